@@ -1,0 +1,3 @@
+INCLUDE memory.ld
+REGION_ALIAS("CODE", BRISC_CODE);
+INCLUDE sections.ld

@@ -1,0 +1,3 @@
+INCLUDE memory.ld
+REGION_ALIAS("CODE", NCRISC_CODE);
+INCLUDE sections.ld

@@ -1,0 +1,44 @@
+/* Code and constants run from L1. Variables live in the core's local RAM, which the host cannot write,
+   so start.S copies their first values from L1. */
+ENTRY(_start)
+GROUP(-lc -lgcc)
+
+PHDRS {
+    code PT_LOAD;
+    data PT_LOAD;
+}
+
+SECTIONS {
+    .text : {
+        KEEP(*(.text.start))
+        *(.text .text.*)
+        *(.rodata .rodata.* .srodata .srodata.*)
+        . = ALIGN(4);
+        __init_array_start = .;
+        KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array))
+        __init_array_end = .;
+    } > CODE :code
+
+    .data : ALIGN(4) {
+        __data_start = .;
+        __global_pointer$ = . + 0x7F0;
+        *(.sdata .sdata.* .data .data.*)
+        . = ALIGN(4);
+        __data_end = .;
+    } > LOCAL_RAM AT > CODE :data
+    __data_image = LOADADDR(.data);
+
+    .bss (NOLOAD) : ALIGN(4) {
+        __bss_start = .;
+        *(.sbss .sbss.* .bss .bss.* COMMON)
+        . = ALIGN(4);
+        __bss_end = .;
+        *(.noinit .noinit.*)
+        __variables_end = .;
+    } > LOCAL_RAM :NONE
+
+    __stack_top = ORIGIN(LOCAL_RAM) + LENGTH(LOCAL_RAM);
+    ASSERT(__stack_top - __variables_end >= 512, "variables leave less than 512 bytes of local RAM for the stack")
+
+    /DISCARD/ : { *(.eh_frame .fini_array) }
+}

@@ -1,0 +1,3 @@
+INCLUDE memory.ld
+REGION_ALIAS("CODE", TRISC1_CODE);
+INCLUDE sections.ld

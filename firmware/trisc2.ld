@@ -1,0 +1,3 @@
+INCLUDE memory.ld
+REGION_ALIAS("CODE", TRISC2_CODE);
+INCLUDE sections.ld
