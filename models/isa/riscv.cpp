@@ -1,0 +1,123 @@
+#include "models/isa/riscv.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <string_view>
+
+#include "models/isa/tensix.h"
+
+namespace tilesim {
+namespace {
+
+enum class Form {
+    Upper,
+    Jump,
+    Branch,
+    Load,
+    Store,
+    Immediate,
+    Shift,
+    Register,
+    Unary,
+    Atomic,
+    Csr,
+    CsrImmediate,
+    Bare
+};
+
+struct Encoding {
+    RiscvOp op;
+    std::string_view mnemonic;
+    Form form;
+    uint32_t mask;
+    uint32_t match;
+};
+
+constexpr Encoding kEncodings[] = {
+#define RISCV_OP(name, mnemonic, form, mask, match) {RiscvOp::name, mnemonic, Form::form, mask, match},
+#include "models/isa/riscv_ops.inc"
+#undef RISCV_OP
+};
+
+constexpr std::array<std::string_view, 32> kRegisterNames = {
+    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0",  "a1",  "a2", "a3", "a4", "a5",
+    "a6",   "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6"};
+
+const Encoding* find_encoding(uint32_t word) {
+    const auto* found = std::ranges::find_if(kEncodings, [&](const Encoding& e) { return (word & e.mask) == e.match; });
+    return found == std::end(kEncodings) ? nullptr : found;
+}
+
+}  // namespace
+
+RiscvInstruction decode_riscv(uint32_t word) {
+    if ((word & 3) != 3) {  // the space that other cores give to compressed instructions
+        return {RiscvOp::Tensix, 0, 0, 0, std::rotr(word, 2)};
+    }
+    const Encoding* encoding = find_encoding(word);
+    if (encoding == nullptr) {
+        return {RiscvOp::Unknown, 0, 0, 0, word};
+    }
+    const auto bits = [word](unsigned high, unsigned low) { return (word >> low) & ((2U << (high - low)) - 1); };
+    const auto sign_from = [word](unsigned bit) { return (word >> 31) != 0 ? ~0U << bit : 0U; };
+    const RiscvOp op = encoding->op;
+    const uint8_t rd = bits(11, 7);
+    const uint8_t rs1 = bits(19, 15);
+    const uint8_t rs2 = bits(24, 20);
+    switch (encoding->form) {
+        case Form::Upper: return {op, rd, 0, 0, bits(31, 12) << 12};
+        case Form::Jump:
+            return {op, rd, 0, 0, sign_from(20) | bits(19, 12) << 12 | bits(20, 20) << 11 | bits(30, 21) << 1};
+        case Form::Branch:
+            return {op, 0, rs1, rs2, sign_from(12) | bits(7, 7) << 11 | bits(30, 25) << 5 | bits(11, 8) << 1};
+        case Form::Load:
+        case Form::Immediate: return {op, rd, rs1, 0, sign_from(11) | bits(30, 20)};
+        case Form::Store: return {op, 0, rs1, rs2, sign_from(11) | bits(30, 25) << 5 | bits(11, 7)};
+        case Form::Shift: return {op, rd, rs1, 0, rs2};
+        case Form::Register:
+        case Form::Atomic: return {op, rd, rs1, rs2, 0};
+        case Form::Unary: return {op, rd, rs1, 0, 0};
+        case Form::Csr: return {op, rd, rs1, 0, bits(31, 20)};
+        case Form::CsrImmediate: return {op, rd, 0, 0, bits(19, 15) << 12 | bits(31, 20)};
+        case Form::Bare: break;
+    }
+    return {op, 0, 0, 0, 0};
+}
+
+std::string disassemble_riscv(uint32_t word, uint32_t pc) {
+    const RiscvInstruction decoded = decode_riscv(word);
+    if (decoded.op == RiscvOp::Tensix) {
+        return disassemble_tensix(decoded.immediate);
+    }
+    const Encoding* encoding = find_encoding(word);
+    if (encoding == nullptr) {
+        return fmt::format(".word {:#010x}", word);
+    }
+    const std::string_view name = encoding->mnemonic;
+    const std::string_view rd = kRegisterNames[decoded.rd];
+    const std::string_view rs1 = kRegisterNames[decoded.rs1];
+    const std::string_view rs2 = kRegisterNames[decoded.rs2];
+    const uint32_t bits = decoded.immediate;
+    const auto number = static_cast<int32_t>(bits);
+    switch (encoding->form) {
+        case Form::Upper: return fmt::format("{} {},{:#x}", name, rd, bits >> 12);
+        case Form::Jump: return fmt::format("{} {},{:#x}", name, rd, pc + bits);
+        case Form::Branch: return fmt::format("{} {},{},{:#x}", name, rs1, rs2, pc + bits);
+        case Form::Load: return fmt::format("{} {},{}({})", name, rd, number, rs1);
+        case Form::Store: return fmt::format("{} {},{}({})", name, rs2, number, rs1);
+        case Form::Immediate: return fmt::format("{} {},{},{}", name, rd, rs1, number);
+        case Form::Shift: return fmt::format("{} {},{},{:#x}", name, rd, rs1, bits);
+        case Form::Register: return fmt::format("{} {},{},{}", name, rd, rs1, rs2);
+        case Form::Unary: return fmt::format("{} {},{}", name, rd, rs1);
+        case Form::Atomic: return fmt::format("{} {},{},({})", name, rd, rs2, rs1);
+        case Form::Csr: return fmt::format("{} {},{:#x},{}", name, rd, bits, rs1);
+        case Form::CsrImmediate: return fmt::format("{} {},{:#x},{}", name, rd, bits & 0xfff, bits >> 12);
+        case Form::Bare: break;
+    }
+    return std::string(name);
+}
+
+}  // namespace tilesim

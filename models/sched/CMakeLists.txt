@@ -1,0 +1,1 @@
+tilesim_library(sched tilesim_events)

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "models/spec/basics.h"
+
+namespace tilesim {
+
+struct Timing {
+#define TIMING(name, ...) uint32_t name;
+#include "models/spec/timing/all.inc"
+#undef TIMING
+};
+
+struct CoreSpec {
+    uint32_t local_ram_bytes;
+    uint32_t local_ram_window;  // where other cores and the NoC see that RAM
+    uint32_t soft_reset_bit;
+    uint32_t default_reset_pc;
+};
+
+// Everything in which one chip differs from another.
+struct ChipSpec {
+    std::string_view name;
+    uint16_t pci_device_id;
+    Coordinate grid_size;
+    Coordinate worker;                                // the Tensix tile that runs a job
+    std::vector<std::vector<Coordinate>> dram_ports;  // for each channel, the places at which it answers
+    uint64_t dram_channel_bytes;
+    uint32_t dram_read_alignment;
+    uint32_t noc_max_transfer_bytes;
+    uint32_t l1_bytes;
+    uint32_t config_words;
+    uint32_t first_global_config_word;  // from here on, the two configuration states are one
+    uint32_t thread_config_words;
+    std::array<CoreSpec, kCoreCount> cores;
+    bool implied_src_formats;  // unpackers tag each Src bank with its format
+    Timing timing;
+
+    const CoreSpec& core(Core which) const { return cores[static_cast<unsigned>(which)]; }
+};
+
+const ChipSpec& blackhole();
+
+}  // namespace tilesim

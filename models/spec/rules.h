@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace tilesim {
+
+// Every erratum and undefined case that the models report.
+enum class Rule : uint8_t {
+#define RULE(name, ...) name,
+#include "models/spec/rules/all.inc"
+#undef RULE
+};
+
+enum class Severity : uint8_t { Error, Warning };
+
+// How well we know what silicon does in a rule's case.
+enum class Confidence : uint8_t { Documented, Reported, Inferred };
+
+struct RuleInfo {
+    Rule rule;
+    std::string_view id;
+    Severity severity;
+    Confidence confidence;
+    std::string_view source;
+    std::string_view message;
+    std::string_view advice;
+};
+
+std::span<const RuleInfo> all_rules();
+const RuleInfo& rule_info(Rule rule);
+std::string_view name_of(Severity severity);
+std::string_view name_of(Confidence confidence);
+
+}  // namespace tilesim

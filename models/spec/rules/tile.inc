@@ -1,0 +1,30 @@
+RULE(IllegalInstruction, "illegal-instruction", Error, Documented, "BabyRISCV/README.md",
+     "The word is no instruction, so what the card does is undefined. The model stops a core there; a Tensix thread "
+     "skips the word.",
+     "Look for a wild jump or overwritten code, and compile without compressed instructions.")
+RULE(UnmappedAccess, "unmapped-access", Error, Documented, "BabyRISCV/README.md, memory map",
+     "The address is not mapped for this core, or not for this kind of access. The model stops the core.",
+     "Check the pointer, the stack's depth, and which core runs this code.")
+RULE(MisalignedAccess, "misaligned-access", Error, Documented, "BabyRISCV/MemoryOrdering.md",
+     "The cores do not fault on a misaligned access. They round the address down.", "Align the data to its size.")
+RULE(CoreHalted, "core-halted", Error, Documented, "BabyRISCV/InstructionSet.md",
+     "An ebreak or ecall paused the core until a debugger resumes it.", "Look for a failed assertion or a trap here.")
+RULE(ConfigIndexOutOfRange, "config-index", Error, Documented, "WRCFG.md, RDCFG.md, RMWCIB.md, SETC16.md",
+     "The configuration index is out of range, which is undefined. The model ignores the instruction.",
+     "Use the field's ADDR32 constant. SETC16 takes thread fields, and the other instructions take shared ones.")
+RULE(SemaphoreSaturated, "semaphore-saturated", Warning, Documented, "SEMGET.md, SEMPOST.md",
+     "A semaphore was decremented at 0 or incremented at 15, so the change was dropped.",
+     "Pair each get with an earlier post.")
+RULE(ExpanderInstructionAtGate, "nested-expansion", Error, Documented, "MOPExpander.md, REPLAY.md",
+     "A MOP or REPLAY got past its expander, which is undefined. The model skips it.",
+     "Keep MOP out of MOP templates, and both MOP and REPLAY out of the replay buffer.")
+RULE(EmptyMop, "empty-mop", Error, Documented, "BabyRISCV/PushTensixInstruction.md",
+     "The MOP expands to nothing, which can leave it tracked for ever and stall the core. The model drops it.",
+     "Program the template before the MOP, and skip the MOP when a loop count is zero.")
+RULE(NocMisaligned, "noc-alignment", Error, Documented, "NoC/Alignment.md",
+     "The source and destination of a NoC transfer are not equally aligned, so the card moves other bytes. The model "
+     "moves the bytes named.",
+     "Give both addresses the same remainder: modulo 64 for a read from DRAM, and modulo 16 otherwise.")
+RULE(NocBadRequest, "noc-request", Error, Documented, "NoC/MemoryMap.md",
+     "A NoC transfer has an illegal length or reaches outside its memory. The model completes it without moving data.",
+     "Keep a transfer between 1 and 16,384 bytes, and inside L1 or DRAM.")

@@ -1,0 +1,1 @@
+tilesim_library(state tilesim_sched)

@@ -1,0 +1,31 @@
+#include "models/state/config.h"
+
+#include <utility>
+
+namespace tilesim {
+
+void Config::write(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause) {
+    const uint32_t before = std::exchange(words_[state][index], value);
+    stale_ |= before != value ? readers_[index] : 0;
+    events_.emit(ConfigWritten{cycle, cause, false, state, index, before, value});
+    if (index >= spec_.first_global_config_word) {
+        words_[state ^ 1][index] = value;
+    }
+}
+
+void Config::write_thread(unsigned thread, unsigned index, uint16_t value, Cycle cycle, Cause cause) {
+    const uint16_t before = std::exchange(thread_words_[thread][index], value);
+    stale_ |= before != value ? thread_readers_[thread][index] : 0;
+    events_.emit(ConfigWritten{cycle, cause, true, thread, index, before, value});
+}
+
+void Config::set(unsigned thread, ThreadField field, uint32_t value) {
+    write_thread(thread, field.word, field.insert(thread_word(thread, field.word), value), 0, Origin{});
+}
+
+void Config::set(unsigned thread, ConfigField field, uint32_t value) {
+    const unsigned state = state_of(thread);
+    write(state, field.word, field.insert(word(state, field.word), value), 0, Origin{});
+}
+
+}  // namespace tilesim

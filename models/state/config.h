@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+
+#include "isa/fields.h"
+#include "models/events/observer.h"
+#include "models/spec/chip_spec.h"
+
+namespace tilesim {
+
+// The backend configuration: two shared states, of which each thread selects one, and each thread's own words.
+class Config {
+public:
+    static constexpr unsigned kStates = 2;
+    static constexpr unsigned kMaxWords = 256;
+
+    Config(const ChipSpec& spec, const EventStream& events) : spec_(spec), events_(events) {}
+
+    uint32_t word(unsigned state, unsigned index) const { return words_[state][index]; }
+    uint32_t thread_word(unsigned thread, unsigned index) const { return thread_words_[thread][index]; }
+    unsigned state_of(unsigned thread) const { return get(thread, cfg::CFG_STATE_ID_StateID); }
+
+    uint32_t get(unsigned thread, ThreadField field) const { return field.extract(thread_word(thread, field.word)); }
+    uint32_t get(unsigned thread, ConfigField field) const { return field.extract(word(state_of(thread), field.word)); }
+
+    void write(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause);
+    void write_thread(unsigned thread, unsigned index, uint16_t value, Cycle cycle, Cause cause);
+
+    // Sets one field from outside the program.
+    void set(unsigned thread, ThreadField field, uint32_t value);
+    void set(unsigned thread, ConfigField field, uint32_t value);
+
+private:
+    friend class ConfigReader;
+    template <typename Settings>
+    friend class CachedSettings;
+
+    const ChipSpec& spec_;
+    const EventStream& events_;
+    std::array<std::array<uint32_t, kMaxWords>, kStates> words_{};
+    std::array<std::array<uint16_t, kMaxWords>, kThreadCount> thread_words_{};
+
+    // One bit for each cached copy: which copies read a word, and which are out of date.
+    std::array<uint64_t, kMaxWords> readers_{};
+    std::array<std::array<uint64_t, kMaxWords>, kThreadCount> thread_readers_{};
+    uint64_t stale_ = ~uint64_t{0};
+    unsigned copies_ = 0;
+};
+
+// One thread's view of the configuration, which notes the words that a cached copy depends on.
+class ConfigReader {
+public:
+    ConfigReader(Config& config, unsigned thread, uint64_t copy = 0)
+        : config_(config), thread_(thread), copy_(copy), state_(get(cfg::CFG_STATE_ID_StateID)) {}
+
+    uint32_t word(unsigned index) const {
+        config_.readers_[index] |= copy_;
+        return config_.word(state_, index);
+    }
+    uint32_t get(ConfigField field) const { return field.extract(word(field.word)); }
+    uint32_t get(ThreadField field) const {
+        config_.thread_readers_[thread_][field.word] |= copy_;
+        return config_.get(thread_, field);
+    }
+    template <typename Field>
+    bool is_set(Field field) const {
+        return get(field) != 0;
+    }
+
+private:
+    Config& config_;
+    unsigned thread_;
+    uint64_t copy_;
+    unsigned state_;
+};
+
+// Settings that a unit decodes once, and again only after a word that they came from has changed.
+// Read fields that change with every tile, such as addresses, with Config::get instead.
+template <typename Settings>
+class CachedSettings {
+public:
+    explicit CachedSettings(Config& config) : config_(config), first_copy_(config.copies_) {
+        config.copies_ += kThreadCount;
+        if (config.copies_ > 64) {
+            throw std::length_error("too many cached settings");
+        }
+    }
+
+    // Passes a ConfigReader and `arguments`, which must be the same every time, to Settings::read.
+    template <typename... Arguments>
+    const Settings& of(unsigned thread, const Arguments&... arguments) {
+        const uint64_t copy = uint64_t{1} << (first_copy_ + thread);
+        if ((config_.stale_ & copy) != 0) [[unlikely]] {
+            settings_[thread] = Settings::read(ConfigReader(config_, thread, copy), arguments...);
+            config_.stale_ &= ~copy;
+        }
+        return settings_[thread];
+    }
+
+private:
+    Config& config_;
+    unsigned first_copy_;
+    std::array<Settings, kThreadCount> settings_{};
+};
+
+}  // namespace tilesim

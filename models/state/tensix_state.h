@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+
+#include "models/events/observer.h"
+#include "models/sched/backend_unit.h"
+#include "models/sched/write_watch.h"
+#include "models/spec/chip_spec.h"
+#include "models/state/config.h"
+#include "models/state/counters.h"
+#include "models/state/dst.h"
+#include "models/state/src.h"
+#include "models/state/zeroed_memory.h"
+
+namespace tilesim {
+
+// The state that a tile's units share. Instructions are plain functions over it.
+struct TensixState {
+    static constexpr unsigned kGprCount = 64;
+    // In the debug feature register: 16-bit Dst accesses go to the high half of the 32-bit view.
+    static constexpr uint32_t kNarrowDstIsHighHalf = 1U << 11;
+
+    explicit TensixState(const ChipSpec& chip) : spec(chip), timing(chip.timing), l1(chip.l1_bytes) {}
+
+    const ChipSpec& spec;
+    const Timing timing;
+    EventStream events;
+    Scheduler scheduler;
+    WriteWatch write_watch{scheduler};
+
+    ZeroedMemory l1;  // tell write_watch of each write
+    Config config{spec, events};
+    Dst dst;
+    std::array<SrcFile, 2> src{{{Src::A, scheduler, events}, {Src::B, scheduler, events}}};
+    std::array<RowCounters, kThreadCount> rwc{};
+    std::array<ThreadAddressCounters, kThreadCount> adc{};
+    std::array<std::array<uint32_t, kGprCount>, kThreadCount> gprs{};
+    uint32_t debug_features = 0;
+
+    // Each unit keeps its entry up to date.
+    struct {
+        Occupancy scalar;
+        std::array<Occupancy, 2> unpacker;
+        Occupancy packer;
+        Occupancy matrix;
+        Occupancy config;
+    } busy{Occupancy(scheduler),
+           {Occupancy(scheduler), Occupancy(scheduler)},
+           Occupancy(scheduler),
+           Occupancy(scheduler),
+           Occupancy(scheduler)};
+
+    SrcFile& src_a() { return src[0]; }
+    SrcFile& src_b() { return src[1]; }
+};
+
+}  // namespace tilesim
