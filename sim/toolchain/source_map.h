@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "models/spec/basics.h"
+
+namespace tilesim {
+
+class ElfFile;
+
+// Where an instruction came from. Whatever the debug information does not tell is empty, or 0.
+struct SourceLocation {
+    std::string file;
+    unsigned line = 0;
+    std::string function;    // the function that holds that line
+    std::string api_call;    // what that line calls, without template arguments, such as "reduce_tile"
+    bool in_kernel = false;  // false in firmware: then the line is the innermost one, and api_call is empty
+};
+
+// Maps a program counter to the innermost frame of its inline chain that lies in the user's kernel.
+class SourceMap {
+public:
+    using FileFilter = std::function<bool(const std::string& file)>;
+
+    SourceMap();
+    SourceMap(SourceMap&&) noexcept;
+    SourceMap& operator=(SourceMap&&) noexcept;
+    ~SourceMap();
+
+    // With no filter, as for a file built elsewhere, the kernel is every source file that is not a header.
+    void add(Core core, std::shared_ptr<const ElfFile> program, FileFilter is_kernel_file = {});
+
+    // Cached. The reference stays valid for as long as the map lives.
+    const SourceLocation& find(Core core, uint32_t pc) const;
+
+private:
+    class Program;
+    std::map<Core, std::unique_ptr<Program>> programs_;
+};
+
+}  // namespace tilesim
