@@ -63,7 +63,6 @@ struct WallClock {
 struct ThreadStatus {
     WallClock start;
     WallClock end;  // read once the thread's Tensix instructions have drained
-    uint32_t finished;
 };
 
 // Written by firmware. The host clears it.
