@@ -1,0 +1,42 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/spec/basics.h"
+
+namespace tilesim {
+
+// Rows of the register files, as programs number them. A Src row stands for that row of both banks.
+struct WatchedRows {
+    std::bitset<1024> dst;
+    std::array<std::bitset<64>, 2> src;
+};
+
+// What to trace. Each setter takes one item as a user types it, and throws std::invalid_argument with the cause.
+struct TraceOptions {
+    bool vcd = false;
+    bool json = false;
+    Cycle first_cycle = 0;
+    Cycle last_cycle = kNever;           // inclusive
+    std::vector<std::string> units;      // empty for all
+    std::optional<WatchedRows> watched;  // by default, every row that the run writes
+
+    void add_format(std::string_view name);   // "vcd" or "json"
+    void set_cycles(std::string_view range);  // "100:200", "100:" or ":200"
+    void add_unit(std::string_view name);     // "math", "packer", "noc"...
+    void add_watch(std::string_view rows);    // "dst:0-15", "srca:3", "srcb" or "none"
+
+    bool any() const { return vcd || json; }
+    // The files that these options give, by name.
+    std::vector<std::string> file_names() const;
+};
+
+constexpr const char* kVcdFileName = "trace.vcd";
+constexpr const char* kLayoutFileName = "trace.gtkw";
+constexpr const char* kJsonFileName = "trace.jsonl";
+
+}  // namespace tilesim

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "models/events/observer.h"
+#include "sim/toolchain/source_map.h"
+#include "sim/trace/trace_options.h"
+
+namespace tilesim {
+
+// Usually SourceMap::find.
+using SourceFinder = std::function<SourceLocation(Core core, uint32_t pc)>;
+
+// Streams a run's events to disk. Its files get their names in finish(); without that call, nothing is left behind.
+class TraceWriter : public Observer {
+public:
+    // Call it once the run has ended, in whatever way. Throws InputError if anything could not be written.
+    virtual void finish() = 0;
+};
+
+// One writer for each format asked for. The folder must exist. Throws InputError.
+std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceOptions& options,
+                                                             const std::filesystem::path& folder,
+                                                             const SourceFinder& find_source);
+
+}  // namespace tilesim
