@@ -6,6 +6,7 @@
 #include <cctype>
 #include <charconv>
 #include <stdexcept>
+#include <tuple>
 
 #include "sim/trace/trace_units.h"
 
