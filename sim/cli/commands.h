@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tilesim {
+
+enum class ExitCode : int { Passed = 0, KernelFault = 1, InputFault = 2, SimulatorFault = 3 };
+
+using Arguments = std::vector<std::string>;  // those after the command's name
+
+ExitCode run_command(const Arguments& arguments);
+ExitCode rules_command(const Arguments& arguments);
+ExitCode disasm_command(const Arguments& arguments);
+
+}  // namespace tilesim

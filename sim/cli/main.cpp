@@ -1,0 +1,86 @@
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "models/events/unmodelled.h"
+#include "sim/cli/commands.h"
+#include "sim/cli/text.h"
+#include "sim/job/input_error.h"
+#include "sim/job/names.h"
+#include "sim/run/peer_device.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr const char* kHelp = R"(tilesim runs Tenstorrent compute kernels on a simulated Blackhole Tensix core.
+
+Usage:
+  tilesim run JOB [OPTION]...   Run a job, and write its outputs, report and traces
+  tilesim rules [RULE]...       List the hardware rules that findings come from
+  tilesim disasm FILE.elf       Disassemble RISC-V and Tensix code
+  tilesim COMMAND --help        Show a command's options
+  tilesim --version
+
+Exit codes:
+  0  The job passed
+  1  The kernel is at fault: a wrong value, an error finding or a hang
+  2  The input is at fault: the job, a tensor, an ELF file, or a kernel that does not compile
+  3  The simulator is at fault: the kernel needs something that is not modelled
+)";
+
+ExitCode dispatch(const Arguments& words) {
+    if (words.empty()) {
+        fmt::print(stderr, "{}", kHelp);
+        return ExitCode::InputFault;
+    }
+    const std::string& name = words.front();
+    if (find_name(name, {"--help", "-h", "help"})) {
+        fmt::print("{}", kHelp);
+        return ExitCode::Passed;
+    }
+    if (name == "--version") {
+        fmt::print("tilesim {}\n", TILESIM_VERSION);
+        return ExitCode::Passed;
+    }
+    const Names commands{"run", "rules", "disasm"};
+    if (const auto index = find_name(name, commands)) {
+        return std::array{run_command, rules_command, disasm_command}[*index]({words.begin() + 1, words.end()});
+    }
+    if (find_name(name, {"why", "diff", "races", "profile", "test", "reference"})) {
+        throw InputError(fmt::format("this version has no \"{}\" command; it has run, rules and disasm", name));
+    }
+    throw InputError(unknown_name("command", name, commands));
+}
+
+ExitCode complain(ExitCode code, std::string_view heading, const char* message) {
+    std::fflush(stdout);
+    fmt::print(stderr, "{}: {}\n", heading, printable(message));
+    return code;
+}
+
+ExitCode guarded(const Arguments& words) {
+    try {
+        spdlog::set_default_logger(spdlog::stderr_color_mt("tilesim"));
+        spdlog::set_pattern("%^%l:%$ %v");
+        return dispatch(words);
+    } catch (const InputError& error) {
+        return complain(ExitCode::InputFault, "error", error.what());
+    } catch (const Unmodelled& error) {
+        return complain(ExitCode::SimulatorFault, "error", error.what());
+    } catch (const PeerRefusal& error) {
+        return complain(ExitCode::SimulatorFault, "error", error.what());
+    } catch (const std::bad_alloc&) {
+        return complain(ExitCode::SimulatorFault, "error", "there is not enough memory for this job");
+    } catch (const std::exception& error) {
+        return complain(ExitCode::SimulatorFault, "error in tilesim", error.what());
+    }
+}
+
+}  // namespace
+
+}  // namespace tilesim
+
+// The SystemC library wants this symbol even from a program that has its own main.
+extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return EXIT_FAILURE; }
+
+int main(int argc, char** argv) { return static_cast<int>(tilesim::guarded({argv + 1, argv + argc})); }

@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include "models/spec/rules.h"
+#include "sim/cli/options.h"
+#include "sim/cli/text.h"
+#include "sim/job/input_error.h"
+#include "sim/job/names.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr const char* kPageHead = R"(# Hardware rules
+
+<!-- Generated from models/spec/rules by: build/bin/tilesim rules --markdown > docs/rules.md -->
+
+Every finding comes from one of these rules. An error fails the job unless `expect_findings` declares it; a warning never
+does. The confidence says how well silicon's behaviour is known: `documented` by the vendor, `reported` from a card, or
+`inferred`. Sources that end in `.md` are pages of
+[tt-isa-documentation](https://github.com/tenstorrent/tt-isa-documentation).
+
+| Rule | Severity | Confidence | What happens | Advice | Source |
+|---|---|---|---|---|---|
+)";
+
+std::string table_cell(std::string_view text) {
+    std::string cell;
+    for (const char c : text) {
+        cell.append(std::string_view("|<*\\").find(c) == std::string_view::npos ? "" : "\\").push_back(c);
+    }
+    return cell;
+}
+
+void print_row(const RuleInfo& rule) {
+    fmt::print("| `{}` | {} | {} | {} | {} | {} |\n", rule.id, name_of(rule.severity), name_of(rule.confidence),
+               table_cell(rule.message), table_cell(rule.advice), table_cell(rule.source));
+}
+
+void print_entry(const RuleInfo& rule) {
+    fmt::print("{} ({}, {})\n{}{}{}\n", rule.id, name_of(rule.severity), name_of(rule.confidence),
+               wrapped("  ", rule.message), wrapped("  advice: ", rule.advice), wrapped("  source: ", rule.source));
+}
+
+}  // namespace
+
+ExitCode rules_command(const Arguments& arguments) {
+    const auto line =
+        parse_command_line({"tilesim rules [RULE]... [--markdown]",
+                            "Lists the errata and undefined cases that a run can report, or just those named.",
+                            {{"markdown", nullptr, "Print them as the page docs/rules.md"}},
+                            0,
+                            SIZE_MAX},
+                           arguments);
+    if (!line) {
+        return ExitCode::Passed;
+    }
+    Names ids;
+    for (const RuleInfo& rule : all_rules()) {
+        ids.push_back(rule.id);
+    }
+    const Names chosen(line->operands.begin(), line->operands.end());
+    for (const std::string_view id : chosen) {
+        if (!find_name(id, ids)) {
+            throw InputError(unknown_name("rule", id, ids));
+        }
+    }
+    fmt::print("{}", line->has("markdown") ? kPageHead : "");
+    for (const RuleInfo& rule : all_rules()) {
+        if (chosen.empty() || find_name(rule.id, chosen)) {
+            line->has("markdown") ? print_row(rule) : print_entry(rule);
+        }
+    }
+    return ExitCode::Passed;
+}
+
+}  // namespace tilesim

@@ -1,0 +1,180 @@
+#include "sim/cli/summary.h"
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "sim/cli/text.h"
+#include "sim/job/files.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr size_t kFindingsShown = 8;
+
+// The line's text with no indent, or nothing if the file is not on this machine.
+std::string source_text(const SourceLocation& source) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(source.file, ignored)) {
+        return "";
+    }
+    std::ifstream file(source.file);
+    std::string line;
+    for (unsigned number = 0; number < source.line; ++number) {
+        if (!std::getline(file, line)) {
+            return "";
+        }
+    }
+    line = printable(line);
+    line.erase(line.find_last_not_of(' ') + 1).erase(0, line.find_first_not_of(' '));
+    return line.substr(0, 200);
+}
+
+class Summary {
+public:
+    explicit Summary(bool colour) : colour_(colour) {}
+
+    std::string text;
+
+    // An unrolled loop breaks one rule at many addresses, so findings that share a source line share an entry.
+    void add_findings(const std::vector<ReportedFinding>& findings) {
+        std::vector<ReportedFinding> entries;
+        for (const ReportedFinding& finding : findings) {
+            const auto same = std::ranges::find_if(entries, [&](const ReportedFinding& entry) {
+                return entry.rule == finding.rule && entry.thread == finding.thread &&
+                       entry.source.line == finding.source.line && entry.source.file == finding.source.file;
+            });
+            if (same == entries.end()) {
+                entries.push_back(finding);
+            } else {
+                same->count += finding.count;
+            }
+        }
+        std::ranges::stable_partition(entries, &ReportedFinding::is_error);
+        for (size_t i = 0; i < entries.size(); ++i) {
+            (entries[i].is_error() ? errors_ : warnings_) += entries[i].declared ? 0 : 1;
+            if (i < kFindingsShown) {
+                add_finding(entries[i]);
+            }
+        }
+        if (entries.size() > kFindingsShown) {
+            text += fmt::format("{} in the report\n\n", counted(entries.size() - kFindingsShown, "more finding"));
+        }
+    }
+
+    void add_hang(const RunResult& result) {
+        text += fmt::format("{}: {}\n", paint("hang", fmt::terminal_color::red), result.hang_message);
+        size_t width = 0;
+        for (const ReportedWait& wait : result.waits) {
+            width = std::max(width, wait.who.size());
+        }
+        for (const ReportedWait& wait : result.waits) {
+            text += wrapped(fmt::format("  {:{}}  ", wait.who, width), wait.what);
+            add_source(wait.source, width + 4);
+        }
+        text += "\n";
+    }
+
+    void add_comparison(const Output& output, const Comparison& comparison) {
+        const char* unit = output.tensor ? "value" : "byte";
+        if (comparison.wrong == 0) {
+            text +=
+                fmt::format("{}: {} as expected{}\n\n", paint(output.name, fmt::terminal_color::green),
+                            counted(comparison.total, unit),
+                            comparison.largest_error > 0 ? fmt::format(", within {:g}", comparison.largest_error) : "");
+            return;
+        }
+        ++wrong_outputs_;
+        text += fmt::format("{}: {} of {} {} wrong; {}\n", paint(output.name, fmt::terminal_color::red),
+                            with_commas(comparison.wrong), counted(comparison.total, unit),
+                            comparison.wrong == 1 ? "is" : "are",
+                            comparison.all_zeros ? "the output is all zeros"
+                                                 : fmt::format("the largest error is {:g}", comparison.largest_error));
+        const size_t width = output.name.size() + to_text(comparison.first_wrong.back().index).size() + 2;
+        text += fmt::format("  {:{}} {:>15} {:>15}\n", "", width, "got", "expected");
+        for (const WrongValue& value : comparison.first_wrong) {
+            text += fmt::format("  {:{}} {:>15} {:>15}\n", output.name + to_text(value.index), width, value.actual,
+                                value.expected);
+        }
+        text += comparison.wrong > comparison.first_wrong.size() ? "  ...\n\n" : "\n";
+    }
+
+    void add_verdict(const RunResult& result) {
+        std::vector<std::string> facts;
+        for (const auto& [count, noun] : {std::pair{wrong_outputs_, "wrong output"},
+                                          {errors_, "error"},
+                                          {warnings_, "warning"},
+                                          {result.missing_findings.size(), "missing finding"}}) {
+            if (count > 0) {
+                facts.push_back(counted(count, noun));
+            }
+        }
+        facts.push_back(result.cycles ? counted(*result.cycles, "cycle") : "run on the peer, which counts no cycles");
+        constexpr std::array kWords{"PASS", "FAIL", "HANG"};
+        const bool passed = result.status == RunResult::Status::Pass;
+        text += fmt::format("{}   {}\n",
+                            paint(kWords[static_cast<size_t>(result.status)],
+                                  passed ? fmt::terminal_color::green : fmt::terminal_color::red),
+                            fmt::join(facts, ", "));
+    }
+
+private:
+    std::string paint(std::string_view words, fmt::terminal_color colour) const {
+        return colour_ ? fmt::format(fmt::emphasis::bold | fmt::fg(colour), "{}", words) : std::string(words);
+    }
+
+    void add_source(const SourceLocation& source, size_t indent) {
+        if (!source.file.empty()) {
+            const std::string place = fmt::format("{}:{}", printable(display_path(source.file)), source.line);
+            const std::string code = source_text(source);
+            text += fmt::format("{:{}}{}{}{}\n", "", indent, paint(place, fmt::terminal_color::cyan),
+                                code.empty() ? "" : ": ", code);
+        } else if (!source.function.empty()) {
+            text += fmt::format("{:{}}in {}\n", "", indent, printable(source.function));
+        }
+    }
+
+    void add_finding(const ReportedFinding& finding) {
+        const auto colour =
+            finding.is_error() && !finding.declared ? fmt::terminal_color::red : fmt::terminal_color::yellow;
+        text += fmt::format("{} ({}{})\n", paint(finding.severity + " " + finding.rule, colour), finding.confidence,
+                            finding.declared ? "; the job declares it" : "");
+        text += wrapped("  ", finding.message);
+        add_source(finding.source, 2);
+        text += fmt::format("  {}, cycle {}{}: {}\n", finding.thread, with_commas(finding.cycle),
+                            finding.count > 1 ? fmt::format(" (first of {})", with_commas(finding.count)) : "",
+                            finding.instruction);
+        text += wrapped("  advice: ", finding.advice) + "\n";
+    }
+
+    bool colour_;
+    size_t errors_ = 0;
+    size_t warnings_ = 0;
+    size_t wrong_outputs_ = 0;
+};
+
+}  // namespace
+
+std::string summary(const RunResult& result, const std::filesystem::path& folder, bool colour) {
+    Summary summary(colour);
+    summary.add_findings(result.findings);
+    for (const std::string& rule : result.missing_findings) {
+        summary.text += fmt::format("The job expects the finding {}, but it did not occur.\n\n", rule);
+    }
+    if (result.status == RunResult::Status::Hang) {
+        summary.add_hang(result);
+    }
+    for (const Output& output : result.outputs) {
+        if (output.comparison && result.status != RunResult::Status::Hang) {
+            summary.add_comparison(output, *output.comparison);
+        }
+    }
+    summary.add_verdict(result);
+    summary.text += fmt::format("files  {}: {}\n", printable(display_path(folder / "")), fmt::join(result.files, ", "));
+    return summary.text;
+}
+
+}  // namespace tilesim

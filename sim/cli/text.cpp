@@ -1,0 +1,39 @@
+#include "sim/cli/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/job/names.h"
+
+namespace tilesim {
+
+std::string wrapped(std::string_view head, std::string_view text) {
+    constexpr size_t kWidth = 100;
+    std::string result(head);
+    size_t column = head.size();
+    for (const std::string& word : split(text, ' ')) {
+        if (column > head.size()) {
+            const bool fits = column + 1 + word.size() <= kWidth;
+            result += fits ? " " : "\n" + std::string(head.size(), ' ');
+            column = fits ? column + 1 : head.size();
+        }
+        result += word;
+        column += word.size();
+    }
+    return result + "\n";
+}
+
+std::string with_commas(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+std::string counted(uint64_t number, std::string_view noun) {
+    return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+std::string printable(std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, ' ');
+    return text;
+}
+
+}  // namespace tilesim

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace tilesim {
+
+// Breaks text into lines for a terminal. The first starts with `head`, and the others are indented to match.
+std::string wrapped(std::string_view head, std::string_view text);
+
+std::string with_commas(uint64_t number);
+std::string counted(uint64_t number, std::string_view noun);  // such as "1 error" or "1,024 values"
+
+// Control characters from a user's file become spaces, so that they cannot steer the terminal.
+std::string printable(std::string text);
+
+}  // namespace tilesim

@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "firmware/launch_message.h"
+#include "models/events/unmodelled.h"
+#include "sim/job/job_parts.h"
+#include "sim/job/npy.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr uint64_t kMaxPages = 32767;
+
+using TensorsByPath = std::map<std::filesystem::path, Tensor>;  // a file named twice is read once
+
+void refuse(const Node& node, const Names& keys, std::string_view reason) {
+    for (const std::string_view key : keys) {
+        if (const Node value = node[key]) {
+            value.fail(std::string(reason));
+        }
+    }
+}
+
+void check_name(const Node& node) {
+    constexpr size_t kLongestName = 64;
+    std::string plain = "_" + node.key();
+    std::ranges::replace(plain, '-', '_');
+    if (node.key().empty() || node.key().size() > kLongestName || !is_identifier(plain)) {
+        node.fail(
+            fmt::format("a buffer's name is also a file name, so use 1 to {} letters, digits, _ and -", kLongestName));
+    }
+}
+
+const TileCodec* read_format(const Node& node, bool allow_raw) {
+    Names names;
+    for (const TileCodec& codec : tile_codecs()) {
+        names.push_back(name_of(codec.format));
+    }
+    if (allow_raw) {
+        names.emplace_back("raw");
+    }
+    const Names later{"Float16",  "Bfp8", "Bfp4",  "Bfp2",   "Bfp4_b", "Bfp2_b", "Lf8",
+                      "Fp8_e4m3", "Int8", "UInt8", "UInt16", "Int32",  "UInt32"};
+    if (const auto index = find_name(node.text(), later)) {
+        throw Unmodelled(fmt::format("{}: the format {} is not modelled", node.place(), later[*index]), {});
+    }
+    if (find_name(node.text(), {"bf16", "bfloat16"})) {
+        node.fail(fmt::format("unknown format {}; the vendor calls it \"Float16_b\"", in_quotes(node.text())));
+    }
+    const size_t index = node.choice("format", names);
+    return index < tile_codecs().size() ? &tile_codecs()[index] : nullptr;
+}
+
+float read_float(const Node& node) {
+    const auto value = static_cast<float>(node.number());
+    if (std::isinf(value) && std::isfinite(node.number())) {
+        node.fail("the number is too large for Float32; write \"inf\" or \"-inf\" for an infinity");
+    }
+    return value;
+}
+
+Pad read_pad(const Node& node) {
+    if (!node.is_text() || !same_name(node.text().substr(0, 2), "ne")) {
+        return {Pad::Kind::Value, node ? read_float(node) : 0};
+    }
+    constexpr std::array kKinds{Pad::Kind::NeutralForMax, Pad::Kind::NeutralForMin, Pad::Kind::Value};
+    return {kKinds[node.choice("pad", {"neutral:max", "neutral:min", "neutral:sum"})], 0};
+}
+
+double read_tolerance(const Node& node) {
+    if (node && !(node.number() >= 0 && std::isfinite(node.number()))) {
+        node.fail("a tolerance is a finite number, 0 or more");
+    }
+    return node ? node.number() : 0;
+}
+
+Shape without_leading_ones(const Shape& shape) {
+    return {std::ranges::find_if(shape, [](size_t extent) { return extent != 1; }), shape.end()};
+}
+
+// Gives the buffer its shape, or checks `shape` against the one that it has.
+void agree_on_shape(const Node& node, const Shape& shape, std::optional<Shape>& agreed) {
+    node.blame([&] { return count_elements(shape); });
+    if (agreed && without_leading_ones(*agreed) != without_leading_ones(shape)) {
+        node.fail(
+            fmt::format("{} has the shape {}, but the buffer's is {}", node.text(), to_text(shape), to_text(*agreed)));
+    }
+    agreed = agreed.value_or(shape);
+}
+
+void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& tensors) {
+    refuse(node, {"bytes"}, "this key is for the format \"raw\"; a tensor has a \"shape\"");
+    std::optional<Shape> shape;
+    if (const Node given = node["shape"]) {
+        Shape extents;
+        for (const Node& extent : given.items()) {
+            extents.push_back(extent.integer(1, kMaxElements));
+        }
+        agree_on_shape(given, extents, shape);
+    }
+    for (const auto& [key, tensor] : {std::pair{"input", &buffer.input}, std::pair{"expect", &buffer.expect}}) {
+        if (const Node file = node[key]) {
+            const std::filesystem::path path = input_file(file, job);
+            if (!tensors.contains(path)) {
+                tensors.emplace(path, file.blame([&] { return read_npy(path); }));
+            }
+            *tensor = tensors.at(path);
+            agree_on_shape(file, tensors.at(path).shape(), shape);
+        }
+    }
+    if (const Node fill = node["fill"]) {
+        refuse(node, {"input"}, "a buffer has \"input\" or \"fill\", not both; setting a key to null removes it");
+        buffer.fill = read_float(fill);
+    }
+    if (!shape && (buffer.fill || buffer.is_output)) {
+        node.required("shape");
+    }
+    buffer.shape = shape.value_or(Shape{});
+    buffer.pad = read_pad(node["pad"]);
+}
+
+void read_raw_bytes(const Node& node, Buffer& buffer, Job& job) {
+    refuse(node, {"shape", "fill", "pad", "stride"}, "this key is for tensors, not for the format \"raw\"");
+    std::optional<Shape> shape;
+    if (const Node bytes = node["bytes"]) {
+        shape = Shape{bytes.integer(1, firmware::l1_size)};
+    }
+    if (const Node file = node["input"]) {
+        buffer.raw_input = read_raw(file, job);
+        agree_on_shape(file, {buffer.raw_input->size()}, shape);
+    }
+    if (const Node file = node["expect"]) {
+        const std::string bytes = read_raw(file, job);
+        agree_on_shape(file, {bytes.size()}, shape);
+        buffer.expect = tensor_of_bytes(bytes);
+    }
+    if (!shape) {
+        node.required("bytes");
+    }
+    buffer.shape = shape.value_or(Shape{});
+}
+
+void read_circular_buffer(const Node& node, Buffer& buffer) {
+    refuse(node, {"address", "stride"},
+           "this key is for jobs from ELF files; with \"compute\", tilesim places the buffers");
+    buffer.cb = node.required("cb").integer(0, firmware::circular_buffer_count - 1);
+    buffer.pages = node["pages"] ? node["pages"].integer(1, kMaxPages) : buffer.pages;
+    buffer.memory =
+        node["memory"] ? static_cast<Memory>(node["memory"].choice("memory", {"dram", "l1"})) : buffer.memory;
+    buffer.unpack_to_dest = node["unpack_to_dest"].flag();
+    if (buffer.is_output) {
+        refuse(node, {"input", "fill"}, "a circular buffer has one producer, so an output cannot also be an input");
+    }
+}
+
+void read_fixed_buffer(const Node& node, Buffer& buffer) {
+    refuse(node, {"cb", "pages", "memory", "unpack_to_dest"},
+           "this key is for jobs with \"compute\"; give an \"address\" in L1");
+    buffer.address = node.required("address").integer(0, UINT32_MAX);
+    if (buffer.codec != nullptr) {
+        const size_t packed = buffer.codec->tile_bytes;
+        buffer.stride = node["stride"] ? node["stride"].integer(packed, firmware::l1_size) : packed;
+    }
+}
+
+Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
+    check_name(node);
+    node.allow_keys({"cb", "format", "pages", "input", "fill", "shape", "output", "expect", "atol", "rtol",
+                     "unpack_to_dest", "memory", "pad", "address", "stride", "bytes"});
+    Buffer buffer{.name = node.key(), .origin = node.place()};
+    buffer.codec = read_format(node.required("format"), job.elf.has_value());
+    buffer.is_output = node["output"].flag();
+    if (!buffer.is_output) {
+        refuse(node, {"expect"}, "only an output is compared; add \"output\": true");
+    }
+    buffer.tolerance = {read_tolerance(node["atol"]), read_tolerance(node["rtol"])};
+    job.elf ? read_fixed_buffer(node, buffer) : read_circular_buffer(node, buffer);
+    buffer.codec == nullptr ? read_raw_bytes(node, buffer, job) : read_tensors(node, buffer, job, tensors);
+    return buffer;
+}
+
+}  // namespace
+
+std::vector<Buffer> read_buffers(const Node& node, Job& job) {
+    std::vector<Buffer> buffers;
+    TensorsByPath tensors;
+    for (const Node& member : node.members()) {
+        if (!member) {
+            continue;
+        }
+        Buffer buffer = read_buffer(member, job, tensors);
+        for (const Buffer& other : buffers) {
+            if (job.compute && other.cb == buffer.cb) {
+                member["cb"].fail(fmt::format("circular buffer {} already belongs to \"{}\"", buffer.cb, other.name));
+            }
+        }
+        buffers.push_back(std::move(buffer));
+    }
+    return buffers;
+}
+
+}  // namespace tilesim

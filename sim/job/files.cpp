@@ -1,0 +1,86 @@
+#include "sim/job/files.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstring>
+
+#include "sim/job/input_error.h"
+
+namespace tilesim {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+[[noreturn]] void fail(const fs::path& path, std::string_view action, std::string_view cause) {
+    throw InputError(fmt::format("{}: cannot {}: {}", display_path(path), action, cause));
+}
+
+}  // namespace
+
+InputFile::InputFile(fs::path path) : path_(std::move(path)) {
+    std::error_code error;
+    size_ = fs::file_size(path_, error);  // refuses folders, and pipes that would block
+    if (error) {
+        fail(path_, "read it", error == std::errc::not_supported ? "Not a regular file" : error.message());
+    }
+    stream_.reset(std::fopen(path_.c_str(), "rbe"));
+    if (!stream_) {
+        fail(path_, "read it", std::strerror(errno));
+    }
+}
+
+void InputFile::read(void* destination, size_t count) {
+    if (std::fread(destination, 1, count, stream_.get()) != count) {
+        fail(path_, "read it", std::ferror(stream_.get()) != 0 ? std::strerror(errno) : "it is cut short");
+    }
+}
+
+std::string InputFile::read(size_t count) {
+    std::string bytes(count, '\0');
+    read(bytes.data(), count);
+    return bytes;
+}
+
+std::string read_file(const fs::path& path, uint64_t size_limit) {
+    InputFile file(path);
+    if (file.size() > size_limit) {
+        fail(path, "read it", fmt::format("it has {} bytes, and the limit is {}", file.size(), size_limit));
+    }
+    return file.read(file.size());
+}
+
+void write_atomically(const fs::path& path, std::initializer_list<std::string_view> parts) {
+    static std::atomic<unsigned> serial;
+    const fs::path draft = path.parent_path() / fmt::format(".draft-{}-{}", getpid(), serial++);
+    std::FILE* stream = std::fopen(draft.c_str(), "wbe");
+    bool written = stream != nullptr;
+    for (const std::string_view part : parts) {
+        written = written && std::fwrite(part.data(), 1, part.size(), stream) == part.size();
+    }
+    written = (stream == nullptr || std::fclose(stream) == 0) && written;
+    if (!written || std::rename(draft.c_str(), path.c_str()) != 0) {
+        const std::string cause = std::strerror(errno);
+        std::remove(draft.c_str());
+        fail(path, "write it", cause);
+    }
+}
+
+void create_folder(const fs::path& path) {
+    std::error_code error;
+    fs::create_directories(path, error);
+    if (error) {
+        fail(path, "create the folder", error.message());
+    }
+}
+
+std::string display_path(const fs::path& path) {
+    std::error_code ignored;
+    const fs::path relative = path.lexically_normal().lexically_relative(fs::current_path(ignored));
+    return (relative.empty() || *relative.begin() == ".." ? path.lexically_normal() : relative).string();
+}
+
+}  // namespace tilesim

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tilesim {
+
+// A regular file, open for reading. Every failure is an InputError that names it.
+class InputFile {
+public:
+    explicit InputFile(std::filesystem::path path);
+
+    uint64_t size() const { return size_; }
+    void read(void* destination, size_t count);
+    std::string read(size_t count);
+
+private:
+    std::filesystem::path path_;
+    uint64_t size_ = 0;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
+};
+
+std::string read_file(const std::filesystem::path& path, uint64_t size_limit = uint64_t{256} << 20);
+
+// Readers see the old file or the whole new one, never a part.
+void write_atomically(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
+
+void create_folder(const std::filesystem::path& path);
+
+// The path as a user would type it: relative to the working folder when it lies inside it.
+std::string display_path(const std::filesystem::path& path);
+
+}  // namespace tilesim

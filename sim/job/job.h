@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "models/spec/chip_spec.h"
+#include "sim/job/compare.h"
+#include "sim/job/tensor.h"
+#include "sim/job/tiles.h"
+
+namespace tilesim {
+
+// A kernel to compile against llk/ and run under firmware/.
+struct Compute {
+    std::filesystem::path source;  // absolute, as are the include folders
+    std::map<std::string, std::string> defines;
+    std::vector<uint32_t> compile_args;
+    std::vector<uint32_t> runtime_args;
+    std::vector<std::filesystem::path> include_dirs;
+    std::string math_fidelity = "HiFi4";
+    bool fp32_dest_acc_en = false;
+    bool dst_full_sync_en = false;
+};
+
+// Each `origin` below says where the value stands in the job file, for messages.
+struct ElfAddress {
+    std::variant<uint32_t, std::string> where;  // an address, or the name of a symbol or section
+    std::string origin;
+};
+
+struct ElfProgram {
+    std::filesystem::path file;
+    std::optional<ElfAddress> entry;
+    std::map<std::string, ElfAddress> place;  // by section name
+    bool released = false;
+    std::string origin;
+};
+
+struct RawWrite {
+    uint32_t address;
+    std::string bytes;
+    std::string origin;
+};
+
+struct DoneWord {
+    uint32_t address;
+    uint32_t value;
+    std::string origin;
+};
+
+// Programs built elsewhere, which run with no firmware of ours.
+struct ElfLaunch {
+    std::array<std::optional<ElfProgram>, kCoreCount> programs;  // by Core
+    std::vector<RawWrite> writes;
+    std::vector<DoneWord> done;
+};
+
+enum class Memory : uint8_t { Dram, L1 };
+
+struct Buffer {
+    std::string name;
+    std::string origin;
+    const TileCodec* codec = nullptr;  // null for raw bytes
+
+    // With `compute`.
+    unsigned cb = 0;
+    unsigned pages = 2;
+    Memory memory = Memory::Dram;
+    bool unpack_to_dest = false;
+
+    // With `elf`.
+    uint32_t address = 0;
+    uint32_t stride = 0;
+
+    Shape shape;  // for raw bytes, their count
+    std::optional<Tensor> input;
+    std::optional<float> fill;
+    std::optional<std::string> raw_input;
+    Pad pad;
+
+    bool is_output = false;
+    std::optional<Tensor> expect;  // raw bytes count as one value each
+    Tolerance tolerance;
+
+    bool is_input() const { return input || fill || raw_input; }
+};
+
+struct TraceRequest {};
+
+struct Job {
+    std::filesystem::path file;
+    const ChipSpec* chip = &blackhole();
+    std::optional<Compute> compute;  // a job has this or `elf`
+    std::optional<ElfLaunch> elf;
+    std::vector<Buffer> buffers;
+    std::optional<uint64_t> max_cycles;
+    std::vector<std::string> expect_findings;  // rule ids
+    TraceRequest trace;
+    std::vector<std::filesystem::path> input_files;  // a run never overwrites these
+};
+
+// Reads and checks a job with its tensors, after applying overrides of the form PATH=VALUE. Throws InputError.
+Job read_job(const std::filesystem::path& file, const std::vector<std::string>& overrides = {});
+
+}  // namespace tilesim

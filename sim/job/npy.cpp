@@ -1,0 +1,196 @@
+#include "sim/job/npy.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "sim/job/files.h"
+#include "sim/job/input_error.h"
+#include "sim/job/names.h"
+
+namespace tilesim {
+
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+constexpr size_t kMaxHeaderBytes = 65536;
+
+struct Half {
+    uint16_t bits;
+
+    explicit operator float() const {
+        const uint32_t magnitude = (bits & 0x7FFFU) << 13;
+        const uint32_t rescaled = std::bit_cast<uint32_t>(std::bit_cast<float>(magnitude) * 0x1p112F);
+        const uint32_t special = (bits & 0x7C00) == 0x7C00 ? 0x7F800000 : 0;
+        return std::bit_cast<float>((bits & 0x8000U) << 16 | rescaled | special);
+    }
+};
+
+template <typename Stored>
+void read_values(InputFile& file, bool big_endian, std::span<float> values) {
+    if (std::is_same_v<Stored, float> && !big_endian) {
+        file.read(values.data(), values.size_bytes());
+        return;
+    }
+    std::vector<Stored> chunk(std::min<size_t>(values.size(), 16384));
+    for (size_t done = 0; done < values.size(); done += chunk.size()) {
+        chunk.resize(std::min(chunk.size(), values.size() - done));
+        file.read(chunk.data(), chunk.size() * sizeof(Stored));
+        if (big_endian) {
+            for (Stored& value : chunk) {
+                std::ranges::reverse(std::as_writable_bytes(std::span(&value, 1)));
+            }
+        }
+        std::ranges::transform(chunk, &values[done], [](Stored value) { return static_cast<float>(value); });
+    }
+}
+
+struct ElementType {
+    size_t bytes;
+    void (*read)(InputFile&, bool, std::span<float>);
+};
+
+template <typename Stored>
+constexpr ElementType kType{sizeof(Stored), read_values<Stored>};
+
+ElementType element_type(const std::string& dtype) {
+    static const std::map<std::string, ElementType> types{
+        {"f2", kType<Half>},     {"f4", kType<float>},   {"f8", kType<double>},   {"f16", kType<long double>},
+        {"i1", kType<int8_t>},   {"i2", kType<int16_t>}, {"i4", kType<int32_t>},  {"i8", kType<int64_t>},
+        {"b1", kType<uint8_t>},  {"u1", kType<uint8_t>}, {"u2", kType<uint16_t>}, {"u4", kType<uint32_t>},
+        {"u8", kType<uint64_t>},
+    };
+    const auto found = types.find(dtype.substr(std::min(dtype.find_first_not_of("<>|="), dtype.size())));
+    if (found == types.end()) {
+        throw InputError(fmt::format("its dtype {} is not a real number type; save it with .astype(numpy.float32)",
+                                     in_quotes(dtype)));
+    }
+    return found->second;
+}
+
+struct Header {
+    ElementType type;
+    bool big_endian;
+    bool fortran_order;
+    Shape shape;
+};
+
+// The header is a Python dictionary, which a few respellings turn into JSON.
+Header parse_header(std::string text) {
+    std::erase_if(text, [](char c) { return c == ' ' || c == 'L'; });
+    const std::pair<std::string_view, std::string_view> respellings[] = {
+        {"'", "\""}, {"(", "["}, {")", "]"}, {",]", "]"}, {",}", "}"}, {":True", ":true"}, {":False", ":false"}};
+    for (const auto& [python, json] : respellings) {
+        for (size_t at = text.find(python); at != std::string::npos; at = text.find(python, at + 1)) {
+            text.replace(at, python.size(), json);
+        }
+    }
+    try {
+        const auto header = nlohmann::json::parse(text);
+        const std::string dtype = header.at("descr").is_array() ? "record" : header.at("descr").get<std::string>();
+        return {element_type(dtype), dtype.starts_with('>'), header.at("fortran_order"), header.at("shape")};
+    } catch (const nlohmann::json::exception&) {
+        throw InputError("its .npy header is damaged");
+    }
+}
+
+// Also checks the file's size against the header, before anything is allocated.
+Header read_header(InputFile& file) {
+    constexpr size_t kShortestFile = 12;
+    const std::string start = file.size() < kShortestFile ? "" : file.read(kMagic.size() + 2);
+    if (!start.starts_with(kMagic)) {
+        throw InputError(start.starts_with("PK") ? "it is a zip archive (.npz or .pt); save one array with numpy.save"
+                                                 : "it is not a .npy file; save the array with numpy.save");
+    }
+    const unsigned version = static_cast<uint8_t>(start[kMagic.size()]);
+    if (version < 1 || version > 3) {
+        throw InputError(fmt::format("its .npy version is {}; versions 1 to 3 are known", version));
+    }
+    uint32_t length = 0;
+    const size_t length_bytes = version == 1 ? 2 : 4;
+    file.read(&length, length_bytes);
+    const uint64_t data_offset = start.size() + length_bytes + length;
+    if (length > kMaxHeaderBytes || data_offset > file.size()) {
+        throw InputError("its .npy header is damaged or cut short");
+    }
+    Header header = parse_header(file.read(length));
+    const uint64_t needed = count_elements(header.shape) * header.type.bytes;
+    if (needed != file.size() - data_offset) {
+        throw InputError(fmt::format("its shape {} needs {} bytes of data, but it has {}", to_text(header.shape),
+                                     needed, file.size() - data_offset));
+    }
+    return header;
+}
+
+// Copies a box of the tensor, halving it until both its source and its destination fit the cache.
+void reorder(const float* from, float* to, Shape& box, const Shape& from_steps, const Shape& to_steps) {
+    const size_t longest = std::ranges::max_element(box) - box.begin();
+    const size_t extent = box[longest];
+    size_t volume = 1;
+    for (const size_t side : box) {
+        volume *= side;
+    }
+    if (volume == extent) {
+        for (size_t i = 0; i < extent; ++i) {
+            to[i * to_steps[longest]] = from[i * from_steps[longest]];
+        }
+        return;
+    }
+    constexpr size_t kCachedValues = 1024;
+    const size_t part = volume > kCachedValues ? (extent + 1) / 2 : 1;
+    for (size_t begin = 0; begin < extent; begin += part) {
+        box[longest] = std::min(part, extent - begin);
+        reorder(from + begin * from_steps[longest], to + begin * to_steps[longest], box, from_steps, to_steps);
+    }
+    box[longest] = extent;
+}
+
+Tensor to_row_major(const Tensor& column_major) {
+    Shape box = column_major.shape();
+    const size_t rank = box.size();
+    Shape from_steps(rank, 1);
+    Shape to_steps(rank, 1);
+    for (size_t axis = 1; axis < rank; ++axis) {
+        from_steps[axis] = from_steps[axis - 1] * box[axis - 1];
+        to_steps[rank - 1 - axis] = to_steps[rank - axis] * box[rank - axis];
+    }
+    Tensor result(box);
+    reorder(column_major.values().data(), result.values().data(), box, from_steps, to_steps);
+    return result;
+}
+
+}  // namespace
+
+Tensor read_npy(const std::filesystem::path& path) {
+    InputFile file(path);
+    Header header{};
+    try {
+        header = read_header(file);
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", display_path(path), error.what()));
+    }
+    Tensor tensor(header.shape);
+    header.type.read(file, header.big_endian, tensor.values());
+    return header.fortran_order && header.shape.size() > 1 ? to_row_major(tensor) : tensor;
+}
+
+void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
+    constexpr size_t kPrefixBytes = kMagic.size() + 4;
+    constexpr size_t kAlignment = 64;
+    std::string header = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}), }}",
+                                     fmt::join(tensor.shape(), ", "), tensor.shape().size() == 1 ? "," : "");
+    header.append(kAlignment - 1 - (kPrefixBytes + header.size()) % kAlignment, ' ').push_back('\n');
+    const std::string version_and_length{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
+    const std::string_view data(reinterpret_cast<const char*>(tensor.values().data()), tensor.values().size_bytes());
+    write_atomically(path, {kMagic, version_and_length, header, data});
+}
+
+}  // namespace tilesim

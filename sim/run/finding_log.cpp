@@ -1,0 +1,32 @@
+#include "sim/run/finding_log.h"
+
+#include "models/isa/tensix.h"
+
+namespace tilesim {
+
+void FindingLog::on(const Finding& event) {
+    const Issue* issue = event.cause.issue;
+    const Origin origin = event.cause.origin;
+    const uint32_t thread = issue == nullptr ? kThreadCount : issue->thread;
+    const auto [position, is_new] =
+        positions_.try_emplace({event.rule, origin.core, thread, origin.pc}, findings_.size());
+    if (!is_new) {
+        ++findings_[position->second].count;
+        return;
+    }
+    const RuleInfo& rule = rule_info(event.rule);
+    findings_.push_back({
+        .rule = std::string(rule.id),
+        .severity = std::string(name_of(rule.severity)),
+        .confidence = std::string(name_of(rule.confidence)),
+        .message = std::string(rule.message) + (event.detail.empty() ? "" : " (" + std::string(event.detail) + ")"),
+        .advice = std::string(rule.advice),
+        .thread = std::string(issue == nullptr ? name_of(origin.core) : thread_name(thread)),
+        .instruction = issue == nullptr ? "" : disassemble_tensix(issue->word),
+        .cycle = event.cycle,
+        .pc = origin.pc,
+        .source = sources_.find(origin.core, origin.pc),
+    });
+}
+
+}  // namespace tilesim

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "models/events/observer.h"
+#include "sim/run/result.h"
+
+namespace tilesim {
+
+// Collects a run's findings, merged by rule, thread and program counter, in the order in which they first occur.
+class FindingLog : public Observer {
+public:
+    explicit FindingLog(const SourceMap& sources) : sources_(sources) {}
+
+    bool wants_all_events() const override { return false; }
+    using Observer::on;
+    void on(const Finding& event) override;
+
+    // The instruction is empty where a RISC-V core was the cause.
+    const std::vector<ReportedFinding>& findings() const { return findings_; }
+
+private:
+    const SourceMap& sources_;
+    std::map<std::tuple<Rule, Core, uint32_t, uint32_t>, size_t> positions_;
+    std::vector<ReportedFinding> findings_;
+};
+
+}  // namespace tilesim

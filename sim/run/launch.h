@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+
+#include "sim/run/launch_plan.h"
+#include "sim/run/result.h"
+
+namespace tilesim {
+
+using ProgressCallback = std::function<void(uint64_t clocks, double seconds)>;
+
+struct Limits {
+    uint64_t clocks;
+    double seconds = std::numeric_limits<double>::infinity();
+};
+
+struct Ending {
+    Device::Progress progress;  // still Running if a limit ended it
+    double seconds;             // from the release of the cores
+    std::vector<Output> outputs;
+};
+
+// Loads the device, runs it to the end or to a limit, and reads the outputs as they then stand.
+Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress);
+
+}  // namespace tilesim

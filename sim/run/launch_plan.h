@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/job/job.h"
+#include "sim/run/device.h"
+#include "sim/toolchain/compiler.h"
+
+namespace tilesim {
+
+// Where a buffer's tensor or raw bytes lie on the device.
+struct Placement {
+    const Buffer* buffer;
+    Coordinate tile;
+    uint32_t address;
+    uint32_t stride;  // from one tile to the next
+};
+
+// All that the host does to start a job, in the order of these members. It is the same for every device.
+struct LaunchPlan {
+    Coordinate worker;
+    std::vector<RawWrite> code;
+    std::vector<Placement> placements;
+    std::vector<RawWrite> arguments;
+    std::vector<WordValue> registers;  // the last one releases the cores
+    std::vector<WordValue> done;
+    std::string done_origin;
+};
+
+// Anything that does not fit in its memory is an InputError.
+LaunchPlan plan_firmware_launch(const Job& job, const Compute& compute, const Programs& programs);
+LaunchPlan plan_elf_launch(const Job& job, const ElfLaunch& elf, const Programs& programs);
+
+}  // namespace tilesim

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+
+#include "sim/run/run.h"
+
+namespace tilesim {
+
+// Runs a job and writes its outputs, traces and report to `folder`, in place of those of an earlier run.
+// A job that would overwrite one of its own inputs is an InputError.
+RunResult run_into_folder(const Job& job, RunOptions options, const std::filesystem::path& folder);
+
+// For a job that could not even be read: an earlier run's report must not pass for this one's.
+void remove_report(const std::filesystem::path& folder);
+
+}  // namespace tilesim

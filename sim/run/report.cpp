@@ -1,0 +1,120 @@
+#include "sim/run/report.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "sim/job/files.h"
+
+namespace tilesim {
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kReportVersion = 1;
+
+// JSON has no NaN or infinity, so those are strings.
+Json number(double value) { return std::isfinite(value) ? Json(value) : Json(fmt::format("{}", value)); }
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json source_of(const SourceLocation& source) {
+    if (source.file.empty()) {
+        return {};
+    }
+    return {{"file", source.file},
+            {"line", source.line},
+            {"function", text_or_null(source.function)},
+            {"in_kernel", source.in_kernel}};
+}
+
+Json describe(const ReportedFinding& finding) {
+    return {{"rule", finding.rule},
+            {"severity", finding.severity},
+            {"confidence", finding.confidence},
+            {"message", finding.message},
+            {"advice", finding.advice},
+            {"cycle", finding.cycle},
+            {"thread", finding.thread},
+            {"pc", finding.pc},
+            {"instruction", finding.instruction},
+            {"source", source_of(finding.source)},
+            {"api_call", text_or_null(finding.source.api_call)},
+            {"count", finding.count},
+            {"declared", finding.declared}};
+}
+
+Json describe(const ReportedWait& wait) {
+    return {{"who", wait.who},
+            {"what", wait.what},
+            {"pc", wait.pc ? Json(*wait.pc) : Json()},
+            {"source", source_of(wait.source)},
+            {"api_call", text_or_null(wait.source.api_call)}};
+}
+
+Json describe(const WrongValue& value) {
+    return {{"index", value.index}, {"actual", number(value.actual)}, {"expected", number(value.expected)}};
+}
+
+template <typename Item>
+Json list_of(const std::vector<Item>& items) {
+    Json list = Json::array();
+    for (const Item& item : items) {
+        list.push_back(describe(item));
+    }
+    return list;
+}
+
+Json describe_output(const Output& output) {
+    Json described{{"file", output.file_name()},
+                   {"shape", output.tensor ? output.tensor->shape() : Shape{output.raw_bytes.size()}},
+                   {"comparison", nullptr}};
+    if (const auto& comparison = output.comparison) {
+        described["comparison"] = {{"total", comparison->total},
+                                   {"wrong", comparison->wrong},
+                                   {"largest_error", number(comparison->largest_error)},
+                                   {"first_wrong", list_of(comparison->first_wrong)}};
+    }
+    return described;
+}
+
+}  // namespace
+
+std::string report_text(const RunResult& result, const std::filesystem::path& job_file) {
+    Json report{{"version", kReportVersion},
+                {"tilesim", TILESIM_VERSION},
+                {"job", std::filesystem::absolute(job_file).lexically_normal().string()},
+                {"peer", result.peer ? Json(result.peer->string()) : Json()},
+                {"status", result.status_name()},
+                {"cycles", result.cycles ? Json(*result.cycles) : Json()},
+                {"simulation_seconds", result.simulation_seconds},
+                {"findings", list_of(result.findings)},
+                {"missing_findings", result.missing_findings},
+                {"hang", nullptr},
+                {"outputs", Json::object()},
+                {"programs", Json::object()},
+                {"files", result.files}};
+    if (result.status == RunResult::Status::Hang) {
+        report["hang"] = {{"message", result.hang_message}, {"waits", list_of(result.waits)}};
+    }
+    for (const Output& output : result.outputs) {
+        report["outputs"][output.name] = describe_output(output);
+    }
+    for (const auto& [core, file] : result.programs) {
+        report["programs"][core] = std::filesystem::absolute(file).string();
+    }
+    return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::vector<std::string> files_listed_in(const std::filesystem::path& report) {
+    try {
+        const Json old = Json::parse(read_file(report));
+        return old.contains("tilesim") ? old.at("files").get<std::vector<std::string>>() : std::vector<std::string>();
+    } catch (const std::exception&) {
+        return {};
+    }
+}
+
+}  // namespace tilesim

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/job/compare.h"
+#include "sim/toolchain/source_map.h"
+
+namespace tilesim {
+
+// Every occurrence of one rule at one instruction of one thread. The details are those of the first.
+struct ReportedFinding {
+    std::string rule;
+    std::string severity;
+    std::string confidence;
+    std::string message;
+    std::string advice;
+    std::string thread;
+    std::string instruction;
+    uint64_t cycle = 0;
+    uint32_t pc = 0;
+    SourceLocation source;
+    uint64_t count = 1;
+    bool declared = false;  // in the job's expect_findings
+
+    bool is_error() const { return severity == "error"; }
+};
+
+// What one core or Tensix thread was doing when a run that did not finish was stopped.
+struct ReportedWait {
+    std::string who;
+    std::string what;
+    std::optional<uint32_t> pc;
+    SourceLocation source;
+};
+
+inline std::string output_file_name(const std::string& buffer, bool is_raw) {
+    return buffer + (is_raw ? ".bin" : ".npy");
+}
+
+struct Output {
+    std::string name;
+    std::optional<Tensor> tensor;  // absent for the format "raw"
+    std::string raw_bytes;
+    std::optional<Comparison> comparison;  // present if the job has `expect`
+
+    std::string file_name() const { return output_file_name(name, !tensor); }
+};
+
+struct RunResult {
+    enum class Status : uint8_t { Pass, Fail, Hang };
+
+    Status status = Status::Pass;
+    std::string hang_message;
+    std::optional<uint64_t> cycles;  // absent on a peer
+    double simulation_seconds = 0;
+    std::vector<ReportedFinding> findings;
+    std::vector<std::string> missing_findings;  // declared, but not found
+    std::vector<ReportedWait> waits;
+    std::vector<Output> outputs;
+    std::optional<std::filesystem::path> peer;
+    std::vector<std::pair<std::string, std::filesystem::path>> programs;  // core and ELF file
+    std::vector<std::string> files;                                       // written to the output folder
+
+    const char* status_name() const {
+        return status == Status::Pass ? "pass" : status == Status::Fail ? "fail" : "hang";
+    }
+};
+
+}  // namespace tilesim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+
+#include "sim/job/job.h"
+#include "sim/toolchain/elf_file.h"
+
+namespace tilesim {
+
+using Programs = std::array<std::shared_ptr<const ElfFile>, kCoreCount>;  // by core
+
+struct Toolchain {
+    // TILESIM_CXX or Debian's cross compiler, and the firmware and headers that tilesim was built with.
+    static Toolchain from_environment();
+
+    std::string compiler;
+    std::filesystem::path root;       // holds firmware/ and llk/
+    std::filesystem::path generated;  // holds the generated RISC-V headers
+    std::filesystem::path cache;
+};
+
+// Builds the five programs as firmware/README.md describes, in parallel, or takes them from the cache with no
+// process started. A kernel that does not compile is an InputError with the compiler's message.
+Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, const Toolchain& toolchain);
+
+// False for firmware, llk/ (or a user's changed copy of one of its headers), generated and system headers.
+bool is_kernel_file(const std::filesystem::path& file, const Compute& compute, const Toolchain& toolchain);
+
+}  // namespace tilesim
