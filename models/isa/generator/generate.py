@@ -50,7 +50,9 @@ def kernel_instructions(instructions: list[Instruction]) -> Iterator[str]:
     yield "#pragma once"
     yield "#define TT_PUSH(word) (*reinterpret_cast<volatile unsigned*>(0xFFE40000) = (word))"
     yield "// In RISC-V code, a Tensix instruction stands rotated left by two bits."
-    yield '#define TTI_PUSH(word) __asm__ __volatile__(".word %0" : : "i"((word) << 2 | (word) >> 30))'
+    yield "// The assembler records a source line for a .word only at a marked label."
+    yield '__asm__(".loc_mark_labels 1");'
+    yield '#define TTI_PUSH(word) __asm__ __volatile__("0: .word %0" : : "i"((word) << 2 | (word) >> 30))'
     for op in instructions:
         parameters = f"({', '.join(arg.name for arg in op.operands)})" if op.operands else ""
         word = "".join(f" + (unsigned({arg.name}) << {arg.shift})" for arg in op.operands)
