@@ -87,7 +87,11 @@ ExitCode run_command(const Arguments& arguments) {
     if (line->has("peer-timeout")) {
         options.peer_seconds = read_seconds(line->all("peer-timeout").front());
     }
-    const RunResult result = run_into_folder(read_job_for(*line, folder), options, folder);
+    const Job job = read_job_for(*line, folder);
+    if (!job.trace.any() && (line->has("trace-cycles") || line->has("trace-units") || line->has("watch"))) {
+        spdlog::warn("no trace is written; add --trace vcd,json");
+    }
+    const RunResult result = run_into_folder(job, options, folder);
     fmt::print("{}", summary(result, folder, isatty(STDOUT_FILENO) != 0 && environment("NO_COLOR").empty()));
     return result.status == RunResult::Status::Pass ? ExitCode::Passed : ExitCode::KernelFault;
 }

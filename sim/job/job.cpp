@@ -25,6 +25,37 @@ std::vector<std::string> read_rule_ids(const Node& node) {
     return ids;
 }
 
+// Each setting is a list, or one string with commas as on the command line.
+TraceOptions read_trace(const Node& node) {
+    node.allow_keys({"formats", "cycles", "units", "watch"});
+    TraceOptions options;
+    const auto apply = [&](const Node& item, void (TraceOptions::*setter)(std::string_view), const std::string& text) {
+        if (setter == &TraceOptions::add_format && find_name(text, {"perfetto", "html"})) {
+            item.fail(fmt::format("this version has no {} trace; it has vcd and json", text));
+        }
+        try {
+            (options.*setter)(text);
+        } catch (const std::invalid_argument& error) {
+            item.fail(error.what());
+        }
+    };
+    for (const auto& [key, setter] : {std::pair{"formats", &TraceOptions::add_format},
+                                      {"units", &TraceOptions::add_unit},
+                                      {"watch", &TraceOptions::add_watch}}) {
+        for (const Node& item : node[key].items()) {
+            for (const std::string& text : split(item.text(), ',')) {
+                apply(item, setter, text);
+            }
+        }
+    }
+    if (const Node cycles = node["cycles"]) {
+        const std::vector<Node> ends = cycles.items();
+        apply(cycles, &TraceOptions::set_cycles,
+              ends.size() == 2 ? ends[0].scalar_text() + ":" + ends[1].scalar_text() : cycles.scalar_text());
+    }
+    return options;
+}
+
 }  // namespace
 
 Job read_job(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
@@ -50,6 +81,7 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         job.max_cycles = limit.integer(1, 1'000'000'000'000'000);
     }
     job.expect_findings = read_rule_ids(root["expect_findings"]);
+    job.trace = read_trace(root["trace"]);
     if (root["compute"]) {
         job.compute = read_compute(root["compute"], job);
     } else {

@@ -13,6 +13,7 @@
 #include "sim/job/compare.h"
 #include "sim/job/tensor.h"
 #include "sim/job/tiles.h"
+#include "sim/trace/trace_options.h"
 
 namespace tilesim {
 
@@ -91,8 +92,6 @@ struct Buffer {
     bool is_input() const { return input || fill || raw_input; }
 };
 
-struct TraceRequest {};
-
 struct Job {
     std::filesystem::path file;
     const ChipSpec* chip = &blackhole();
@@ -101,7 +100,7 @@ struct Job {
     std::vector<Buffer> buffers;
     std::optional<uint64_t> max_cycles;
     std::vector<std::string> expect_findings;  // rule ids
-    TraceRequest trace;
+    TraceOptions trace;
     std::vector<std::filesystem::path> input_files;  // a run never overwrites these
 };
 

@@ -9,7 +9,6 @@ namespace tilesim {
 Compute read_compute(const Node& node, Job& job);
 ElfLaunch read_elf_launch(const Node& node, Job& job);
 std::vector<Buffer> read_buffers(const Node& node, Job& job);
-TraceRequest read_trace(const Node& node);
 
 // The path that `node` names, noted among the job's inputs.
 inline std::filesystem::path input_file(const Node& node, Job& job) {

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "models/events/unmodelled.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/npy.h"
 #include "sim/run/report.h"
+#include "sim/trace/trace_writers.h"
 
 namespace tilesim {
 
@@ -29,6 +31,7 @@ std::vector<std::string> files_to_write(const Job& job) {
             names.push_back(output_file_name(buffer.name, buffer.codec == nullptr));
         }
     }
+    std::ranges::copy(job.trace.file_names(), std::back_inserter(names));
     return names;
 }
 
@@ -42,6 +45,7 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
         }
     }
     std::ranges::copy(files_listed_in(folder / kReportFileName), std::back_inserter(names));
+    names.insert(names.end(), {kVcdFileName, kLayoutFileName, kJsonFileName});  // a run that stops early lists none
     for (const std::string& name : names) {
         std::error_code ignored;
         if (name.find('/') == std::string::npos && !fs::is_directory(folder / name, ignored) &&
@@ -51,14 +55,34 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
     }
 }
 
+RunResult run_with_traces(const PreparedJob& prepared, RunOptions options, const fs::path& folder) {
+    const auto writers = make_trace_writers(prepared.job().trace, folder,
+                                            [&](Core core, uint32_t pc) { return prepared.sources().find(core, pc); });
+    for (const auto& writer : writers) {
+        options.observers.push_back(writer.get());
+    }
+    const auto finish = [&] { std::ranges::for_each(writers, &TraceWriter::finish); };
+    try {
+        RunResult result = run(prepared, options);
+        finish();
+        return result;
+    } catch (const Unmodelled&) {
+        finish();  // they show how the run got there
+        throw;
+    }
+}
+
 }  // namespace
 
 RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& folder) {
+    if (options.peer && job.trace.any()) {
+        throw InputError("a peer gives no traces; leave out --peer, or --trace and the job's trace.formats");
+    }
     const std::vector<std::string> files = files_to_write(job);
     clear_folder(job, folder, files);
     const PreparedJob prepared(job);
     create_folder(folder);
-    RunResult result = run(prepared, options);
+    RunResult result = run_with_traces(prepared, std::move(options), folder);
     result.files = files;
     for (const Output& output : result.outputs) {
         const fs::path path = folder / output.file_name();

@@ -76,7 +76,9 @@ std::shared_ptr<const ElfFile> BuildCache::store(const std::string& key, std::st
             write_atomically(folder_ / (key + ".json"), {entry.dump()});
         }
     } catch (const std::exception& error) {
-        spdlog::warn("the compiled program is not cached: {}", error.what());
+        if (!has_warned_.test_and_set()) {
+            spdlog::warn("compiled programs are not cached: {}", error.what());
+        }
     }
     return std::make_shared<ElfFile>(folder_ / (name + ".elf"), std::move(elf));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -30,6 +31,7 @@ public:
 
 private:
     std::filesystem::path folder_;
+    mutable std::atomic_flag has_warned_;
     std::unordered_map<std::string, std::string> fingerprints_;  // the five programs share most of their files
 };
 

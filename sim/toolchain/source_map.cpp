@@ -71,6 +71,12 @@ std::vector<SourceLocation> frames_at(Dwarf_Die& unit, uint32_t pc) {
     if (!find_calls(unit, pc, calls)) {
         return {frame};
     }
+    // The line table can pass over a Tensix instruction written as .word, and then names another function's line.
+    if (const std::string home = full_path(unit, dwarf_decl_file(&calls.back())); !home.empty() && home != frame.file) {
+        int line = 0;
+        dwarf_decl_line(&calls.back(), &line);
+        frame = {home, static_cast<unsigned>(line)};
+    }
     Dwarf_Files* files = nullptr;
     dwarf_getsrcfiles(&unit, &files, nullptr);
     std::vector<SourceLocation> frames;
