@@ -1,1 +1,1 @@
-tilesim_library(trace tilesim_events fmt::fmt nlohmann_json::nlohmann_json)
+tilesim_library(trace tilesim_state fmt::fmt nlohmann_json::nlohmann_json)

@@ -26,6 +26,7 @@ public:
 
     bool has_thread(unsigned thread) const { return threads_[thread]; }
     bool has_any_thread() const { return threads_.any(); }
+    bool has_any_execution_unit() const { return units_.any(); }
     bool has(Unit unit) const { return units_[static_cast<unsigned>(unit)]; }
 
     bool accepts(const Cause& cause) const {

@@ -1,16 +1,80 @@
 #include "sim/trace/trace_writers.h"
 
-#include <stdexcept>
+#include <algorithm>
+#include <utility>
+
+#include "sim/trace/state_recorder.h"
+#include "sim/trace/trace_format.h"
 
 namespace tilesim {
 
-std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceOptions& options,
-                                                             const std::filesystem::path& /*folder*/,
-                                                             const SourceFinder& /*find_source*/) {
-    if (options.any()) {
-        throw std::runtime_error("traces are not available yet");
+namespace {
+
+// Passes a range of cycles on to a format, after the state that earlier cycles left.
+class CycleWindow final : public TraceWriter {
+public:
+    CycleWindow(const TraceOptions& options, std::unique_ptr<TraceFormat> format)
+        : first_(options.first_cycle), last_(options.last_cycle), format_(std::move(format)) {}
+
+    void on(const InstructionIssued& event) override { pass(event, event.issue.cycle); }
+    void on(const ThreadStalled& event) override { pass(event, event.cycle); }
+    void on(const DstWritten& event) override { pass(event, event.cycle); }
+    void on(const DstFlagsWritten& event) override { pass(event, event.cycle); }
+    void on(const SrcWritten& event) override { pass(event, event.cycle); }
+    void on(const BankChanged& event) override { pass(event, event.cycle); }
+    void on(const ConfigWritten& event) override { pass(event, event.cycle); }
+    void on(const GprWritten& event) override { pass(event, event.cycle); }
+    void on(const SemaphoreChanged& event) override { pass(event, event.cycle); }
+    void on(const DebugFeaturesWritten& event) override { pass(event, event.cycle); }
+    void on(const L1Packed& event) override { pass(event, event.cycle); }
+    void on(const NocTransferred& event) override { pass(event, event.cycle); }
+    void on(const Finding& event) override { pass(event, event.cycle); }
+
+    void finish() override {
+        if (earlier_) {
+            format_->start();  // the run ended before the range, and there is nothing to show
+        }
+        format_->finish(std::min(latest_, last_));
     }
-    return {};
+
+private:
+    template <typename Event>
+    void pass(const Event& event, Cycle cycle) {
+        latest_ = std::max(latest_, cycle);
+        if (latest_ < first_) {
+            earlier_->on(event);
+            return;
+        }
+        if (earlier_) [[unlikely]] {
+            std::exchange(earlier_, nullptr)->replay(*format_, first_);
+            format_->start();
+        }
+        if (cycle <= last_) {
+            format_->on(event);
+        }
+    }
+
+    Cycle first_;
+    Cycle last_;
+    Cycle latest_ = 0;
+    std::unique_ptr<StateRecorder> earlier_ = std::make_unique<StateRecorder>();
+    std::unique_ptr<TraceFormat> format_;
+};
+
+}  // namespace
+
+std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceOptions& options,
+                                                             const std::filesystem::path& folder,
+                                                             const SourceFinder& find_source, const ChipSpec& chip) {
+    const TraceSetup setup{options, folder, find_source, chip};
+    std::vector<std::unique_ptr<TraceWriter>> writers;
+    if (options.vcd) {
+        writers.push_back(std::make_unique<CycleWindow>(options, make_vcd_format(setup)));
+    }
+    if (options.json) {
+        writers.push_back(std::make_unique<CycleWindow>(options, make_json_format(setup)));
+    }
+    return writers;
 }
 
 }  // namespace tilesim

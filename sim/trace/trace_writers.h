@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/events/observer.h"
+#include "models/spec/chip_spec.h"
 #include "sim/toolchain/source_map.h"
 #include "sim/trace/trace_options.h"
 
@@ -24,6 +25,7 @@ public:
 // One writer for each format asked for. The folder must exist. Throws InputError.
 std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceOptions& options,
                                                              const std::filesystem::path& folder,
-                                                             const SourceFinder& find_source);
+                                                             const SourceFinder& find_source,
+                                                             const ChipSpec& chip = blackhole());
 
 }  // namespace tilesim

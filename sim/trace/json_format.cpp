@@ -1,0 +1,244 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "models/isa/config_field.h"
+#include "sim/trace/json_text.h"
+#include "sim/trace/text_cache.h"
+#include "sim/trace/trace_file.h"
+#include "sim/trace/trace_format.h"
+#include "sim/trace/trace_text.h"
+#include "sim/trace/trace_units.h"
+
+namespace tilesim {
+
+namespace {
+
+// Raise it, and the one in traces/trace.schema.json, when a key changes its meaning or goes away.
+constexpr unsigned kJsonTraceVersion = 1;
+
+constexpr std::string_view json_bool(bool value) { return value ? "true" : "false"; }
+
+// Lines are put together from cached pieces: building a JSON object for each event would dwarf the simulation.
+class JsonFormat final : public TraceFormat {
+public:
+    explicit JsonFormat(const TraceSetup& setup)
+        : file_(setup.folder / kJsonFileName), units_(setup.options.units), find_source_(setup.find_source) {
+        for (const NamedField& field : config_fields()) {
+            fields_[{field.per_thread, field.place.word}].push_back(field);
+        }
+        const TraceOptions& options = setup.options;
+        file_ << fmt::format(
+            R"({{"event":"header","format":"tilesim-trace","version":{},"chip":"{}","first_cycle":{},"last_cycle":{},)"
+            R"("units":{}}})"
+            "\n",
+            kJsonTraceVersion, setup.chip.name, options.first_cycle,
+            options.last_cycle == kNever ? "null" : std::to_string(options.last_cycle),
+            options.units.empty() ? "null" : fmt::format(R"(["{}"])", fmt::join(options.units, R"(",")")));
+    }
+
+    void start() override { started_ = true; }
+
+    void finish(Cycle last_cycle) override {
+        file_ << R"({"cycle":)" << last_cycle << R"(,"event":"end"})"
+              << "\n";
+        file_.commit();
+    }
+
+    void on(const InstructionIssued& event) override {
+        if (units_.accepts(event.issue)) {
+            open(event.issue.cycle, "instruction");
+            describe_instruction(event.issue);
+            file_ << "}\n";
+        }
+    }
+
+    void on(const ThreadStalled& event) override {
+        if (!units_.accepts(event)) {
+            return;
+        }
+        open(event.cycle, "stall");
+        if (event.waiting != nullptr) {
+            describe_instruction(*event.waiting);
+        } else {
+            word("thread", thread_name(event.thread));
+        }
+        word("reason", name_of(event.reason)) << "}\n";
+    }
+
+    void on(const DstWritten& event) override {
+        if (open_effect(event, "dst")) {
+            number("row", event.row) << R"(,"valid":)" << json_bool(event.valid);
+            word("cells", HexRow(event.cells)) << "}\n";
+        }
+    }
+
+    void on(const DstFlagsWritten& event) override {
+        if (open_effect(event, "dst_flags")) {
+            number("row", event.first_row);
+            number("rows", event.rows) << R"(,"valid":)" << json_bool(event.valid) << "}\n";
+        }
+    }
+
+    void on(const SrcWritten& event) override {
+        if (open_effect(event, name_of(event.src))) {
+            number("bank", event.bank);
+            number("row", event.row);
+            word("high", HexRow(event.datums.high));
+            if (event.datums.low != Row{}) {
+                word("low", HexRow(event.datums.low));
+            }
+            file_ << "}\n";
+        }
+    }
+
+    void on(const BankChanged& event) override {
+        if (open_effect(event, "bank")) {
+            word("src", name_of(event.src));
+            number("bank", event.bank);
+            word("owner", name_of(event.owner));
+            word("format", name_of(event.tag)) << "}\n";
+        }
+    }
+
+    void on(const ConfigWritten& event) override {
+        if (!open_effect(event, event.per_thread ? "thread_config" : "config")) {
+            return;
+        }
+        event.per_thread ? word("of_thread", thread_name(event.bank)) : number("state", event.bank);
+        number("index", event.word);
+        number("before", event.before);
+        number("after", event.after) << R"(,"changed":{)";
+        std::string_view separator = "\"";
+        for (const NamedField& field : fields_[{event.per_thread, event.word}]) {
+            if (field.place.extract(event.before ^ event.after) != 0) {
+                file_ << separator << field.name << "\":" << field.place.extract(event.after);
+                separator = ",\"";
+            }
+        }
+        file_ << "}}\n";
+    }
+
+    void on(const GprWritten& event) override {
+        if (open_effect(event, "gpr")) {
+            word("of_thread", thread_name(event.thread));
+            number("index", event.index);
+            number("value", event.value) << "}\n";
+        }
+    }
+
+    void on(const SemaphoreChanged& event) override {
+        if (open_effect(event, "semaphore")) {
+            number("index", event.index);
+            number("value", event.value);
+            number("maximum", event.maximum) << "}\n";
+        }
+    }
+
+    void on(const DebugFeaturesWritten& event) override {
+        if (open_effect(event, "debug_features")) {
+            number("before", event.before);
+            number("after", event.after) << "}\n";
+        }
+    }
+
+    void on(const L1Packed& event) override {
+        if (open_effect(event, "l1_packed")) {
+            number("address", event.address);
+            number("bytes", event.bytes) << "}\n";
+        }
+    }
+
+    void on(const NocTransferred& event) override {
+        if (open_effect(event, event.write ? "noc_write" : "noc_read")) {
+            number("x", event.remote.x);
+            number("y", event.remote.y);
+            number("remote_address", event.remote_address);
+            number("address", event.local_address);
+            number("bytes", event.bytes) << "}\n";
+        }
+    }
+
+    // No choice of units hides a finding.
+    void on(const Finding& event) override {
+        const RuleInfo& rule = rule_info(event.rule);
+        open(event.cycle, "finding");
+        event.cause.issue != nullptr ? describe_instruction(*event.cause.issue) : describe_core(event.cause);
+        word("rule", rule.id);
+        word("severity", name_of(rule.severity));
+        word("confidence", name_of(rule.confidence));
+        file_ << R"(,"message":)"
+              << messages_.get(static_cast<uint64_t>(event.rule), [&] { return json_string(rule.message); })
+              << R"(,"detail":)" << json_string(event.detail) << "}\n";
+    }
+
+private:
+    TraceFile& number(std::string_view key, uint64_t value) { return file_ << ",\"" << key << "\":" << value; }
+
+    // For our own names, which need no escapes.
+    TraceFile& word(std::string_view key, std::string_view value) {
+        return file_ << ",\"" << key << "\":\"" << value << "\"";
+    }
+
+    void open(Cycle cycle, std::string_view event) {
+        file_ << R"({"cycle":)" << cycle;
+        word("event", event) << (started_ ? "" : R"(,"initial":true)");
+    }
+
+    // Returns false, having written nothing, if the event is not wanted.
+    template <typename Event>
+    bool open_effect(const Event& event, std::string_view name) {
+        if (started_ && !units_.accepts(event.cause)) {
+            return false;
+        }
+        open(event.cycle, name);
+        if (started_) {
+            event.cause.issue != nullptr ? identify(*event.cause.issue) : describe_core(event.cause);
+        }
+        return true;
+    }
+
+    void identify(const Issue& issue) {
+        word("thread", thread_name(issue.thread));
+        number("serial", issue.serial);
+    }
+
+    void describe_instruction(const Issue& issue) {
+        identify(issue);
+        file_ << words_.get(issue.word, [&] {
+            return fmt::format(R"(,"unit":"{}","word":{},"text":"{}")", name_of(instruction_info(issue.word).unit),
+                               issue.word, disassemble_tensix(issue.word));
+        });
+        describe_origin(issue.origin);
+    }
+
+    void describe_core(const Cause& cause) {
+        if (const std::optional<unsigned> thread = thread_of(cause)) {
+            word("thread", thread_name(*thread));
+        }
+        describe_origin(cause.origin);
+    }
+
+    void describe_origin(Origin origin) {
+        file_ << origins_.get(key_of(origin), [&] {
+            const SourceLocation source = find_source_(origin.core, origin.pc);
+            return fmt::format(R"(,"core":"{}","pc":{},"api_call":{},"source":{})", name_of(origin.core), origin.pc,
+                               json_string(source.api_call), json_string(short_place(source)));
+        });
+    }
+
+    TraceFile file_;
+    TraceUnits units_;
+    SourceFinder find_source_;
+    std::map<std::pair<bool, uint32_t>, std::vector<NamedField>> fields_;
+    TextCache<> words_;
+    TextCache<> origins_;
+    TextCache<std::string, 8> messages_;
+    bool started_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<TraceFormat> make_json_format(const TraceSetup& setup) { return std::make_unique<JsonFormat>(setup); }
+
+}  // namespace tilesim

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "models/spec/chip_spec.h"
+#include "sim/trace/trace_writers.h"
+
+namespace tilesim {
+
+// Writes one file format. It sees the state at the start of the cycle range, as events, and then the range's events.
+class TraceFormat : public Observer {
+public:
+    // The events so far restored the state. The run's own follow.
+    virtual void start() = 0;
+    virtual void finish(Cycle last_cycle) = 0;
+};
+
+struct TraceSetup {
+    TraceOptions options;
+    std::filesystem::path folder;
+    SourceFinder find_source;
+    const ChipSpec& chip;
+};
+
+std::unique_ptr<TraceFormat> make_json_format(const TraceSetup& setup);
+std::unique_ptr<TraceFormat> make_vcd_format(const TraceSetup& setup);
+
+}  // namespace tilesim

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "models/events/events.h"
+#include "sim/toolchain/source_map.h"
+
+namespace tilesim {
+
+constexpr uint64_t key_of(Origin origin) { return uint64_t{static_cast<uint8_t>(origin.core)} << 32 | origin.pc; }
+
+constexpr std::string_view name_of(Src src) { return src == Src::A ? "srca" : "srcb"; }
+constexpr std::string_view name_of(BankOwner owner) { return owner == BankOwner::Matrix ? "matrix" : "unpacker"; }
+
+// "kernel.cpp:24", without folders so that a trace is the same on every machine. Empty if the place is unknown.
+std::string short_place(const SourceLocation& source);
+
+// A row's cells as four hexadecimal digits each, with commas between them.
+class HexRow {
+public:
+    explicit HexRow(const Row& cells);
+    operator std::string_view() const { return {text_.data(), text_.size() - 1}; }
+
+private:
+    std::array<char, 5 * kColumns> text_;
+};
+
+}  // namespace tilesim

@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+
+#include "sim/trace/gtkwave_layout.h"
+#include "sim/trace/text_cache.h"
+#include "sim/trace/trace_format.h"
+#include "sim/trace/trace_text.h"
+#include "sim/trace/trace_units.h"
+#include "sim/trace/vcd_file.h"
+#include "sim/trace/vcd_rows.h"
+#include "sim/trace/vcd_settings.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr unsigned kSemaphores = 8;
+constexpr std::string_view kNothing = "-";
+
+bool shows_dst(const TraceUnits& units) {
+    return units.has_thread(1) || units.has_thread(2) || units.has(Unit::Matrix) || units.has(Unit::Vector) ||
+           units.has(Unit::Packer);
+}
+
+bool shows_src(const TraceUnits& units) {
+    return units.has_thread(0) || units.has_thread(1) || units.has(Unit::Unpacker) || units.has(Unit::Matrix);
+}
+
+// Units choose which signals there are. A signal of state follows every write, whoever makes it.
+class VcdFormat final : public TraceFormat {
+public:
+    explicit VcdFormat(const TraceSetup& setup)
+        : setup_(setup),
+          units_(setup.options.units),
+          file_(setup.folder / kVcdFileName, setup.options.first_cycle),
+          settings_(file_, setup.chip, units_),
+          rows_(file_, setup.options.watched, shows_dst(units_), shows_src(units_)) {
+        for (unsigned thread = 0; thread < kThreadCount; ++thread) {
+            if (units_.has_thread(thread) || units_.has_any_execution_unit()) {
+                const std::string scope(thread_name(thread));
+                threads_[thread] = {&file_.add_text(scope, "api_call"), &file_.add_text(scope, "source"),
+                                    &file_.add_text(scope, "instruction"),
+                                    &file_.add_text(scope, "stall", name_of(Stall::NoInstruction))};
+            }
+        }
+        for (unsigned index = 0; index < owners_.size() && shows_src(units_); ++index) {
+            const std::string scope = fmt::format("{}{}", name_of(static_cast<Src>(index / 2)), index % 2);
+            owners_[index] = &file_.add_text(scope, "owner", name_of(BankOwner::Unpacker));
+            tags_[index] = &file_.add_text(scope, "format", name_of(SrcBank().tag));
+        }
+        for (unsigned index = 0; index < kSemaphores && (units_.has_any_thread() || units_.has(Unit::Sync)); ++index) {
+            semaphores_[index] = &file_.add_number("sync", fmt::format("semaphore{}", index), 4);
+        }
+    }
+
+    void start() override {}
+
+    void on(const InstructionIssued& event) override {
+        advance(event.issue.cycle);
+        show_thread(event.issue.thread, units_.accepts(event.issue) ? &event.issue : nullptr, kNothing);
+    }
+
+    void on(const ThreadStalled& event) override {
+        advance(event.cycle);
+        const bool accepted = units_.accepts(event);
+        show_thread(event.thread, accepted ? event.waiting : nullptr, accepted ? name_of(event.reason) : kNothing);
+    }
+
+    void on(const DstWritten& event) override { change_rows(event); }
+    void on(const DstFlagsWritten& event) override { change_rows(event); }
+    void on(const SrcWritten& event) override { change_rows(event); }
+    void on(const ConfigWritten& event) override { change_settings(event); }
+    void on(const DebugFeaturesWritten& event) override { change_settings(event); }
+
+    void on(const BankChanged& event) override {
+        advance(event.cycle);
+        const unsigned index = static_cast<unsigned>(event.src) * 2 + event.bank;
+        file_.set_text(owners_[index], name_of(event.owner));
+        file_.set_text(tags_[index], name_of(event.tag));
+    }
+
+    void on(const SemaphoreChanged& event) override {
+        advance(event.cycle);
+        file_.set_number(semaphores_[event.index], event.value);
+    }
+
+    void on(const Finding& event) override {
+        advance(event.cycle);
+        const RuleInfo& rule = rule_info(event.rule);
+        const bool is_error = rule.severity == Severity::Error;
+        const std::string& place = place_of(event.cause.origin).source;
+        file_.set_text(is_error ? error_ : warning_,
+                       place == kNothing ? vcd_text(rule.id) : vcd_text(fmt::format("{} at ", rule.id)) + place);
+        file_.set_number(finding_count_, ++findings_);
+        if (is_error && !first_error_) {
+            first_error_ = file_.now();
+        }
+    }
+
+    void finish(Cycle last_cycle) override {
+        rows_.flush();
+        rows_.add_unwritten_rows();
+        file_.finish(last_cycle);
+        layout().write(setup_.folder / kLayoutFileName, setup_.options.first_cycle, last_cycle, first_error_);
+    }
+
+private:
+    struct ThreadSignals {
+        VcdSignal* api_call;
+        VcdSignal* source;
+        VcdSignal* instruction;
+        VcdSignal* stall;
+    };
+    struct Place {
+        std::string api_call;
+        std::string source;
+    };
+
+    void advance(Cycle cycle) {
+        if (cycle > file_.now()) {
+            rows_.flush();
+            file_.advance(cycle);
+        }
+    }
+
+    template <typename Event>
+    void change_rows(const Event& event) {
+        advance(event.cycle);
+        rows_.on(event);
+    }
+
+    template <typename Event>
+    void change_settings(const Event& event) {
+        advance(event.cycle);
+        settings_.on(event);
+        rows_.set_dst_view(settings_.dst_is_wide(), settings_.dst_layout());
+    }
+
+    const Place& place_of(Origin origin) {
+        return places_.get(key_of(origin), [&] {
+            const SourceLocation source = setup_.find_source(origin.core, origin.pc);
+            return Place{vcd_text(source.api_call), vcd_text(short_place(source))};
+        });
+    }
+
+    void show_thread(unsigned thread, const Issue* issue, std::string_view stall) {
+        const ThreadSignals& signals = threads_[thread];
+        file_.set_text(signals.stall, stall);
+        if (issue == nullptr) {
+            file_.set_text(signals.instruction, kNothing);
+            return;
+        }
+        file_.set_text(signals.instruction,
+                       words_.get(issue->word, [&] { return vcd_text(disassemble_tensix(issue->word)); }));
+        const Place& place = place_of(issue->origin);
+        file_.set_text(signals.api_call, place.api_call);
+        file_.set_text(signals.source, place.source);
+    }
+
+    GtkwaveLayout layout() const {
+        using enum GtkwaveLayout::Colour;
+        using enum GtkwaveLayout::Fold;
+        GtkwaveLayout layout;
+        layout.add_group("Findings", {error_, warning_}, Red);
+        for (unsigned thread = 0; thread < kThreadCount; ++thread) {
+            const ThreadSignals& signals = threads_[thread];
+            layout.add_group(fmt::format("{} thread", thread_name(thread)),
+                             {signals.api_call, signals.instruction, signals.stall}, Yellow);
+        }
+        layout.add_group("Bank formats", tags_, Orange);
+        layout.add_group("Bank owners", owners_, Orange, Closed);
+        layout.add_group("Semaphores", semaphores_, Blue, Closed);
+        settings_.add_to(layout);
+        rows_.add_to(layout);
+        return layout;
+    }
+
+    TraceSetup setup_;
+    TraceUnits units_;
+    VcdFile file_;
+    VcdSettings settings_;
+    VcdRows rows_;
+    std::array<ThreadSignals, kThreadCount> threads_{};
+    std::vector<VcdSignal*> owners_ = std::vector<VcdSignal*>(4);
+    std::vector<VcdSignal*> tags_ = std::vector<VcdSignal*>(4);
+    std::vector<VcdSignal*> semaphores_ = std::vector<VcdSignal*>(kSemaphores);
+    VcdSignal* error_ = &file_.add_text("findings", "error");
+    VcdSignal* warning_ = &file_.add_text("findings", "warning");
+    VcdSignal* finding_count_ = &file_.add_number("findings", "count", 32);
+    uint32_t findings_ = 0;
+    std::optional<Cycle> first_error_;
+    TextCache<> words_;
+    TextCache<Place> places_;
+};
+
+}  // namespace
+
+std::unique_ptr<TraceFormat> make_vcd_format(const TraceSetup& setup) { return std::make_unique<VcdFormat>(setup); }
+
+}  // namespace tilesim

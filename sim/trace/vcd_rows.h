@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "models/state/dst.h"
+#include "models/state/src.h"
+#include "sim/trace/gtkwave_layout.h"
+#include "sim/trace/text_cache.h"
+#include "sim/trace/trace_options.h"
+#include "sim/trace/vcd_file.h"
+
+namespace tilesim {
+
+// The signals of watched Dst, SrcA and SrcB rows. Each shows its sixteen values, and appears when first written.
+class VcdRows {
+public:
+    // Without `watched`, every row is. A file that is not shown has no signals.
+    VcdRows(VcdFile& file, const std::optional<WatchedRows>& watched, bool show_dst, bool show_src);
+
+    // Dst rows are shown as the matrix unit addresses them when they are written.
+    void set_dst_view(bool wide, DstLayout layout);
+
+    void on(const DstWritten& event);
+    void on(const DstFlagsWritten& event);
+    void on(const SrcWritten& event);
+
+    // Shows the Dst rows that changed, once both halves are in. Call it before time advances.
+    void flush();
+
+    // Gives a signal to each row that was asked for by name but never written.
+    void add_unwritten_rows();
+    void add_to(GtkwaveLayout& layout) const;
+
+private:
+    static constexpr unsigned kWideRows = Dst::kRows / 2;
+
+    struct DstSignals {
+        VcdSignal* values = nullptr;
+        VcdSignal* high = nullptr;
+        VcdSignal* low = nullptr;
+        bool changed = false;
+    };
+    using SrcSignals = std::array<VcdSignal*, SrcBank::kRows>;
+
+    void map_physical_rows();
+    DstSignals& dst_signals(bool wide, unsigned row);
+    VcdSignal* src_signal(Src src, unsigned bank, unsigned row);
+    void touch(bool wide, unsigned row, bool may_add);
+    std::string_view values_of(const Row& high, const Row& low);
+
+    VcdFile& file_;
+    WatchedRows watched_;
+    bool watched_by_name_;
+
+    Dst dst_;
+    bool wide_ = false;
+    DstLayout layout_;
+    // For each physical row: the rows of the two views that it holds data of, and the wide row that its flag is for.
+    std::array<uint16_t, Dst::kRows> narrow_row_of_{};
+    std::array<uint16_t, Dst::kRows> wide_row_of_{};
+    std::array<uint16_t, Dst::kRows> flagged_wide_row_of_{};
+    std::array<std::array<DstSignals, Dst::kRows>, 2> dst_signals_{};  // the 16-bit view, then the 32-bit one
+    std::vector<std::pair<bool, unsigned>> changed_;
+
+    std::array<std::array<SrcSignals, 2>, 2> src_signals_{};
+
+    struct NumberText {
+        std::array<char, 16> text;  // with a comma at its end
+        size_t size;
+    };
+    TextCache<NumberText, 14> numbers_;
+    std::array<char, sizeof(NumberText::text) * kColumns> row_text_{};
+};
+
+}  // namespace tilesim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "models/state/config.h"
+#include "models/state/dst.h"
+#include "sim/trace/gtkwave_layout.h"
+#include "sim/trace/trace_units.h"
+#include "sim/trace/vcd_file.h"
+
+namespace tilesim {
+
+// The signals of the configuration fields that decide number formats, and of the debug feature register.
+class VcdSettings {
+public:
+    VcdSettings(VcdFile& file, const ChipSpec& chip, const TraceUnits& units);
+
+    void on(const ConfigWritten& event);
+    void on(const DebugFeaturesWritten& event);
+
+    // How the math thread addresses Dst.
+    bool dst_is_wide() const;
+    DstLayout dst_layout();
+
+    void add_to(GtkwaveLayout& layout) const;
+
+private:
+    struct Shown {
+        VcdSignal* signal;
+        unsigned thread;  // whose choice of configuration state counts
+        FieldPlace place;
+        bool per_thread;
+    };
+
+    void refresh();
+
+    VcdFile& file_;
+    EventStream no_events_;
+    Config config_;
+    uint32_t debug_features_ = 0;
+    std::vector<Shown> shown_;
+    std::array<std::bitset<Config::kMaxWords>, 2> words_shown_;  // shared words, then the threads' own
+    VcdSignal* fp32_enabled_ = nullptr;
+    VcdSignal* debug_register_ = nullptr;
+    VcdSignal* debug_bit_11_ = nullptr;
+};
+
+}  // namespace tilesim
