@@ -33,6 +33,8 @@ constexpr ActorId operator+(ActorId first, unsigned offset) {
     return static_cast<ActorId>(static_cast<unsigned>(first) + offset);
 }
 
+constexpr ActorId actor_of(Core core) { return ActorId::Brisc + static_cast<unsigned>(core); }
+
 // Steps a tile's actors in time-stamp order.
 class Scheduler {
 public:
@@ -51,7 +53,7 @@ public:
     // Whether the running actor may touch shared state at `cycle`, because nothing else can happen before it.
     bool is_turn(ActorId id, Cycle cycle) const { return turn_of(id, cycle) < horizon_; }
 
-    // Runs everything that is due up to and including `last`, or until stop().
+    // Runs everything that is due up to and including `last`, or until stop_after().
     void run_through(Cycle last);
 
     // Ends the present run_through() once all actors have finished `cycle`.

@@ -13,7 +13,7 @@ namespace tilesim {
 // Whatever changes a word that a core can load must call written().
 class WriteWatch {
 public:
-    static constexpr unsigned kMaxWords = 16;
+    static constexpr unsigned kMaxWords = 128;
 
     explicit WriteWatch(Scheduler& scheduler) : scheduler_(scheduler) {}
 

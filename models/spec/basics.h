@@ -17,6 +17,9 @@ constexpr unsigned kCoreCount = 5;
 // Tensix threads are numbered. By convention 0 unpacks, 1 does the math and 2 packs.
 constexpr unsigned kThreadCount = 3;
 
+// The Tensix thread that a TRISC feeds.
+constexpr unsigned thread_of(Core trisc) { return static_cast<unsigned>(trisc) - static_cast<unsigned>(Core::Trisc0); }
+
 constexpr std::string_view name_of(Core core) {
     constexpr std::array<std::string_view, 6> kNames = {"brisc", "trisc0", "trisc1", "trisc2", "ncrisc", "host"};
     return kNames[static_cast<unsigned>(core)];

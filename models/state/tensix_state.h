@@ -4,6 +4,7 @@
 
 #include "models/events/observer.h"
 #include "models/sched/backend_unit.h"
+#include "models/sched/register_bus.h"
 #include "models/sched/write_watch.h"
 #include "models/spec/chip_spec.h"
 #include "models/state/config.h"
@@ -27,6 +28,7 @@ struct TensixState {
     EventStream events;
     Scheduler scheduler;
     WriteWatch write_watch{scheduler};
+    RegisterBus bus;
 
     ZeroedMemory l1;  // tell write_watch of each write
     Config config{spec, events};
@@ -43,12 +45,11 @@ struct TensixState {
         std::array<Occupancy, 2> unpacker;
         Occupancy packer;
         Occupancy matrix;
+        Occupancy vector;
         Occupancy config;
-    } busy{Occupancy(scheduler),
-           {Occupancy(scheduler), Occupancy(scheduler)},
-           Occupancy(scheduler),
-           Occupancy(scheduler),
-           Occupancy(scheduler)};
+    } busy{Occupancy(scheduler), {Occupancy(scheduler), Occupancy(scheduler)},
+           Occupancy(scheduler), Occupancy(scheduler),
+           Occupancy(scheduler), Occupancy(scheduler)};
 
     SrcFile& src_a() { return src[0]; }
     SrcFile& src_b() { return src[1]; }

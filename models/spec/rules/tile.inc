@@ -26,5 +26,8 @@ RULE(NocMisaligned, "noc-alignment", Error, Documented, "NoC/Alignment.md",
      "moves the bytes named.",
      "Give both addresses the same remainder: modulo 64 for a read from DRAM, and modulo 16 otherwise.")
 RULE(NocBadRequest, "noc-request", Error, Documented, "NoC/MemoryMap.md",
-     "A NoC transfer has an illegal length or reaches outside its memory. The model completes it without moving data.",
-     "Keep a transfer between 1 and 16,384 bytes, and inside L1 or DRAM.")
+     "A NoC transfer is empty or reaches outside its memory. The model completes it without moving data.",
+     "Check the length and both addresses.")
+RULE(UndefinedOperand, "undefined-operand", Error, Documented, "BITWOPDMAREG.md, SHIFTDMAREG.md, CMPDMAREG.md, STOREREG.md",
+     "An operand selects nothing that the scalar unit defines. The model ignores the instruction.",
+     "Check the operation number or the register address.")

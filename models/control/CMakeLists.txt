@@ -1,0 +1,1 @@
+tilesim_library(control tilesim_state PkgConfig::systemc)

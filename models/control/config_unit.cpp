@@ -1,0 +1,188 @@
+#include "models/control/config_unit.h"
+
+#include <fmt/core.h>
+
+#include "models/control/gprs.h"
+#include "models/events/unmodelled.h"
+#include "models/isa/tensix.h"
+
+namespace tilesim {
+namespace {
+
+// Cores see both states, then a window that writes to both, then each thread's words.
+constexpr unsigned kBothStates = 2;
+constexpr unsigned kSharedWindows = 3;
+
+uint32_t shift_and_mask(const op::Cfgshiftmask& op, uint32_t word, uint32_t scratch) {
+    const int rotation = static_cast<int>(op.rotation);
+    const uint32_t mask = (2U << op.mask_width) - 1;
+    const uint32_t operand = std::rotr(scratch & mask, rotation);
+    const uint32_t kept = op.keep_masked_bits != 0 ? word : word & ~std::rotr(mask, rotation);
+    const bool inverted = op.operation >= 4;
+    const uint32_t bits = inverted ? ~operand : operand;
+    switch (op.operation % 4) {
+        case 0: return kept | bits;
+        case 1: return kept & bits;
+        case 2: return kept ^ bits;
+        default: return inverted ? kept - operand : kept + operand;
+    }
+}
+
+}  // namespace
+
+ConfigUnit::ConfigUnit(const sc_core::sc_module_name& name, TensixState& state)
+    : sc_module(name), Actor(state.scheduler, ActorId::Config), state_(state) {}
+
+Dispatch ConfigUnit::present(const Issue& issue) {
+    const Opcode opcode = opcode_of(issue.word);
+    if (opcode == Opcode::Setc16) {
+        return write_thread_word(issue);
+    }
+    // A WRCFG spends its first cycle on the GPR, so it can enter while the access stage is still taken.
+    const Cycle lead = opcode == Opcode::Wrcfg ? state_.timing.config_write_latency - 1 : 0;
+    if (issue.cycle + lead < access_free_at_) {
+        return Dispatch::retry_at(access_free_at_ - lead, Stall::ConfigBusy);
+    }
+    state_.events.emit(InstructionIssued{issue});
+    access_free_at_ =
+        issue.cycle + lead + (opcode == Opcode::Cfgshiftmask ? state_.timing.config_shift_mask_cycles : 1);
+    const Cycle end = opcode == Opcode::Rdcfg ? issue.cycle + state_.timing.config_read_latency : access_free_at_;
+    state_.busy.config.busy_until(issue.thread, end);
+    if (opcode == Opcode::Wrcfg || opcode == Opcode::Cfgshiftmask) {
+        write_later(issue);
+    } else {
+        access_now(issue);
+    }
+    return Dispatch::taken(issue.cycle + 1);
+}
+
+Dispatch ConfigUnit::write_thread_word(const Issue& issue) {
+    state_.events.emit(InstructionIssued{issue});
+    const auto op = op::Setc16::decode(issue.word);
+    if (op.index == cfg::TENSIX_TRISC_SYNC_TrackGlobalCfg.word && op.value != 0) {
+        unmodelled(issue, "automatic TTSync");
+    }
+    if (in_range(issue, op.index, state_.spec.thread_config_words)) {
+        state_.config.write_thread(issue.thread, op.index, op.value, issue.cycle, issue);
+        const unsigned word =
+            kSharedWindows * state_.spec.config_words + issue.thread * state_.spec.thread_config_words + op.index;
+        state_.write_watch.written(kAddress + 4 * word, 4, issue.cycle);
+    }
+    state_.busy.config.busy_until(issue.thread, issue.cycle + 1);
+    return Dispatch::taken(issue.cycle + 1);
+}
+
+void ConfigUnit::access_now(const Issue& issue) {
+    const Opcode opcode = opcode_of(issue.word);
+    const unsigned state = state_.config.state_of(issue.thread);
+    if (opcode == Opcode::Rdcfg) {
+        const auto op = op::Rdcfg::decode(issue.word);
+        if (in_range(issue, op.index, state_.spec.config_words)) {
+            write_gpr(state_, issue.thread, op.gpr, state_.config.word(state, op.index), issue.cycle, issue);
+        }
+    } else if (opcode >= Opcode::Rmwcib0 && opcode <= Opcode::Rmwcib3) {
+        const auto op = op::Rmwcib0::decode(issue.word);
+        const unsigned shift = 8 * (static_cast<unsigned>(opcode) - static_cast<unsigned>(Opcode::Rmwcib0));
+        if (in_range(issue, op.index, state_.spec.config_words)) {
+            const uint32_t kept = state_.config.word(state, op.index) & ~(op.mask << shift);
+            write(state, op.index, kept | (op.value & op.mask) << shift, issue.cycle, issue);
+        }
+    } else {
+        unmodelled(issue);
+    }
+}
+
+void ConfigUnit::write_later(const Issue& issue) {
+    PendingWrite pending{issue, access_free_at_, state_.config.state_of(issue.thread), 0, 1, {}};
+    if (opcode_of(issue.word) == Opcode::Wrcfg) {
+        const auto op = op::Wrcfg::decode(issue.word);
+        pending.count = op.wide != 0 ? 4 : 1;
+        pending.index = op.index & -pending.count;
+        std::copy_n(&state_.gprs[issue.thread][op.gpr & -pending.count], pending.count, pending.values.begin());
+    } else {
+        const auto op = op::Cfgshiftmask::decode(issue.word);
+        const auto scratch = cfg::SCRATCH_SEC_val[op.scratch < kThreadCount ? op.scratch : issue.thread];
+        pending.index = op.index;
+        pending.values[0] =
+            shift_and_mask(op, state_.config.word(pending.state, op.index), state_.config.get(issue.thread, scratch));
+    }
+    if (in_range(issue, pending.index, state_.spec.config_words)) {
+        pending_.push(pending);
+        wake(pending.lands_at);
+    }
+}
+
+Cycle ConfigUnit::act(Cycle now) {
+    for (; !pending_.empty() && pending_.front().lands_at <= now; pending_.pop()) {
+        const PendingWrite& pending = pending_.front();
+        for (unsigned i = 0; i < pending.count; ++i) {
+            write_with_side_effects(pending.state, pending.index + i, pending.values[i], now, pending.issue);
+        }
+    }
+    return pending_.empty() ? kNever : pending_.front().lands_at;
+}
+
+Reply ConfigUnit::load(const Access& access) {
+    const unsigned word = (access.address - kAddress) / 4;
+    const unsigned words = state_.spec.config_words;
+    if (word < kSharedWindows * words) {
+        return Reply::done(state_.config.word(word / words % kBothStates, word % words));
+    }
+    const unsigned thread = (word - kSharedWindows * words) / state_.spec.thread_config_words;
+    const unsigned index = (word - kSharedWindows * words) % state_.spec.thread_config_words;
+    return thread < kThreadCount ? Reply::done(state_.config.thread_word(thread, index)) : Reply::unmapped();
+}
+
+Reply ConfigUnit::store(const Access& access, uint32_t value) {
+    const unsigned word = (access.address - kAddress) / 4;
+    const unsigned window = word / state_.spec.config_words;
+    if (window >= kSharedWindows) {
+        return Reply::unmapped();
+    }
+    if (access.cycle < access_free_at_) {
+        return Reply::again_at(access_free_at_);
+    }
+    access_free_at_ = access.cycle + 1;
+    for (unsigned state = 0; state < Config::kStates; ++state) {
+        if (window == state || window == kBothStates) {
+            write_with_side_effects(state, word % state_.spec.config_words, value, access.cycle, access.cause);
+        }
+    }
+    return Reply::done();
+}
+
+std::string ConfigUnit::describe(uint32_t address) const {
+    return fmt::format("configuration word {}", (address - kAddress) / 4);
+}
+
+bool ConfigUnit::in_range(const Issue& issue, unsigned index, unsigned limit) const {
+    if (index >= limit) {
+        state_.events.report(issue.cycle, issue, Rule::ConfigIndexOutOfRange);
+    }
+    return index < limit;
+}
+
+void ConfigUnit::write(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause) {
+    state_.config.write(state, index, value, cycle, cause);
+    // A global word shows in every window, so wake whoever polls any of them.
+    state_.write_watch.written(kAddress + 4 * index, 4 * (kBothStates * state_.spec.config_words + 1), cycle);
+    if (index == cfg::RISCV_IC_INVALIDATE_InvalidateAll.word) {
+        for (unsigned core = 0; core < kCoreCount; ++core) {
+            if ((value >> core & 1) != 0) {
+                invalidate_instructions(static_cast<Core>(core));
+            }
+        }
+    }
+}
+
+void ConfigUnit::write_with_side_effects(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause) {
+    if (index != cfg::STATE_RESET_EN.word) {
+        write(state, index, value, cycle, cause);
+        return;
+    }
+    for (unsigned word = 0; word < state_.spec.first_global_config_word; ++word) {
+        write(state, word, 0, cycle, cause);
+    }
+}
+
+}  // namespace tilesim

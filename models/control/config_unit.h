@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <systemc>
+
+#include "models/sched/ring.h"
+#include "models/state/tensix_state.h"
+
+namespace tilesim {
+
+// Reads and writes the backend configuration for threads and cores. A WRCFG or CFGSHIFTMASK lands after the next
+// instruction has issued, so that instruction still sees the old value.
+class ConfigUnit : public sc_core::sc_module, public BackendUnit, public RegisterBlock, private Actor {
+public:
+    static constexpr uint32_t kAddress = 0xFFEF0000;
+
+    ConfigUnit(const sc_core::sc_module_name& name, TensixState& state);
+
+    Dispatch present(const Issue& issue) override;
+
+    Reply load(const Access& access) override;
+    Reply store(const Access& access, uint32_t value) override;
+    std::string describe(uint32_t address) const override;
+
+    // Notified when a program asks for a core's instruction cache to be emptied.
+    std::function<void(Core)> invalidate_instructions = [](Core) {};
+
+private:
+    struct PendingWrite {
+        Issue issue;
+        Cycle lands_at;
+        unsigned state;
+        unsigned index;
+        unsigned count;
+        std::array<uint32_t, 4> values;
+    };
+
+    Cycle act(Cycle now) override;
+    Dispatch write_thread_word(const Issue& issue);
+    void access_now(const Issue& issue);
+    void write_later(const Issue& issue);
+    bool in_range(const Issue& issue, unsigned index, unsigned limit) const;
+    void write(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause);
+    void write_with_side_effects(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause);
+
+    TensixState& state_;
+    Ring<PendingWrite, 8> pending_;
+    Cycle access_free_at_ = 0;  // the one stage in which the configuration is read or written
+};
+
+}  // namespace tilesim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <systemc>
+
+#include "models/state/tensix_state.h"
+
+namespace tilesim {
+
+// ThCon: arithmetic on the threads' GPRs, and register access. It is not pipelined, and holds its thread.
+class ScalarUnit : public sc_core::sc_module, public BackendUnit {
+public:
+    ScalarUnit(const sc_core::sc_module_name& name, TensixState& state) : sc_module(name), state_(state) {}
+
+    Dispatch present(const Issue& issue) override;
+
+private:
+    Cycle execute(const Issue& issue);
+    Cycle calculate(const Issue& issue);
+    Cycle access_register(const Issue& issue);
+
+    TensixState& state_;
+    Cycle free_at_ = 0;
+};
+
+}  // namespace tilesim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <systemc>
+
+#include "models/state/tensix_state.h"
+
+namespace tilesim {
+
+// Semaphores and mutexes. The waits that it issues are latched by each thread's WaitGate.
+class SyncUnit : public sc_core::sc_module, public BackendUnit {
+public:
+    static constexpr unsigned kSemaphores = 8;
+    static constexpr uint32_t kSemaphoreAddress = 0xFFE80020;  // where a TRISC sees the first one
+
+    struct Semaphore {
+        uint32_t value = 0;
+        uint32_t maximum = 0;
+        Cycle since = 0;
+    };
+
+    SyncUnit(const sc_core::sc_module_name& name, TensixState& state);
+
+    Dispatch present(const Issue& issue) override;
+
+    const Semaphore& semaphore(unsigned index) const { return semaphores_[index]; }
+    Signal& semaphore_changed(unsigned index) { return changed_[index]; }
+
+    // A core's store to a semaphore: an odd value gets, and an even one posts.
+    Reply store(const Access& access, unsigned index, uint32_t value);
+
+private:
+    struct Mutex {
+        std::optional<unsigned> holder;
+        unsigned waiting = 0;  // a bit for each thread
+    };
+
+    Dispatch acquire(const Issue& issue, unsigned index);
+    Dispatch release(const Issue& issue, unsigned index);
+    void step(unsigned index, int by, Cycle cycle, Cause cause);
+    void set(unsigned index, uint32_t value, Cycle cycle, Cause cause);
+
+    TensixState& state_;
+    std::array<Semaphore, kSemaphores> semaphores_{};
+    std::vector<Signal> changed_;
+    std::array<Mutex, 8> mutexes_{};
+    Signal mutex_released_;
+    Cycle slot_free_at_ = 0;  // one semaphore or wait operation starts in a cycle
+};
+
+}  // namespace tilesim

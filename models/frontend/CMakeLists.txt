@@ -1,0 +1,1 @@
+tilesim_library(frontend tilesim_control)

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "models/frontend/mop_template.h"
+#include "models/sched/ring.h"
+#include "models/state/tensix_state.h"
+
+namespace tilesim {
+
+// A thread's way from the pushing core to the wait gate: a FIFO, the MOP expander, a FIFO and the replay expander.
+// It moves only when asked to, and each word carries the cycle from which it may go on.
+class InstructionQueue {
+public:
+    explicit InstructionQueue(TensixState& state)
+        : room(state.scheduler), drained(state.scheduler), mops_expanded(state.scheduler), state_(state) {}
+
+    // A pushed word holds its place until the last instruction that it stands for has passed the wait gate.
+    bool full() const { return tracked_ >= state_.timing.thread_fifo_entries; }
+    bool empty() const { return tracked_ == 0; }
+
+    // Returns the cycle at which the word can first reach the wait gate.
+    Cycle push(uint32_t word, Origin origin, Cycle cycle) {
+        // BRISC's words enter behind the MOP expander.
+        unexpanded_mops_ += opcode_of(word) == Opcode::Mop && origin.core != Core::Brisc ? 1 : 0;
+        ++tracked_;
+        last_arrival_ = cycle + state_.timing.push_latency;
+        pushed_.push({last_arrival_, origin, word, true});
+        return last_arrival_;
+    }
+
+    // Gives the next instruction's word and origin, if one has arrived. pass() must follow before the next call.
+    bool take(Cycle now, Issue& issue);
+    void pass(Cycle now) {
+        if (taken_ends_push_) {
+            untrack(now);
+        }
+    }
+    Cycle next_arrival();  // kNever if nothing is on its way
+
+    void set_mop_register(unsigned index, uint32_t value, Cycle now);
+    // The cycle from which no MOP awaits expansion, or at which to ask again. kNever: wait for mops_expanded.
+    Cycle mops_expanded_at(Cycle now);
+
+    Signal room;
+    Signal drained;
+    Signal mops_expanded;
+
+private:
+    struct Entry {
+        Cycle ready;
+        Origin origin;
+        uint32_t word;
+        bool ends_push;
+    };
+
+    void run_mop_expander(Cycle now);
+    void start_mop(const Entry& entry, Cycle now);
+    void finish_mop(Cycle now);
+    void start_replay(const Entry& entry, Cycle now);
+    void untrack(Cycle now);
+
+    TensixState& state_;
+    Ring<Entry, 64> pushed_;
+    Ring<Entry, 32> expanded_;
+    uint32_t tracked_ = 0;
+    Cycle last_arrival_ = 0;
+    bool taken_ends_push_ = false;
+
+    MopRegisters mop_registers_{};
+    uint32_t mop_mask_high_ = 0;
+    uint32_t unexpanded_mops_ = 0;
+    std::vector<uint32_t> expansion_;
+    uint32_t expanded_mop_ = 0;  // the MOP that expansion_ stands for under the present registers, or 0
+    uint32_t expansion_left_ = 0;
+    Origin expansion_origin_;
+    Cycle expander_free_at_ = 0;
+    Cycle mop_bubble_until_ = 0;
+
+    std::array<uint32_t, 32> replay_buffer_{};
+    Entry replay_{};  // the REPLAY in progress
+    uint32_t replay_index_ = 0;
+    uint32_t left_to_replay_ = 0;
+    uint32_t left_to_record_ = 0;
+};
+
+}  // namespace tilesim

@@ -1,0 +1,129 @@
+#include "models/frontend/tensix_thread.h"
+
+#include <fmt/core.h>
+
+#include "models/events/unmodelled.h"
+
+namespace tilesim {
+namespace {
+
+Reply done_from(Cycle cycle, const Access& access) {
+    return cycle <= access.cycle ? Reply::fleeting(0) : Reply::again_at(cycle);
+}
+
+std::string_view awaited(Stall stall) {
+    switch (stall) {
+        case Stall::Mutex: return "a mutex";
+        case Stall::SrcAData: return "an unpacker to hand over a SrcA bank";
+        case Stall::SrcBData: return "an unpacker to hand over a SrcB bank";
+        case Stall::SrcASpace: return "the matrix unit to release a SrcA bank";
+        case Stall::SrcBSpace: return "the matrix unit to release a SrcB bank";
+        case Stall::UnpackerBusy: return "an unpacker to finish";
+        case Stall::PackerBusy: return "the packer to finish";
+        default: return "its turn to issue";
+    }
+}
+
+}  // namespace
+
+TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, TensixState& state, SyncUnit& sync,
+                           const BackendUnits& units)
+    : sc_module(name),
+      Actor(state.scheduler, ActorId::Thread0 + index),
+      state_(state),
+      queue_(state),
+      gate_(index, state, sync),
+      issue_{.thread = index} {
+    for (uint32_t opcode = 0; opcode < routes_.size(); ++opcode) {
+        const uint32_t word = opcode << 24;
+        routes_[opcode] = {units[static_cast<unsigned>(instruction_info(word).unit)], WaitGate::blockers_of(word)};
+    }
+}
+
+Cycle TensixThread::act(Cycle now) {
+    do {
+        now = step(now);
+    } while (is_turn(now));
+    return now;
+}
+
+// Issues one instruction if it can, and returns the cycle at which to try for the next.
+inline Cycle TensixThread::step(Cycle now) {
+    gate_.update(now);
+    if (now < free_at_) {
+        return free_at_;
+    }
+    if (!at_gate_ && !queue_.take(now, issue_)) {
+        stall(Stall::NoInstruction, now);
+        const Cycle arrival = queue_.next_arrival();
+        starved_ = arrival == kNever;
+        return std::min(arrival, gate_.opens_at());
+    }
+    at_gate_ = true;
+    issue_.cycle = now;
+    const Route& route = routes_[issue_.word >> 24];
+    if (gate_.blocks(route.blockers)) {
+        stall(gate_.reason(), now);
+        return gate_.opens_at();
+    }
+    const Dispatch dispatch = route.unit != nullptr ? route.unit->present(issue_) : present_without_unit();
+    if (dispatch.stall != Stall::None) {
+        stall(dispatch.stall, now);
+        return std::min(dispatch.next, gate_.opens_at());
+    }
+    if (const Opcode opcode = opcode_of(issue_.word); opcode == Opcode::Stallwait || opcode == Opcode::Semwait) {
+        gate_.latch(issue_);
+    }
+    queue_.pass(now);
+    at_gate_ = false;
+    stall_ = Stall::None;
+    ++issue_.serial;
+    return free_at_ = dispatch.next;
+}
+
+Dispatch TensixThread::present_without_unit() {
+    state_.events.emit(InstructionIssued{issue_});
+    switch (instruction_info(issue_.word).unit) {
+        case Unit::None: break;
+        case Unit::Invalid: state_.events.report(issue_.cycle, issue_, Rule::IllegalInstruction); break;
+        case Unit::Expander: state_.events.report(issue_.cycle, issue_, Rule::ExpanderInstructionAtGate); break;
+        default: unmodelled(issue_);
+    }
+    return Dispatch::taken(issue_.cycle + 1);
+}
+
+void TensixThread::stall(Stall reason, Cycle now) {
+    if (state_.events.tracing() && reason != stall_) {
+        state_.events.emit(ThreadStalled{now, issue_.thread, reason, at_gate_ ? &issue_ : nullptr});
+    }
+    stall_ = reason;
+}
+
+Reply TensixThread::wait_for_mops(const Access& access) {
+    const Cycle done = queue_.mops_expanded_at(access.cycle);
+    return done == kNever ? Reply::again_on(queue_.mops_expanded, access.client) : done_from(done, access);
+}
+
+Reply TensixThread::wait_until_idle(const Access& access) {
+    if (!queue_.empty()) {
+        return Reply::again_on(queue_.drained, access.client);
+    }
+    auto& busy = state_.busy;
+    Cycle idle = free_at_;
+    for (Occupancy* unit :
+         {&busy.scalar, &busy.unpacker[0], &busy.unpacker[1], &busy.packer, &busy.matrix, &busy.vector, &busy.config}) {
+        idle = std::max(idle, unit->idle_at(issue_.thread, actor_of(access.client)));
+    }
+    return done_from(idle, access);
+}
+
+std::optional<Wait> TensixThread::wait() const {
+    if (!at_gate_) {
+        return std::nullopt;
+    }
+    const std::string what = stall_ == Stall::Semaphore ? gate_.describe_semaphores() : std::string(awaited(stall_));
+    return Wait{fmt::format("{} thread", thread_name(issue_.thread)),
+                fmt::format("waits at {} for {}", instruction_info(issue_.word).mnemonic, what), issue_.origin};
+}
+
+}  // namespace tilesim

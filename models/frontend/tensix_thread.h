@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <systemc>
+
+#include "models/events/wait.h"
+#include "models/frontend/instruction_queue.h"
+#include "models/frontend/wait_gate.h"
+
+namespace tilesim {
+
+// Indexed by Unit. A missing unit's instructions are unmodelled.
+using BackendUnits = std::array<BackendUnit*, kUnitCount>;
+
+// Issues one thread's instructions in order, at most one a cycle.
+class TensixThread : public sc_core::sc_module, private Actor {
+public:
+    TensixThread(const sc_core::sc_module_name& name, unsigned index, TensixState& state, SyncUnit& sync,
+                 const BackendUnits& units);
+
+    // Needs no turn: the word is stamped with its cycle, and a FIFO that has room now still has it then.
+    // If it is full, returns false and wakes the core when there is room.
+    bool push(uint32_t word, Origin origin, Cycle cycle) {
+        if (queue_.full()) {
+            queue_.room.wait(actor_of(origin.core));
+            return false;
+        }
+        const Cycle arrival = queue_.push(word, origin, cycle);
+        if (starved_) {
+            starved_ = false;
+            wake(arrival);
+        }
+        return true;
+    }
+
+    // What its TRISC does through memory-mapped registers.
+    void set_mop_register(unsigned index, uint32_t value, Cycle now) { queue_.set_mop_register(index, value, now); }
+    Reply wait_for_mops(const Access& access);
+    Reply wait_until_idle(const Access& access);
+
+    std::optional<Wait> wait() const;
+
+private:
+    struct Route {
+        BackendUnit* unit;
+        uint32_t blockers;
+    };
+
+    Cycle act(Cycle now) override;
+    Cycle step(Cycle now);
+    Dispatch present_without_unit();
+    void stall(Stall reason, Cycle now);
+
+    TensixState& state_;
+    InstructionQueue queue_;
+    WaitGate gate_;
+    std::array<Route, 256> routes_{};  // by opcode
+    Issue issue_;
+    bool at_gate_ = false;  // issue_ holds an instruction that has yet to pass
+    bool starved_ = true;
+    Cycle free_at_ = 0;
+    Stall stall_ = Stall::NoInstruction;
+};
+
+}  // namespace tilesim

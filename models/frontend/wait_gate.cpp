@@ -1,0 +1,145 @@
+#include "models/frontend/wait_gate.h"
+
+#include <fmt/core.h>
+
+namespace tilesim {
+namespace {
+
+enum Block : uint32_t {
+    kBlockDataMovement = 1 << 0,
+    kBlockSync = 1 << 1,
+    kBlockPacker = 1 << 2,
+    kBlockUnpacker = 1 << 3,
+    kBlockMover = 1 << 4,
+    kBlockScalar = 1 << 5,
+    kBlockMatrix = 1 << 6,
+    kBlockConfig = 1 << 7,
+    kBlockVector = 1 << 8,
+    kBlockAll = (1 << 9) - 1,
+    kBlockNop = 1 << 9,  // not in the instruction: it follows from all the others
+};
+
+enum UnitCondition : unsigned {
+    kScalarIdle,
+    kUnpacker0Idle,
+    kUnpacker1Idle,
+    kPackerIdle,
+    kMatrixIdle,
+    kSrcAWithUnpacker,
+    kSrcBWithUnpacker,
+    kSrcAWithMatrix,
+    kSrcBWithMatrix,
+    kMoverIdle,
+    kCoreAccessesDone,
+    kVectorIdle,
+    kConfigIdle,
+};
+constexpr uint32_t kDefaultConditions = 0xf;
+constexpr uint32_t kWhileZero = 1;
+constexpr uint32_t kWhileAtMaximum = 2;
+
+}  // namespace
+
+uint32_t WaitGate::blockers_of(uint32_t word) {
+    const Opcode opcode = opcode_of(word);
+    if (opcode == Opcode::Stallwait || opcode == Opcode::Semwait || opcode == Opcode::Streamwait) {
+        return kBlockAll;  // a wait never replaces a latched one
+    }
+    switch (instruction_info(word).unit) {
+        case Unit::Misc: return kBlockDataMovement;
+        case Unit::Sync: return kBlockSync;
+        case Unit::Packer: return kBlockDataMovement | kBlockPacker;
+        case Unit::Unpacker: return kBlockDataMovement | kBlockUnpacker;
+        case Unit::Mover: return kBlockDataMovement | kBlockMover;
+        case Unit::Scalar: return kBlockDataMovement | kBlockScalar;
+        case Unit::Matrix: return kBlockMatrix;
+        case Unit::Config: return kBlockConfig;
+        case Unit::Vector: return kBlockVector;
+        default: return kBlockNop;
+    }
+}
+
+void WaitGate::latch(const Issue& issue) {
+    const auto wait = op::Semwait::decode(issue.word);
+    const bool is_semwait = opcode_of(issue.word) == Opcode::Semwait;
+    const bool on_semaphores = is_semwait && wait.conditions != 0;
+    const uint32_t conditions = is_semwait ? 0 : op::Stallwait::decode(issue.word).conditions;
+    semaphores_ = on_semaphores ? wait.semaphores : 0;
+    semaphore_conditions_ = wait.conditions;
+    unit_conditions_ = on_semaphores || conditions != 0 ? conditions : kDefaultConditions;
+    block_mask_ = wait.block == 0 ? kBlockMatrix : wait.block | (wait.block == kBlockAll ? kBlockNop : 0U);
+    latched_from_ = issue.cycle + 1;
+    met_ = false;
+}
+
+void WaitGate::check(Cycle now) {
+    if (!met_) {
+        Condition last{latched_from_, Stall::WaitGateLag};
+        const auto include = [&last](Condition condition) { last = condition.met_at > last.met_at ? condition : last; };
+        for (uint32_t bits = unit_conditions_; bits != 0; bits &= bits - 1) {
+            include(check_unit(std::countr_zero(bits)));
+        }
+        for (uint32_t bits = semaphores_; bits != 0; bits &= bits - 1) {
+            const unsigned index = std::countr_zero(bits);
+            const bool waits = holds_back(sync_.semaphore(index));
+            if (waits) {
+                sync_.semaphore_changed(index).wait(ActorId::Thread0 + thread_);
+            }
+            include({waits ? kNever : sync_.semaphore(index).since, Stall::Semaphore});
+        }
+        met_ = last.met_at <= now;
+        opens_at_ = std::min(kNever, last.met_at + state_.timing.wait_gate_lag);
+        reason_ = met_ ? Stall::WaitGateLag : last.reason;
+    }
+    if (opens_at_ <= now) {
+        block_mask_ = 0;
+    }
+}
+
+WaitGate::Condition WaitGate::check_unit(unsigned bit) {
+    const ActorId self = ActorId::Thread0 + thread_;
+    const auto bank = [self](SrcFile& file, BankOwner client) {
+        const Cycle from = file.usable_from(client);
+        if (from == kNever) {
+            file.gained_by(client).wait(self);
+        }
+        return from;
+    };
+    auto& busy = state_.busy;
+    switch (bit) {
+        case kScalarIdle: return {busy.scalar.idle_at(thread_, self), Stall::ScalarBusy};
+        case kUnpacker0Idle:
+        case kUnpacker1Idle: return {busy.unpacker[bit - kUnpacker0Idle].idle_at(thread_, self), Stall::UnpackerBusy};
+        case kPackerIdle: return {busy.packer.idle_at(thread_, self), Stall::PackerBusy};
+        case kMatrixIdle: return {busy.matrix.idle_at(thread_, self), Stall::MatrixBusy};
+        case kSrcAWithUnpacker: return {bank(state_.src_a(), BankOwner::Unpacker), Stall::SrcASpace};
+        case kSrcBWithUnpacker: return {bank(state_.src_b(), BankOwner::Unpacker), Stall::SrcBSpace};
+        case kSrcAWithMatrix: return {bank(state_.src_a(), BankOwner::Matrix), Stall::SrcAData};
+        case kSrcBWithMatrix: return {bank(state_.src_b(), BankOwner::Matrix), Stall::SrcBData};
+        case kVectorIdle: return {busy.vector.idle_at(thread_, self), Stall::VectorBusy};
+        case kConfigIdle:
+            return {
+                std::max({busy.config.idle_at(0, self), busy.config.idle_at(1, self), busy.config.idle_at(2, self)}),
+                Stall::ConfigBusy};
+        default: return {0, Stall::None};  // the mover never runs, and a core's store lands before its next push
+    }
+}
+
+bool WaitGate::holds_back(const SyncUnit::Semaphore& semaphore) const {
+    return ((semaphore_conditions_ & kWhileZero) != 0 && semaphore.value == 0) ||
+           ((semaphore_conditions_ & kWhileAtMaximum) != 0 && semaphore.value >= semaphore.maximum);
+}
+
+std::string WaitGate::describe_semaphores() const {
+    std::string text;
+    for (unsigned index = 0; index < SyncUnit::kSemaphores; ++index) {
+        const SyncUnit::Semaphore& semaphore = sync_.semaphore(index);
+        if ((semaphores_ >> index & 1) != 0 && holds_back(semaphore)) {
+            text += fmt::format("{}semaphore {}, which holds {} of at most {}", text.empty() ? "" : " and ", index,
+                                semaphore.value, semaphore.maximum);
+        }
+    }
+    return text;
+}
+
+}  // namespace tilesim

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "models/control/sync_unit.h"
+#include "models/isa/tensix.h"
+
+namespace tilesim {
+
+// Latches a thread's STALLWAIT or SEMWAIT, and blocks the chosen kinds of instruction until its conditions hold.
+class WaitGate {
+public:
+    WaitGate(unsigned thread, TensixState& state, SyncUnit& sync) : thread_(thread), state_(state), sync_(sync) {}
+
+    // The block-mask bits that stop an instruction.
+    static uint32_t blockers_of(uint32_t word);
+
+    void latch(const Issue& issue);
+
+    // Checks the conditions. Call it before blocks() in each of the thread's turns. Where opens_at() stays kNever,
+    // the thread is woken when a condition may have changed.
+    void update(Cycle now) {
+        if (block_mask_ != 0) {
+            check(now);
+        }
+    }
+
+    bool blocks(uint32_t blockers) const { return (block_mask_ & blockers) != 0; }
+    Cycle opens_at() const { return block_mask_ != 0 ? opens_at_ : kNever; }
+    Stall reason() const { return reason_; }
+
+    // The semaphores that a latched SEMWAIT finds wanting, for a hang report.
+    std::string describe_semaphores() const;
+
+private:
+    struct Condition {
+        Cycle met_at;
+        Stall reason;
+    };
+
+    void check(Cycle now);
+    Condition check_unit(unsigned bit);
+    bool holds_back(const SyncUnit::Semaphore& semaphore) const;
+
+    unsigned thread_;
+    TensixState& state_;
+    SyncUnit& sync_;
+    uint32_t block_mask_ = 0;  // zero when nothing is latched
+    uint32_t unit_conditions_ = 0;
+    uint32_t semaphores_ = 0;
+    uint32_t semaphore_conditions_ = 0;
+    bool met_ = false;
+    Cycle latched_from_ = 0;
+    Cycle opens_at_ = 0;
+    Stall reason_ = Stall::None;
+};
+
+}  // namespace tilesim

@@ -1,0 +1,1 @@
+tilesim_library(noc tilesim_state PkgConfig::systemc)

@@ -1,0 +1,41 @@
+#include "models/noc/noc.h"
+
+namespace tilesim {
+namespace {
+
+constexpr int kNothing = -1;
+
+}  // namespace
+
+Noc::Noc(const sc_core::sc_module_name& name, const ChipSpec& spec)
+    : sc_module(name), spec_(spec), endpoint_at_(spec.grid_size.x * spec.grid_size.y, kNothing) {
+    requests.register_b_transport(this, &Noc::transport);
+}
+
+void Noc::connect(tlm::tlm_target_socket<>& endpoint, std::span<const Coordinate> places) {
+    endpoints_.bind(endpoint);
+    for (const Coordinate place : places) {
+        endpoint_at_.at(place.y * spec_.grid_size.x + place.x) = endpoint_count_;
+    }
+    ++endpoint_count_;
+}
+
+void Noc::transport(int /*initiator*/, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    const NocRoute& route = *payload.get_extension<NocRoute>();
+    if (route.to.x >= spec_.grid_size.x || route.to.y >= spec_.grid_size.y) {
+        return;
+    }
+    if (const int endpoint = endpoint_at_[route.to.y * spec_.grid_size.x + route.to.x]; endpoint != kNothing) {
+        endpoints_[endpoint]->b_transport(payload, delay);
+        delay += as_time(round_trip(route));
+    }
+}
+
+// Each NoC is a torus with one-way links, so there and back is a whole lap in each dimension that differs.
+Cycle Noc::round_trip(const NocRoute& route) const {
+    const unsigned hops =
+        (route.from.x != route.to.x ? spec_.grid_size.x : 0) + (route.from.y != route.to.y ? spec_.grid_size.y : 0);
+    return hops * spec_.timing.noc_hop + 4 * spec_.timing.noc_interface;
+}
+
+}  // namespace tilesim

@@ -1,0 +1,253 @@
+#include "models/noc/noc_interface.h"
+
+#include <fmt/core.h>
+
+#include "models/events/unmodelled.h"
+
+namespace tilesim {
+namespace {
+
+// Words of a request initiator. An address takes three: low half, high half and coordinates.
+enum Word : unsigned { kSource = 0, kDestination = 3, kTag = 6, kControl = 7, kLength = 8, kStart = 16, kNodeId = 17 };
+constexpr uint32_t kInitiatorBytes = 0x800;
+constexpr uint32_t kCountersOffset = 0x200;
+
+enum Control : uint32_t { kWrite = 1 << 1, kAcknowledged = 1 << 4 };
+constexpr std::pair<uint32_t, std::string_view> kMissingFeatures[] = {{1 << 0, "atomic"},
+                                                                      {1 << 2, "byte-enable write"},
+                                                                      {1 << 3, "inline write"},
+                                                                      {1 << 5, "broadcast"},
+                                                                      {1U << 31, "accumulation"}};
+
+// Where a pair is named, the counter for posted writes follows the one for acknowledged writes.
+enum CounterIndex : unsigned {
+    kWritesAcknowledged = 1,
+    kReadsReceived = 2,
+    kReadFlitsReceived = 3,
+    kCommandsAccepted = 4,
+    kReadsSent = 5,
+    kWriteFlitsSentPair = 8,
+    kWritesSentPair = 10,
+    kWritesStartedPair = 12,
+    kReadsStarted = 14,
+    kOutstandingById = 16,
+    kOutgoingById = 32,
+};
+constexpr uint32_t kL1Alignment = 16;
+constexpr uint32_t kMinusOne = ~0U;
+
+struct RegisterPlace {
+    explicit RegisterPlace(uint32_t address)
+        : noc((address - NocInterface::kAddress) / NocInterface::kBytesPerNoc),
+          initiator(address % NocInterface::kBytesPerNoc / kInitiatorBytes),
+          word(address % kInitiatorBytes / 4),
+          counter((address % NocInterface::kBytesPerNoc - kCountersOffset) / 4) {}
+
+    unsigned noc;
+    unsigned initiator;
+    unsigned word;
+    unsigned counter;
+};
+
+uint32_t flits(uint32_t bytes, const Timing& timing) {
+    return (bytes + timing.noc_bytes_per_cycle - 1) / timing.noc_bytes_per_cycle;
+}
+
+}  // namespace
+
+NocInterface::NocInterface(const sc_core::sc_module_name& name, Coordinate place, TensixState& state)
+    : sc_module(name), Actor(state.scheduler, ActorId::Noc), place_(place), state_(state) {
+    transaction_.route.from = place;
+}
+
+Reply NocInterface::load(const Access& access) {
+    const RegisterPlace at(access.address);
+    const Unit& unit = units_[at.noc];
+    if (at.counter < unit.counters.size()) {
+        return Reply::done(unit.counters[at.counter]);
+    }
+    if (at.initiator < unit.requests.size()) {
+        if (at.word < std::tuple_size_v<Request>) {
+            return Reply::done(unit.requests[at.initiator][at.word]);
+        }
+        if (at.word == kStart) {
+            return Reply::done(0);  // a request is taken at once
+        }
+        if (at.word == kNodeId) {
+            const Coordinate self = as_seen_on(at.noc, place_);
+            return Reply::done(self.x | self.y << 6 | state_.spec.grid_size.x << 12 | state_.spec.grid_size.y << 19);
+        }
+    }
+    unmodelled_register(access);
+}
+
+Reply NocInterface::store(const Access& access, uint32_t value) {
+    const RegisterPlace at(access.address);
+    Unit& unit = units_[at.noc];
+    if (at.initiator >= unit.requests.size() || (at.word >= std::tuple_size_v<Request> && at.word != kStart)) {
+        unmodelled_register(access);
+    }
+    if (at.word != kStart) {
+        unit.requests[at.initiator][at.word] = value;
+        state_.write_watch.written(access.address, 4, access.cycle);
+    } else if ((value & 1) != 0) {
+        start(access, at.noc, unit.requests[at.initiator]);
+    }
+    return Reply::done();
+}
+
+std::string NocInterface::describe(uint32_t address) const {
+    const RegisterPlace at(address);
+    switch (at.counter) {
+        case kWritesAcknowledged: return fmt::format("NoC {}'s count of acknowledged writes", at.noc);
+        case kReadsReceived: return fmt::format("NoC {}'s count of finished reads", at.noc);
+        default: return fmt::format("NoC {} register {:#x}", at.noc, address % kBytesPerNoc);
+    }
+}
+
+void NocInterface::start(const Access& access, unsigned noc, const Request& request) {
+    const Cycle now = access.cycle;
+    Transfer transfer = decode(access, noc, request);
+    check(transfer, now);
+    const Cycle duration = flits(transfer.bytes, state_.timing);
+    Unit& unit = units_[noc];
+    count(noc, kCommandsAccepted, 1, now);
+    count(noc, kOutstandingById + transfer.id, transfer.acknowledged ? 1 : 0, now);
+    if (transfer.step == Transfer::Step::ReadArrives) {
+        count(noc, kReadsStarted, 1, now);
+        count(noc, kReadsSent, 1, now);
+        transfer.due = unit.inbound_free_at = std::max(unit.inbound_free_at, now + transfer.round_trip) + duration;
+    } else {
+        count(noc, kWritesStartedPair + (transfer.acknowledged ? 0 : 1), 1, now);
+        count(noc, kOutgoingById + transfer.id, 1, now);
+        transfer.due = unit.outbound_free_at = std::max(unit.outbound_free_at, now + 1) + duration;
+    }
+    schedule(transfer);
+}
+
+NocInterface::Transfer NocInterface::decode(const Access& access, unsigned noc, const Request& request) const {
+    const uint32_t control = request[kControl];
+    const auto missing = [&access](std::string_view feature) {
+        return Unmodelled(fmt::format("a NoC {} is not modelled", feature), access.cause.origin);
+    };
+    for (const auto& [bit, feature] : kMissingFeatures) {
+        if ((control & bit) != 0) {
+            throw missing(feature);
+        }
+    }
+    const auto place_in = [&](unsigned first) {
+        const uint32_t bits = request[first + 2];
+        return as_seen_on(noc, {static_cast<uint8_t>(bits & 63), static_cast<uint8_t>(bits >> 6 & 63)});
+    };
+    const bool write = (control & kWrite) != 0;
+    const unsigned remote = write ? kDestination : kSource;
+    const unsigned local = write ? kSource : kDestination;
+    const bool acknowledged = !write || (control & kAcknowledged) != 0;
+    if (acknowledged && place_in(local) != place_) {
+        throw missing("response to another tile");
+    }
+    if (request[kLength] > state_.spec.noc_max_transfer_bytes) {
+        throw missing("transfer that needs splitting into packets");
+    }
+    return {.origin = access.cause.origin,
+            .step = write ? Transfer::Step::WriteLeaves : Transfer::Step::ReadArrives,
+            .acknowledged = acknowledged,
+            .noc = noc,
+            .id = request[kTag] >> 10 & 15,
+            .remote = place_in(remote),
+            .remote_address = uint64_t{request[remote + 1]} << 32 | request[remote],
+            .local_address = request[local],
+            .bytes = request[kLength]};
+}
+
+// Finds the round trip, and whether the transfer is legal.
+void NocInterface::check(Transfer& transfer, Cycle now) {
+    transfer.legal = transfer.bytes != 0 && state_.l1.holds(transfer.local_address, transfer.bytes);
+    if (transfer.legal) {
+        transfer.round_trip = transport(tlm::TLM_IGNORE_COMMAND, transfer, now);
+        if (transaction_.payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
+            throw Unmodelled(fmt::format("the tile at ({}, {}) is not modelled", transfer.remote.x, transfer.remote.y),
+                             transfer.origin);
+        }
+        transfer.legal = transaction_.payload.is_response_ok();
+    }
+    const bool from_dram = transfer.step == Transfer::Step::ReadArrives && transfer.remote != place_;
+    const uint32_t alignment = from_dram ? state_.spec.dram_read_alignment : kL1Alignment;
+    if (!transfer.legal || (transfer.remote_address - transfer.local_address) % alignment != 0) {
+        state_.events.report(
+            now, transfer.origin, transfer.legal ? Rule::NocMisaligned : Rule::NocBadRequest,
+            fmt::format("It has {} bytes, between L1 {:#x} and {:#x} at ({}, {}).", transfer.bytes,
+                        transfer.local_address, transfer.remote_address, transfer.remote.x, transfer.remote.y));
+    }
+}
+
+Cycle NocInterface::act(Cycle now) {
+    while (!transfers_.empty() && transfers_.front().due <= now) {
+        const Transfer transfer = transfers_.front();
+        transfers_.pop_front();
+        advance(transfer, now);
+    }
+    return transfers_.empty() ? kNever : transfers_.front().due;
+}
+
+void NocInterface::advance(Transfer transfer, Cycle now) {
+    const unsigned noc = transfer.noc;
+    if (transfer.step == Transfer::Step::WriteAcknowledged) {
+        count(noc, kWritesAcknowledged, 1, now);
+        count(noc, kOutstandingById + transfer.id, kMinusOne, now);
+        return;
+    }
+    const bool write = transfer.step == Transfer::Step::WriteLeaves;
+    if (transfer.legal) {
+        transport(write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, transfer, now);
+        state_.events.emit(NocTransferred{now, transfer.origin, write, transfer.remote, transfer.remote_address,
+                                          transfer.local_address, transfer.bytes});
+    }
+    if (!write) {
+        state_.write_watch.written(transfer.local_address, transfer.bytes, now);
+        count(noc, kReadsReceived, 1, now);
+        count(noc, kReadFlitsReceived, flits(transfer.bytes, state_.timing), now);
+        count(noc, kOutstandingById + transfer.id, kMinusOne, now);
+        return;
+    }
+    const unsigned posted = transfer.acknowledged ? 0 : 1;
+    count(noc, kWritesSentPair + posted, 1, now);
+    count(noc, kWriteFlitsSentPair + posted, flits(transfer.bytes, state_.timing), now);
+    count(noc, kOutgoingById + transfer.id, kMinusOne, now);
+    if (transfer.acknowledged) {
+        transfer.step = Transfer::Step::WriteAcknowledged;
+        transfer.due = now + transfer.round_trip;
+        schedule(transfer);
+    }
+}
+
+void NocInterface::schedule(const Transfer& transfer) {
+    transfers_.insert(std::ranges::upper_bound(transfers_, transfer.due, {}, &Transfer::due), transfer);
+    wake(transfer.due);
+}
+
+// Returns the round trip.
+Cycle NocInterface::transport(tlm::tlm_command command, const Transfer& transfer, Cycle now) {
+    const sc_core::sc_time ahead = as_time(now - kernel_cycle());
+    sc_core::sc_time delay = ahead;
+    socket->b_transport(transaction_.prepare(command, transfer.remote, transfer.remote_address,
+                                             {state_.l1.data() + transfer.local_address, transfer.bytes}),
+                        delay);
+    return (delay - ahead).value();
+}
+
+void NocInterface::count(unsigned noc, unsigned counter, uint32_t by, Cycle now) {
+    uint32_t& value = units_[noc].counters[counter];
+    value = (value + by) & (counter >= kOutstandingById ? 0xff : ~0U);
+    state_.write_watch.written(kAddress + noc * kBytesPerNoc + kCountersOffset + 4 * counter, 4, now);
+}
+
+// NoC 1 counts from the opposite corner. The mapping is its own inverse.
+Coordinate NocInterface::as_seen_on(unsigned noc, Coordinate place) const {
+    const Coordinate size = state_.spec.grid_size;
+    return noc == 0
+               ? place
+               : Coordinate{static_cast<uint8_t>(size.x - 1 - place.x), static_cast<uint8_t>(size.y - 1 - place.y)};
+}
+
+}  // namespace tilesim

@@ -1,0 +1,1 @@
+tilesim_library(riscv tilesim_frontend)

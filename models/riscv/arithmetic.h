@@ -1,0 +1,59 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "models/isa/riscv.h"
+#include "models/spec/chip_spec.h"
+
+// The RISC-V operations that take more than an operator.
+namespace tilesim::riscv {
+
+constexpr int32_t as_signed(uint32_t bits) { return static_cast<int32_t>(bits); }
+constexpr int64_t widened(uint32_t bits) { return as_signed(bits); }
+constexpr uint32_t signed_min(uint32_t a, uint32_t b) { return std::min(as_signed(a), as_signed(b)); }
+constexpr uint32_t signed_max(uint32_t a, uint32_t b) { return std::max(as_signed(a), as_signed(b)); }
+
+constexpr uint32_t or_combine_bytes(uint32_t a) {
+    const uint32_t top_bits = (a | ((a & 0x7f7f7f7f) + 0x7f7f7f7f)) & 0x80808080;
+    return (top_bits >> 7) * 0xff;
+}
+
+struct Division {
+    uint32_t result;
+    Cycle cycles;
+};
+
+inline Division divide(RiscvOp op, uint32_t a, uint32_t b, const Timing& timing) {
+    const bool is_signed = op == RiscvOp::Div || op == RiscvOp::Rem;
+    const bool wants_quotient = op == RiscvOp::Div || op == RiscvOp::Divu;
+    if (b == 0) {
+        return {wants_quotient ? ~0U : a, timing.divide_trivial};
+    }
+    // In 64 bits the one overflowing case needs no care.
+    const int64_t dividend = is_signed ? widened(a) : a;
+    const int64_t divisor = is_signed ? widened(b) : b;
+    const auto result = static_cast<uint32_t>(wants_quotient ? dividend / divisor : dividend % divisor);
+    if (divisor == 1 || (dividend == INT32_MIN && divisor == -1)) {
+        return {result, timing.divide_trivial};
+    }
+    const auto bits = static_cast<uint32_t>(std::bit_width(static_cast<uint64_t>(std::abs(dividend))));
+    return {result, std::clamp(bits + 4, timing.divide_shortest, timing.divide_longest)};
+}
+
+constexpr uint32_t atomic_result(RiscvOp op, uint32_t old, uint32_t operand) {
+    switch (op) {
+        case RiscvOp::AmoaddW: return old + operand;
+        case RiscvOp::AmoxorW: return old ^ operand;
+        case RiscvOp::AmoorW: return old | operand;
+        case RiscvOp::AmoandW: return old & operand;
+        case RiscvOp::AmominW: return signed_min(old, operand);
+        case RiscvOp::AmomaxW: return signed_max(old, operand);
+        case RiscvOp::AmominuW: return std::min(old, operand);
+        case RiscvOp::AmomaxuW: return std::max(old, operand);
+        default: return operand;
+    }
+}
+
+}  // namespace tilesim::riscv

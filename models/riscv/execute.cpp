@@ -1,0 +1,210 @@
+// The instruction loop of a RiscvCore.
+#include <cstring>
+
+#include "models/riscv/arithmetic.h"
+#include "models/riscv/riscv_core.h"
+
+namespace tilesim {
+
+using namespace riscv;
+
+// Runs until the core has to wait, and returns the cycle at which it goes on.
+// The position lives in locals, and is saved before anything that can look at it.
+Cycle RiscvCore::execute() {
+    auto* const code = reinterpret_cast<Slot*>(code_.data());
+    const Timing& timing = state_.timing;
+    uint32_t pc = pc_;
+    Cycle cycle = cycle_;
+    uint64_t retired = retired_;
+    const auto save = [&]() __attribute__((always_inline)) {
+        pc_ = pc;
+        cycle_ = cycle;
+        retired_ = retired;
+    };
+
+    for (;;) {
+        Slot& slot = code[pc / 4];
+        const RiscvInstruction in = slot.instruction;
+        const uint32_t a = x_[in.rs1];
+        const uint32_t b = x_[in.rs2];
+        const uint32_t imm = in.immediate;
+        cycle = std::max({cycle, ready_at_[in.rs1], ready_at_[in.rs2]});
+
+        // Each instruction ends in one of these. The last two say whether the core can go on.
+        const auto result = [&](uint32_t value, Cycle latency = 0, Cycle occupancy = 1) __attribute__((always_inline)) {
+            x_[in.rd] = value;
+            ready_at_[in.rd] = latency != 0 ? cycle + latency : 0;
+            cycle += occupancy;
+            pc += 4;
+            ++retired;
+        };
+        const auto jump = [&](uint32_t target) __attribute__((always_inline)) {
+            const bool parks = target == pc && in.op != RiscvOp::Jalr;
+            result(pc + 4);
+            if (target - pc != slot.predicted_skip) {
+                slot.predicted_skip = target - pc;
+                cycle += timing.mispredict_bubble;
+                poll_.note_mispredict();
+            }
+            pc = target;
+            if (parks || pc >= state_.l1.size() || pc % 4 != 0 || cycle > scheduler().last_cycle()) [[unlikely]] {
+                save();
+                mode_ = parks ? Mode::Parked : mode_;
+                return false;
+            }
+            return true;
+        };
+        const auto branch = [&](bool taken) __attribute__((always_inline)) { return jump(pc + (taken ? imm : 4)); };
+        Cycle resume_at = 0;
+        const auto finish = [&](auto action) __attribute__((always_inline)) {
+            save();
+            const Outcome outcome = action();
+            resume_at = outcome.cycle;
+            if (outcome.done) {
+                result(outcome.value, outcome.latency, outcome.cycle - cycle);
+            }
+            return outcome.done;
+        };
+        const auto load_as = [&]<typename Type>(Type value) __attribute__((always_inline)) {
+            if (const uint32_t offset = a + imm - kLocalRamAddress;
+                offset < local_ram_.size() && offset % sizeof value == 0) {
+                std::memcpy(&value, &local_ram_[offset], sizeof value);
+                result(value, timing.load_local);
+                return true;
+            }
+            return finish([&] {
+                Outcome outcome = load(a + imm, sizeof(Type));
+                outcome.value = static_cast<Type>(outcome.value);  // NOLINT(bugprone-signed-char-misuse): lb extends
+                return outcome;
+            });
+        };
+        const auto store_as = [&]<typename Type>(Type value) __attribute__((always_inline)) {
+            if (const uint32_t offset = a + imm - kLocalRamAddress;
+                offset < local_ram_.size() && offset % sizeof value == 0) {
+                if (std::memcmp(&local_ram_[offset], &value, sizeof value) != 0) {
+                    std::memcpy(&local_ram_[offset], &value, sizeof value);
+                    poll_.reset();
+                }
+                result(0);
+                return true;
+            }
+            return finish([&] { return store(a + imm, value, sizeof value); });
+        };
+
+        bool goes_on = true;
+        switch (in.op) {
+            case RiscvOp::Lui: result(imm); break;
+            case RiscvOp::Auipc: result(pc + imm); break;
+            case RiscvOp::Addi: result(a + imm); break;
+            case RiscvOp::Slti: result(as_signed(a) < as_signed(imm) ? 1 : 0); break;
+            case RiscvOp::Sltiu: result(a < imm ? 1 : 0); break;
+            case RiscvOp::Xori: result(a ^ imm); break;
+            case RiscvOp::Ori: result(a | imm); break;
+            case RiscvOp::Andi: result(a & imm); break;
+            case RiscvOp::Slli: result(a << imm); break;
+            case RiscvOp::Srli: result(a >> imm); break;
+            case RiscvOp::Srai: result(as_signed(a) >> imm); break;
+            case RiscvOp::Add: result(a + b); break;
+            case RiscvOp::Sub: result(a - b); break;
+            case RiscvOp::Slt: result(as_signed(a) < as_signed(b) ? 1 : 0); break;
+            case RiscvOp::Sltu: result(a < b ? 1 : 0); break;
+            case RiscvOp::Xor: result(a ^ b); break;
+            case RiscvOp::Or: result(a | b); break;
+            case RiscvOp::And: result(a & b); break;
+            case RiscvOp::Sll: result(a << b % 32); break;
+            case RiscvOp::Srl: result(a >> b % 32); break;
+            case RiscvOp::Sra: result(as_signed(a) >> b % 32); break;
+
+            case RiscvOp::Mul: result(a * b, timing.multiply_latency); break;
+            case RiscvOp::Mulh: result(widened(a) * widened(b) >> 32, timing.multiply_latency); break;
+            case RiscvOp::Mulhsu: result(widened(a) * int64_t{b} >> 32, timing.multiply_latency); break;
+            case RiscvOp::Mulhu: result(uint64_t{a} * b >> 32, timing.multiply_latency); break;
+            case RiscvOp::Div:
+            case RiscvOp::Divu:
+            case RiscvOp::Rem:
+            case RiscvOp::Remu: {
+                const Division division = divide(in.op, a, b, timing);
+                result(division.result, 0, division.cycles);
+                break;
+            }
+
+            case RiscvOp::Sh1add: result((a << 1) + b); break;
+            case RiscvOp::Sh2add: result((a << 2) + b); break;
+            case RiscvOp::Sh3add: result((a << 3) + b); break;
+            case RiscvOp::Andn: result(a & ~b); break;
+            case RiscvOp::Orn: result(a | ~b); break;
+            case RiscvOp::Xnor: result(~(a ^ b)); break;
+            case RiscvOp::Min: result(signed_min(a, b)); break;
+            case RiscvOp::Max: result(signed_max(a, b)); break;
+            case RiscvOp::Minu: result(std::min(a, b)); break;
+            case RiscvOp::Maxu: result(std::max(a, b)); break;
+            case RiscvOp::Rol: result(std::rotl(a, as_signed(b % 32))); break;
+            case RiscvOp::Ror: result(std::rotr(a, as_signed(b % 32))); break;
+            case RiscvOp::Rori: result(std::rotr(a, as_signed(imm))); break;
+            case RiscvOp::Clz: result(std::countl_zero(a)); break;
+            case RiscvOp::Ctz: result(std::countr_zero(a)); break;
+            case RiscvOp::Cpop: result(std::popcount(a)); break;
+            case RiscvOp::SextB: result(as_signed(a << 24) >> 24); break;
+            case RiscvOp::SextH: result(as_signed(a << 16) >> 16); break;
+            case RiscvOp::ZextH: result(a & 0xffff); break;
+            case RiscvOp::OrcB: result(or_combine_bytes(a)); break;
+            case RiscvOp::Rev8: result(__builtin_bswap32(a)); break;
+
+            case RiscvOp::Jal: goes_on = jump(pc + imm); break;
+            case RiscvOp::Jalr: goes_on = jump((a + imm) & ~1U); break;
+            case RiscvOp::Beq: goes_on = branch(a == b); break;
+            case RiscvOp::Bne: goes_on = branch(a != b); break;
+            case RiscvOp::Blt: goes_on = branch(as_signed(a) < as_signed(b)); break;
+            case RiscvOp::Bge: goes_on = branch(as_signed(a) >= as_signed(b)); break;
+            case RiscvOp::Bltu: goes_on = branch(a < b); break;
+            case RiscvOp::Bgeu: goes_on = branch(a >= b); break;
+
+            case RiscvOp::Lb: goes_on = load_as(int8_t{}); break;
+            case RiscvOp::Lh: goes_on = load_as(int16_t{}); break;
+            case RiscvOp::Lw: goes_on = load_as(uint32_t{}); break;
+            case RiscvOp::Lbu: goes_on = load_as(uint8_t{}); break;
+            case RiscvOp::Lhu: goes_on = load_as(uint16_t{}); break;
+            case RiscvOp::Sb: goes_on = store_as(static_cast<uint8_t>(b)); break;
+            case RiscvOp::Sh: goes_on = store_as(static_cast<uint16_t>(b)); break;
+            case RiscvOp::Sw: goes_on = store_as(b); break;
+            case RiscvOp::Tensix: goes_on = finish([&] { return push(0, imm); }); break;
+            case RiscvOp::AmoaddW:
+            case RiscvOp::AmoswapW:
+            case RiscvOp::AmoxorW:
+            case RiscvOp::AmoorW:
+            case RiscvOp::AmoandW:
+            case RiscvOp::AmominW:
+            case RiscvOp::AmomaxW:
+            case RiscvOp::AmominuW:
+            case RiscvOp::AmomaxuW: goes_on = finish([&] { return modify_atomically(in.op, a, b); }); break;
+
+            case RiscvOp::FenceI: invalidate_instructions(); [[fallthrough]];
+            case RiscvOp::Fence:
+                l1_port_.flush();
+                cycle = std::max(cycle, l1_port_.drained_at());
+                result(0, 0, timing.serialize_cycles);
+                break;
+            case RiscvOp::Csrrw:
+            case RiscvOp::Csrrs:
+            case RiscvOp::Csrrc:
+            case RiscvOp::Csrrwi:
+            case RiscvOp::Csrrsi:
+            case RiscvOp::Csrrci: goes_on = finish([&] { return access_csr(slot.instruction, a); }); break;
+            case RiscvOp::Ecall:
+            case RiscvOp::Ebreak: save(); return stop(Rule::CoreHalted, {}).cycle;
+            case RiscvOp::Undecoded:
+            case RiscvOp::Unknown:
+                save();
+                if (const Outcome outcome = decode(slot); !outcome.done) {
+                    return outcome.cycle;
+                }
+                break;
+            default: __builtin_unreachable();
+        }
+        if (!goes_on) {
+            return std::max(resume_at, cycle);
+        }
+    }
+}
+
+}  // namespace tilesim

@@ -1,0 +1,1 @@
+tilesim_library(sfpu tilesim_state PkgConfig::systemc)
