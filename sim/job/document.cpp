@@ -55,10 +55,12 @@ public:
         return true;
     }
 
-    bool parse_error(size_t, const std::string&, const nlohmann::detail::exception& error) override {
+    bool parse_error(size_t, const std::string& token, const nlohmann::detail::exception& error) override {
         std::string_view cause = error.what();
-        cause.remove_prefix(cause.find("] ") + 2);  // the library's own error number
-        fail(fmt::format("not valid JSON: {:.300}", cause));
+        cause.remove_prefix(cause.find("] ") + 2);                                    // the library's own error number
+        const bool is_special_number = token.ends_with('N') || token.ends_with('I');  // as Python writes them
+        fail(fmt::format("not valid JSON: {:.300}{}", cause,
+                         is_special_number ? R"(; for NaN or Infinity, write "nan", "inf" or "-inf")" : ""));
     }
 
 private:

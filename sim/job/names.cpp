@@ -15,6 +15,9 @@ constexpr size_t kLongestShown = 80;
 bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
 
 size_t edit_distance(std::string_view a, std::string_view b) {
+    if (std::ranges::is_permutation(a, b, same_letter)) {
+        return 1;  // swapped letters are one slip
+    }
     std::vector<size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
     for (const char letter : a) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include "firmware/launch_message.h"
 #include "sim/job/input_error.h"
@@ -50,6 +50,10 @@ LaunchPlan plan_firmware_launch(const Job& job, const Compute& compute, const Pr
     }
     for (const Buffer& buffer : job.buffers) {
         if (!buffer.is_input() && !buffer.is_output) {
+            if (!buffer.shape.empty()) {
+                spdlog::warn(R"({}: it has a "shape", but no "input", "fill" or "output", so it is scratch)",
+                             buffer.origin);
+            }
             continue;
         }
         const size_t tiles = TileGrid(buffer.shape).tiles;

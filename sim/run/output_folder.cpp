@@ -75,11 +75,11 @@ RunResult run_with_traces(const PreparedJob& prepared, RunOptions options, const
 }  // namespace
 
 RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& folder) {
+    const std::vector<std::string> files = files_to_write(job);
+    clear_folder(job, folder, files);
     if (options.peer && job.trace.any()) {
         throw InputError("a peer gives no traces; leave out --peer, or --trace and the job's trace.formats");
     }
-    const std::vector<std::string> files = files_to_write(job);
-    clear_folder(job, folder, files);
     const PreparedJob prepared(job);
     create_folder(folder);
     RunResult result = run_with_traces(prepared, std::move(options), folder);

@@ -38,7 +38,7 @@ PeerDevice::PeerDevice(std::filesystem::path library, const ChipSpec& chip, doub
     }
     close(ends[1]);
     socket_ = ends[0];
-    const timeval limit{static_cast<time_t>(answer_seconds) + 1, 0};
+    const timeval limit{static_cast<time_t>(answer_seconds) + 2, 0};
     setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof(limit));
     setsockopt(socket_, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit));
 }

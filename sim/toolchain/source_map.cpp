@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "sim/job/names.h"
 #include "sim/toolchain/elf_file.h"
 
 namespace tilesim {
@@ -14,7 +15,7 @@ namespace tilesim {
 namespace {
 
 bool is_translation_unit(const std::string& file) {
-    return file.ends_with(".cpp") || file.ends_with(".cc") || file.ends_with(".cxx") || file.ends_with(".c");
+    return find_name(std::filesystem::path(file).extension().string(), {".cpp", ".cc", ".cxx", ".c", ".s"}).has_value();
 }
 
 std::string text_of(Dwarf_Die& die, unsigned name) {

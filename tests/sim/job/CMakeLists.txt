@@ -1,0 +1,5 @@
+add_library(tilesim_test_workspace INTERFACE)
+target_link_libraries(tilesim_test_workspace INTERFACE tilesim_toolchain)
+target_compile_definitions(tilesim_test_workspace INTERFACE TILESIM_PYTHON="${PYTHON}")
+
+tilesim_test(job tilesim_test_workspace)

@@ -1,0 +1,1 @@
+tilesim_test(toolchain tilesim_test_workspace)
