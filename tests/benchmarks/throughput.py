@@ -1,0 +1,123 @@
+"""Measures tiles a second on the example kernels, beside a peer. docs/performance.md describes the method."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+KERNELS = ("copy", "add", "reduce", "matmul")
+TILE = 32
+
+
+@dataclass
+class Run:
+    simulation_seconds: float
+    command_seconds: float
+    peak_megabytes: float
+    cycles: int | None
+
+
+def run_job(tilesim: Path, job: Path, out: Path, arguments: list[str], expected_status: int = 0) -> Run:
+    # A child of this process would report our own peak memory, so GNU time stands between.
+    memory = out.with_suffix(".memory")
+    command = ["time", "-q", "-f", "%M", "-o", memory, tilesim, "run", job, "--out", out, *arguments]
+    started = time.perf_counter()
+    result = subprocess.run(command, capture_output=True, text=True)
+    seconds = time.perf_counter() - started
+    if result.returncode != expected_status:
+        sys.exit(f"{job}: exit code {result.returncode}\n{result.stdout}{result.stderr}")
+    report = json.loads((out / "report.json").read_text())
+    return Run(report["simulation_seconds"], seconds, int(memory.read_text()) * 1024 / 1e6, report["cycles"])
+
+
+def write_job(kernel: str, tiles: int, folder: Path, random: np.random.Generator) -> Path:
+    """The example's job, with `tiles` tiles of new data in each input."""
+    job = json.loads((EXAMPLES / kernel / "job.json").read_text())
+    job["compute"] |= {"source": str(EXAMPLES / kernel / job["compute"]["source"]), "runtime_args": [tiles]}
+    shape = [tiles * TILE, TILE]
+    for name, buffer in job["buffers"].items():
+        if "input" in buffer:
+            values = random.standard_normal(shape, dtype=np.float32)
+            buffer["input"] = f"{name}.npy"
+            np.save(folder / buffer["input"], (values.view(np.uint32) & 0xFFFF0000).view(np.float32))
+        elif buffer.get("output"):
+            buffer["shape"] = shape
+            del buffer["expect"]
+    (folder / "job.json").write_text(json.dumps(job))
+    return folder / "job.json"
+
+
+def measure(options: argparse.Namespace, folder: Path) -> dict[str, dict[str, list[Run]]]:
+    """Takes turns between kernels and simulators, so that a busy spell of the machine does not fall on one alone."""
+    simulators = {"tilesim": []} | ({"peer": ["--peer", str(options.peer.resolve())]} if options.peer else {})
+    runs = {kernel: {name: [] for name in simulators} for kernel in KERNELS}
+    random = np.random.default_rng(options.seed)
+    for kernel in KERNELS:
+        run_job(options.tilesim, EXAMPLES / kernel / "job.json", folder / "warm-up", [])
+    for index in range(options.rounds):
+        print(f"round {index + 1} of {options.rounds}", file=sys.stderr)
+        for kernel in KERNELS:
+            job = write_job(kernel, options.tiles, folder, random)
+            for name in sorted(simulators, reverse=index % 2 == 1):
+                runs[kernel][name].append(run_job(options.tilesim, job, folder / name, simulators[name]))
+            if len({(folder / name / "out.npy").read_bytes() for name in simulators}) != 1:
+                sys.exit(f"{kernel}: the outputs of tilesim and the peer differ; repeat it with --seed {options.seed}")
+    return runs
+
+
+def print_table(title: str, runs: dict[str, dict[str, list[Run]]], field: str, options: argparse.Namespace) -> None:
+    print(f"\n{title:<28}{'tilesim':>12}" + (f"{'peer':>12}{'ratio':>9}" if options.peer else ""))
+    ratios = []
+    for kernel, by_simulator in runs.items():
+        rates = [options.tiles / min(getattr(run, field) for run in each) for each in by_simulator.values()]
+        ratios.append(rates[0] / rates[-1])
+        cycles = by_simulator["tilesim"][0].cycles / options.tiles
+        label = f"{kernel} ({cycles:.0f} cycles a tile)"
+        ratio = f"{ratios[-1]:>8.2f}x" if options.peer else ""
+        print(f"{label:<28}" + "".join(f"{rate:>12,.0f}" for rate in rates) + ratio)
+    if options.peer:
+        print(f"{'geometric mean':<52}{statistics.geometric_mean(ratios):>8.2f}x")
+
+
+def print_founding_job(options: argparse.Namespace, folder: Path) -> None:
+    job = EXAMPLES / "row-reduce/job.json"
+    warm = [run_job(options.tilesim, job, folder / "founding", [], 1) for _ in range(options.rounds + 1)][1:]
+    seconds = min(run.command_seconds for run in warm)
+    megabytes = max(run.peak_megabytes for run in warm)
+    print(f"\nexamples/row-reduce with a warm compile cache: {seconds:.3f} s, {megabytes:.0f} MB at the peak")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
+    parser.add_argument("--tilesim", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--peer", type=Path, metavar="LIB.so", help="a simulator with the libttsim interface")
+    parser.add_argument("--tiles", type=positive, default=4096, help="tiles in each run (%(default)s)")
+    parser.add_argument("--rounds", type=positive, default=7, help="runs of each kernel (%(default)s)")
+    parser.add_argument("--seed", type=int, default=time.time_ns() % 10**9, help="for the data; new by default")
+    options = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as name:
+        runs = measure(options, Path(name))
+        checked = ", outputs equal bit for bit" if options.peer else ""
+        print(f"Tiles a second: {options.tiles} tiles, best of {options.rounds} rounds, seed {options.seed}{checked}")
+        print_table("Simulation alone", runs, "simulation_seconds", options)
+        print_table("Whole command", runs, "command_seconds", options)
+        print_founding_job(options, Path(name))
+
+
+if __name__ == "__main__":
+    main()
