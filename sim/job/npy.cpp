@@ -130,40 +130,45 @@ Header read_header(InputFile& file) {
     return header;
 }
 
-// Copies a box of the tensor, halving it until both its source and its destination fit the cache.
-void reorder(const float* from, float* to, Shape& box, const Shape& from_steps, const Shape& to_steps) {
-    const size_t longest = std::ranges::max_element(box) - box.begin();
-    const size_t extent = box[longest];
-    size_t volume = 1;
-    for (const size_t side : box) {
-        volume *= side;
-    }
-    if (volume == extent) {
-        for (size_t i = 0; i < extent; ++i) {
-            to[i * to_steps[longest]] = from[i * from_steps[longest]];
+// Goes through a small square, so that each line of either matrix enters the cache once.
+void transpose(const float* from, size_t from_step, float* to, size_t to_step, size_t rows, size_t columns) {
+    constexpr size_t kSide = 64;
+    std::array<std::array<float, kSide>, kSide> square;
+    for (size_t top = 0; top < rows; top += kSide) {
+        const size_t height = std::min(kSide, rows - top);
+        for (size_t left = 0; left < columns; left += kSide) {
+            const size_t width = std::min(kSide, columns - left);
+            for (size_t column = 0; column < width; ++column) {
+                std::copy_n(from + (left + column) * from_step + top, height, square[column].begin());
+            }
+            for (size_t row = 0; row < height; ++row) {
+                for (size_t column = 0; column < width; ++column) {
+                    to[(top + row) * to_step + left + column] = square[column][row];
+                }
+            }
         }
-        return;
     }
-    constexpr size_t kCachedValues = 1024;
-    const size_t part = volume > kCachedValues ? (extent + 1) / 2 : 1;
-    for (size_t begin = 0; begin < extent; begin += part) {
-        box[longest] = std::min(part, extent - begin);
-        reorder(from + begin * from_steps[longest], to + begin * to_steps[longest], box, from_steps, to_steps);
-    }
-    box[longest] = extent;
 }
 
+// Exchanges the first and last axes, once for each position on the axes between them.
 Tensor to_row_major(const Tensor& column_major) {
-    Shape box = column_major.shape();
-    const size_t rank = box.size();
-    Shape from_steps(rank, 1);
-    Shape to_steps(rank, 1);
-    for (size_t axis = 1; axis < rank; ++axis) {
-        from_steps[axis] = from_steps[axis - 1] * box[axis - 1];
-        to_steps[rank - 1 - axis] = to_steps[rank - axis] * box[rank - axis];
+    Shape axes = column_major.shape();
+    std::erase(axes, 1);
+    if (axes.size() < 2) {
+        return column_major;
     }
-    Tensor result(box);
-    reorder(column_major.values().data(), result.values().data(), box, from_steps, to_steps);
+    const size_t rows = axes.front();
+    const size_t columns = axes.back();
+    const size_t planes = column_major.values().size() / rows / columns;
+    Tensor result(column_major.shape());
+    for (size_t plane = 0; plane < planes; ++plane) {
+        size_t reversed = 0;
+        for (size_t axis = axes.size() - 2, rest = plane; axis > 0; rest /= axes[axis--]) {
+            reversed = reversed * axes[axis] + rest % axes[axis];
+        }
+        transpose(&column_major.values()[reversed * rows], planes * rows, &result.values()[plane * columns],
+                  planes * columns, rows, columns);
+    }
     return result;
 }
 
@@ -179,7 +184,7 @@ Tensor read_npy(const std::filesystem::path& path) {
     }
     Tensor tensor(header.shape);
     header.type.read(file, header.big_endian, tensor.values());
-    return header.fortran_order && header.shape.size() > 1 ? to_row_major(tensor) : tensor;
+    return header.fortran_order ? to_row_major(tensor) : tensor;
 }
 
 void write_npy(const std::filesystem::path& path, const Tensor& tensor) {

@@ -51,7 +51,7 @@ Tensor decode(const std::string& bytes, DataFormat format, const Shape& shape) {
 TEST_F(Npy, ReadsWhatNumpyWritesInEveryTypeOrderAndVersion) {
     numpy(R"(
 import itertools
-a = (np.arange(3 * 37 * 41) % 101).reshape(3, 37, 41)
+a = (np.arange(67 * 6 * 65) % 101).reshape(1, 67, 2, 3, 65)
 for i, (kind, end, order, version) in enumerate(itertools.product('efdbhiqBHIQ', '<>', 'CF', (1, 2, 3))):
     with open(f'{i}.npy', 'wb') as file:
         np.lib.format.write_array(file, a.astype(end + kind, order=order), (version, 0))
@@ -62,7 +62,7 @@ np.save('halves.npy', halves)
 np.save('widened.npy', halves.astype('f4')))");
     for (int file = 0; file < 11 * 2 * 2 * 3; ++file) {
         const Tensor tensor = read_npy(path(std::to_string(file) + ".npy"));
-        ASSERT_THAT(tensor.shape(), ElementsAre(3, 37, 41));
+        ASSERT_THAT(tensor.shape(), ElementsAre(1, 67, 2, 3, 65));
         for (size_t i = 0; i < tensor.values().size(); ++i) {
             ASSERT_EQ(tensor.values()[i], i % 101) << "file " << file;
         }
