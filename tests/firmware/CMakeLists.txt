@@ -1,0 +1,1 @@
+tilesim_test(firmware tilesim_test_jobs)

@@ -1,0 +1,1 @@
+tilesim_test(founding tilesim_test_jobs)

@@ -1,0 +1,1 @@
+tilesim_test(llk tilesim_llk_cases)

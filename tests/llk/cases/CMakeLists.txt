@@ -1,0 +1,2 @@
+tilesim_library(llk_cases tilesim_test_jobs)
+target_compile_options(tilesim_llk_cases PRIVATE -O1)

@@ -1,0 +1,38 @@
+// A case is an operation with one choice of formats, Dst width, sync mode and fidelity.
+#pragma once
+
+#include "tests/llk/cases/operations.h"
+#include "tests/support/jobs/test_job.h"
+
+namespace tilesim::testing {
+
+struct Setting {
+    std::string a;
+    std::string b;
+    std::string out;
+    bool wide_dst;
+    bool full_sync;
+    std::string fidelity;
+    bool unpack_to_dest = false;
+};
+
+enum class Inputs : uint8_t { Integers, Fractions };
+
+struct Case {
+    Operation operation;
+    Setting setting;
+
+    std::string name() const;
+    TestJob job(Inputs inputs) const;
+    Tiles expected(const TestJob& job) const;
+
+    // How far rounding may move a result when the inputs are fractions. With integers nothing rounds.
+    double tolerance() const;
+};
+
+std::vector<Case> cases();
+
+// Stands for a tensor's bits in peer_results.txt.
+std::string digest(const Tiles& tiles);
+
+}  // namespace tilesim::testing

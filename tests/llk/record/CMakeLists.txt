@@ -1,0 +1,2 @@
+add_executable(record_peer_results record_peer_results.cpp)
+target_link_libraries(record_peer_results PRIVATE tilesim_llk_cases)
