@@ -1,0 +1,7 @@
+TIMING(unpack_address_cycles, 2, "UNPACR_Regular.md")
+TIMING(unpack_bytes_per_cycle, 128, "UNPACR_Regular.md; measured by blackhole-py, sims/probes/UNPACK.md")
+TIMING(unpack_throttled_bytes_per_cycle, 16, "UNPACR_Regular.md: x1, which each throttle mode doubles")
+TIMING(unpack_wide_extra_cycles, 1, "blackhole-py, sims/probes/UNPACK.md: a Float32 tile takes 33")
+TIMING(unpack_fetch_latency, 8, "inferred: as long as a core's load from L1")
+TIMING(unpack_write_latency, 6, "inferred from Dst.md: the first row lands about 17 cycles after its UNPACR")
+TIMING(unpack_queue_entries, 9, "inferred: just enough to start an UNPACR every two cycles")

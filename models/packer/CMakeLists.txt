@@ -1,0 +1,1 @@
+tilesim_library(packer tilesim_state tilesim_formats PkgConfig::systemc)

@@ -1,0 +1,63 @@
+#include "models/packer/packer.h"
+
+namespace tilesim {
+
+Packer::Packer(const sc_core::sc_module_name& name, TensixState& state)
+    : sc_module(name), Actor(state.scheduler, ActorId::Packer), state_(state), pipeline_(state) {}
+
+Dispatch Packer::present(const Issue& issue) {
+    if (in_flight_.full()) {
+        const Cycle has_room = std::max(in_flight_.front().writes_at, issue.cycle + 1);
+        wake(has_room);
+        return Dispatch::retry_at(has_room, Stall::PackerBusy);
+    }
+    if (issue.cycle < free_at_) {
+        return Dispatch::retry_at(free_at_, Stall::PackerBusy);
+    }
+    state_.events.emit(InstructionIssued{issue});
+    InFlight& entry = in_flight_.grow();
+    pipeline_.start(issue, entry.job);
+
+    const Timing& timing = state_.timing;
+    const Cycle accepted = issue.cycle + entry.job.cycles;
+    free_at_ = accepted + (entry.job.ends_tile ? timing.pack_tile_end_cycles : 0);
+    entry.reads_at = accepted - 1 + timing.pack_read_latency;
+    entry.writes_at = entry.reads_at + timing.pack_write_latency;
+    wake(entry.reads_at);
+
+    state_.busy.packer.begin(issue.thread);
+    if (held_) {
+        state_.busy.packer.finish(held_->thread, accepted);
+        held_.reset();
+    }
+    if (entry.job.holds_output) {
+        state_.busy.packer.begin(issue.thread);
+        held_ = issue;
+    }
+    return Dispatch::taken(accepted);
+}
+
+Cycle Packer::act(Cycle now) {
+    for (; converted_ < in_flight_.size() && in_flight_[converted_].reads_at <= now; ++converted_) {
+        pipeline_.convert(in_flight_[converted_].job, now);
+    }
+    for (; converted_ > 0 && in_flight_.front().writes_at <= now; --converted_) {
+        const PackJob& job = in_flight_.front().job;
+        pipeline_.write(job, now);
+        state_.busy.packer.finish(job.issue.thread, now);
+        in_flight_.pop();
+    }
+    if (in_flight_.empty()) {
+        return kNever;
+    }
+    return converted_ < in_flight_.size() ? in_flight_.back().reads_at : in_flight_.back().writes_at;
+}
+
+void Packer::add_waits(std::vector<Wait>& waits) const {
+    if (held_) {
+        waits.push_back(
+            {"packer", "stays busy with a Float32 PACR without Last until another PACR starts", held_->origin});
+    }
+}
+
+}  // namespace tilesim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <systemc>
+#include <vector>
+
+#include "models/events/wait.h"
+#include "models/packer/pack_pipeline.h"
+#include "models/sched/ring.h"
+
+namespace tilesim {
+
+// The packer. A PACR samples its addresses as it issues, Dst and the other settings a few cycles on, and reaches L1
+// later still.
+//
+// To save activations, each later stage runs when it is due for the newest PACR and catches up with the older ones.
+// Only a program that fails to wait for the packer can tell, and that program races on the card too.
+class Packer final : public sc_core::sc_module, public BackendUnit, private Actor {
+public:
+    Packer(const sc_core::sc_module_name& name, TensixState& state);
+
+    Dispatch present(const Issue& issue) override;
+
+    // Adds a line to a hang report if the packer cannot go idle.
+    void add_waits(std::vector<Wait>& waits) const;
+
+private:
+    struct InFlight {
+        Cycle reads_at;
+        Cycle writes_at;
+        PackJob job;
+    };
+
+    Cycle act(Cycle now) override;
+
+    TensixState& state_;
+    PackPipeline pipeline_;
+    Ring<InFlight, 32> in_flight_;
+    uint32_t converted_ = 0;  // how many of those have read Dst
+    Cycle free_at_ = 0;
+    std::optional<Issue> held_;  // keeps its thread's packer wait from ending
+};
+
+}  // namespace tilesim

@@ -1,0 +1,1 @@
+tilesim_library(unpacker tilesim_state tilesim_formats PkgConfig::systemc)

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <systemc>
+#include <vector>
+
+#include "models/unpacker/unpacker.h"
+
+namespace tilesim {
+
+// Both unpackers, and the address stage that they share.
+class Unpackers final : public sc_core::sc_module, public BackendUnit {
+public:
+    Unpackers(const sc_core::sc_module_name& name, TensixState& state);
+
+    Dispatch present(const Issue& issue) override;
+
+    // Adds a line to a hang report for each unpacker that is stuck.
+    void add_waits(std::vector<Wait>& waits);
+
+private:
+    std::array<Unpacker, 2> unpackers_;
+    Cycle address_stage_free_at_ = 0;
+};
+
+}  // namespace tilesim
