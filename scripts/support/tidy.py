@@ -18,6 +18,8 @@ from pathlib import Path
 ROOT = Path.cwd()
 BUILD = ROOT / "build"
 THREADS = ("UNPACK", "MATH", "PACK")
+# Branches that hold only other threads' work are empty, and so alike.
+THREAD_CHECKS = "-bugprone-branch-clone"
 RISCV_ONLY = (ROOT / "llk", ROOT / "firmware")
 
 
@@ -25,6 +27,7 @@ RISCV_ONLY = (ROOT / "llk", ROOT / "firmware")
 class Unit:
     files: list[Path]
     flags: list[str]
+    checks: str = ""
 
 
 def host_units(files: list[Path]) -> tuple[list[Unit], set[Path]]:
@@ -71,7 +74,7 @@ def riscv_units(sources: list[Path], headers: list[Path]) -> list[Unit]:
     units = [Unit([mover], riscv_flags()) for mover in movers]
     for file in [source for source in sources if source not in movers] + headers:
         threads = THREADS if file.suffix == ".cpp" or "api" in file.parts else threads_of(file)
-        units += [Unit([file], [*riscv_flags(), f"-DTRISC_{thread}", *prelude]) for thread in threads]
+        units += [Unit([file], [*riscv_flags(), f"-DTRISC_{thread}", *prelude], THREAD_CHECKS) for thread in threads]
     fixed = [unit for unit in units if unit.files[0].name == "reduce.h"]
     return units + [replace(unit, flags=[*unit.flags, "-DLLK_FIXED_ROW_REDUCE"]) for unit in fixed]
 
@@ -88,7 +91,8 @@ def tidy(unit: Unit) -> str:
         joined.flush()
         alone = len(unit.files) == 1 and unit.files[0].suffix == ".cpp"
         main = unit.files[0] if alone else joined.name
-        command = ["clang-tidy", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(main), "--", *unit.flags]
+        options = ["--quiet", f"--config-file={ROOT}/.clang-tidy", f"--checks={unit.checks}"]
+        command = ["clang-tidy", *options, str(main), "--", *unit.flags]
         result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if result.returncode == 0:
         return ""
