@@ -32,6 +32,12 @@ ALWI void drain() { firmware::wait_until_done(firmware::tensix_done_register); }
 // The RISC-V view of a semaphore: a load gives its value, and storing 0 posts it.
 ALWI volatile uint32_t& semaphore_word(uint32_t index) { return word_at(firmware::semaphore_registers, index); }
 
+// Holds the Tensix thread until the semaphore has been posted, and uses that post up.
+ALWI void take(uint32_t index) {
+    issue(TT_OP_SEMWAIT(p_stall::STALL_SYNC, semaphore::t6_sem(index), p_stall::STALL_ON_ZERO));
+    issue(TT_OP_SEMGET(semaphore::t6_sem(index)));
+}
+
 // Sends 16-bit Dst accesses to the high halves of 32-bit rows. The store does not queue behind instructions.
 ALWI void set_debug_bit_11(bool set) { word_at(firmware::debug_feature_register) = set ? 1 << 11 : 0; }
 

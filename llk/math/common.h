@@ -83,7 +83,7 @@ ALWI void configure() {
     }
     TTI_SEMINIT(full_sync ? 1 : 2, 0, dst_semaphore);
     if constexpr (direct_buffers != 0) {
-        TTI_SEMINIT(1, 0, semaphore::t6_sem(semaphore::MATH_DONE));
+        TTI_SEMINIT(2, 0, semaphore::t6_sem(semaphore::MATH_DONE));
         TTI_SEMINIT(1, 0, semaphore::t6_sem(semaphore::UNPACK_TO_DEST));
     }
     use_first_dst_half();

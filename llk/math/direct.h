@@ -14,8 +14,7 @@ ALWI void init_direct() {
 // Waits while unpack::tile_to_dst writes the slot.
 ALWI void lend_dst(uint32_t slot) {
     post_when_idle(semaphore::t6_sem(semaphore::MATH_DONE));
-    TTI_SEMWAIT(p_stall::STALL_SYNC, semaphore::t6_sem(semaphore::UNPACK_TO_DEST), p_stall::STALL_ON_ZERO);
-    TTI_SEMGET(semaphore::t6_sem(semaphore::UNPACK_TO_DEST));
+    take(semaphore::UNPACK_TO_DEST);
     select_slot(slot);
     // Blackhole's unpacker does not reliably mark the rows valid. This form of ZEROACC does. It counts faces
     // from the start of the group of four tiles that the selected slot lies in.
@@ -40,6 +39,7 @@ ALWI void end_half_moves() {
     issue(release(p_setrwc::CLR_B, p_setrwc::SET_ABD));
     ignore_bank_formats(false);
     write_field(TENSIX_FIELD(ALU_ACC_CTRL_Zero_Flag_disabled_src), 0);
+    post_when_idle(semaphore::t6_sem(semaphore::MATH_DONE));
     drain();
     set_debug_bit_11(false);
 }

@@ -59,8 +59,7 @@ ALWI void route_unpacker_0(bool to_dst, uint32_t row) {
 
 // Math owns Dst, and lends it for the length of one tile. See math::lend_dst.
 ALWI void tile_to_dst(uint32_t cb, uint32_t tile, uint32_t slot) {
-    TTI_SEMWAIT(p_stall::STALL_SYNC, semaphore::t6_sem(semaphore::MATH_DONE), p_stall::STALL_ON_ZERO);
-    TTI_SEMGET(semaphore::t6_sem(semaphore::MATH_DONE));
+    take(semaphore::MATH_DONE);
     route_unpacker_0(true, dst_row_of(slot));
     one_tile(SrcA, cb, tile);
     TTI_STALLWAIT(p_stall::STALL_SYNC, p_stall::UNPACK0);
@@ -68,7 +67,11 @@ ALWI void tile_to_dst(uint32_t cb, uint32_t tile, uint32_t slot) {
     route_unpacker_0(false, 0);
 }
 
-// Gives math an empty SrcB bank to move data through.
-ALWI void provide_scratch_bank() { issue(fill_with_zeros(SrcB)); }
+// Gives math an empty SrcB bank to move data through. Running ahead from here could change the zero flag's
+// setting under those moves, so the thread waits for them.
+ALWI void provide_scratch_bank() {
+    issue(fill_with_zeros(SrcB));
+    take(semaphore::MATH_DONE);
+}
 
 }  // namespace tilesim::llk::unpack

@@ -22,10 +22,11 @@ double product(View a, View b, size_t row, size_t column) { return a(row, column
 
 using Formula = decltype(Operation::value);
 
+// Setting up again at the end must not disturb the tiles that are still on their way.
 Operation move(const std::string& name, const std::string& setup, const std::string& step, const Formula& value,
                Coverage coverage = Coverage::Main) {
     return {.name = name,
-            .defines = {{"SETUP", setup}, {"STEP", step + "(a, in, slot)"}},
+            .defines = {{"SETUP", setup}, {"STEP", step + "(a, in, slot)"}, {"FINISH", setup}},
             .value = value,
             .coverage = coverage,
             .can_unpack_to_dest = coverage != Coverage::OneSetting};
