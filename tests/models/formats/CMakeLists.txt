@@ -1,0 +1,1 @@
+tilesim_test(formats tilesim_formats)

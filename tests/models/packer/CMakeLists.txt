@@ -1,0 +1,1 @@
+tilesim_test(packer tilesim_packer)

@@ -1,0 +1,1 @@
+tilesim_test(unpacker tilesim_unpacker)

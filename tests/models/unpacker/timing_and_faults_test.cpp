@@ -1,0 +1,170 @@
+#include <random>
+
+#include "tests/models/unpacker/unpack_bench.h"
+
+namespace tilesim::test {
+namespace {
+
+using testing::ElementsAre;
+
+class UnpackTiming : public Unpack {
+protected:
+    // The cycles that one more round of instructions adds to a long run of them.
+    Cycle period_of(const std::vector<op::Unpacr>& round) {
+        const auto time = [&](unsigned rounds) {
+            const Cycle start = now;
+            for (unsigned index = 0; index < rounds * round.size(); ++index) {
+                issue(round[index % round.size()]);
+            }
+            return finish() - start;
+        };
+        const Cycle shorter = time(20);
+        return (time(40) - shorter + 19) / 20;
+    }
+};
+
+// The figures are those of blackhole-py's sims/probes/UNPACK.md, measured on a p150.
+TEST_F(UnpackTiming, RatesMatchSilicon) {
+    unpack_at_once(1024);
+    EXPECT_EQ(period_of({move(Src::A)}), 33U);
+    use_formats(DataFormat::Float16_b, DataFormat::Float16_b);
+    EXPECT_EQ(period_of({move(Src::A)}), 16U);
+    EXPECT_EQ(period_of({move(Src::A), move(Src::B)}), 16U);
+    unpack_at_once(256);
+    EXPECT_EQ(period_of({move(Src::B)}), 4U);
+    unpack_at_once(16);
+    EXPECT_EQ(period_of({move(Src::A)}), 2U);
+    EXPECT_EQ(period_of({move(Src::A), move(Src::B)}), 4U);
+}
+
+TEST_F(UnpackTiming, ThrottledRatesMatchSilicon) {
+    use_formats(DataFormat::Float16_b, DataFormat::Float16_b);
+    unpack_at_once(1024);
+    set(cfg::THCON_SEC_REG1_ovrd_default_throttle_mode[0], 1);
+    for (const auto& [mode, cycles] : {std::pair{0, 128U}, {1, 64U}, {2, 16U}}) {
+        set(cfg::THCON_SEC_REG2_Throttle_mode[0], mode);
+        EXPECT_EQ(period_of({move(Src::A)}), cycles);
+    }
+}
+
+TEST_F(UnpackTiming, SettingsAreSampledAtIssueAndL1Later) {
+    issue(move(Src::A, 0, true));
+    EXPECT_EQ(now, 2U);
+    set(cfg::THCON_SEC_REG3_Base_address[0], 0);
+    set(cfg::THCON_SEC_REG2_Haloize_mode[0], 1);
+    put<float>(kTile, {-7});
+    EXPECT_EQ(bank(Src::A).owner, BankOwner::Unpacker);
+    const Cycle idle = finish();
+    EXPECT_EQ(state.src_a().usable_from(BankOwner::Matrix), idle);
+    EXPECT_EQ(at(bank(Src::A), 0, 0), -7);
+    EXPECT_EQ(at(bank(Src::A), 0, 1), 1);
+}
+
+TEST_F(UnpackTiming, AThirdFaceWaitsForTheMatrixUnit) {
+    for (int face = 0; face < 3; ++face) {
+        issue(move(Src::A, kNextFaceIn, true));
+    }
+    EXPECT_EQ(finish(), kNever);
+    EXPECT_EQ(at(bank(Src::A), 0, 0), 0);
+    std::vector<Wait> waits;
+    unit.add_waits(waits);
+    EXPECT_THAT(waits, ElementsAre(testing::Field(&Wait::what, testing::HasSubstr("SrcA"))));
+
+    release(state.src_a());
+    const Cycle released = now + 1;
+    EXPECT_EQ(finish(), released + 9 + state.timing.unpack_write_latency);
+    EXPECT_EQ(at(bank(Src::A), 0, 0), 512);
+}
+
+TEST_F(UnpackTiming, AFullQueueStallsTheThreadForWantOfABank) {
+    run(move(Src::B, 0, true));
+    run(move(Src::B, 0, true));
+    for (unsigned entry = 0; entry < state.timing.unpack_queue_entries; ++entry) {
+        issue(move(Src::B));
+    }
+    EXPECT_EQ(unit.present({.cycle = now, .word = move(Src::B).encode()}).stall, Stall::SrcBSpace);
+}
+
+TEST_F(UnpackTiming, AClearWaitsForTheMatrixUnitsBankUnlessToldOtherwise) {
+    run(clear(Src::B, true));
+    EXPECT_EQ(run(clear(Src::B, true)), kNever);
+    release(state.src_b());
+    const Cycle released = now;
+    EXPECT_GT(finish(), released + state.timing.unpack_write_latency);
+    EXPECT_EQ(bank(Src::B, 1).owner, BankOwner::Matrix);
+    EXPECT_NE(run(op::UnpacrNop{.unpacker = 1, .wait_mode = 1, .mode = 1}), kNever);
+}
+
+using UnpackFaults = Unpack;
+
+TEST_F(UnpackFaults, AReadPastL1GivesZeros) {
+    run(move(Src::A));
+    set(cfg::THCON_SEC_REG3_Base_address[0], (state.l1.size() - 1024) / 16 - 1);
+    put<float>(state.l1.size() - 1024, {5});
+    run(move(Src::A));
+    EXPECT_EQ(at(bank(Src::A), 0, 0), 5);
+    set(cfg::THCON_SEC_REG7_Offset_address[0], 1);
+    put<float>(state.l1.size() - 1008, {6});
+    run(move(Src::A));
+    EXPECT_EQ(at(bank(Src::A), 0, 0), 0);
+    EXPECT_THAT(findings, ElementsAre(Rule::UnpackOutsideL1));
+}
+
+TEST_F(UnpackFaults, BadRangesUnpackNothing) {
+    unpack_at_once(1040);
+    run(move(Src::B));
+    state.adc[0][0][0].x.set(2000);
+    run(move(Src::A));
+    EXPECT_THAT(findings, ElementsAre(Rule::UnpackRange, Rule::UnpackRange));
+    EXPECT_EQ(at(bank(Src::B), 0, 1), 0);
+}
+
+TEST_F(UnpackFaults, UndefinedSettingsAreReported) {
+    use_formats(DataFormat::Float32, DataFormat::Float32);
+    run(move(Src::A));
+    use_formats(DataFormat::Tf32, DataFormat::Tf32);
+    run(move(Src::A));
+    use_formats(DataFormat::Float16_b, DataFormat::Float16_b);
+    set(cfg::THCON_SEC_REG5_Dest_cntx_address[0][0], (4 + 2) * 16);
+    run(move(Src::A));
+    aim_at_dst(0);
+    run(move(Src::A, 0, true));
+    bank(Src::B, 1).owner = BankOwner::Matrix;
+    state.src_b().unpacker_index = 1;
+    run(clear(Src::B));
+    EXPECT_THAT(findings, ElementsAre(Rule::UnpackConversion, Rule::UnpackTf32Input, Rule::UnpackMisaligned,
+                                      Rule::UnpackToDstMode, Rule::ClearOfMatrixBank));
+}
+
+TEST_F(UnpackFaults, AMissingFeatureIsNamed) {
+    set(cfg::THCON_SEC_REG2_Tileize_mode[0], 1);
+    EXPECT_THAT([&] { issue(move(Src::A)); }, testing::ThrowsMessage<Unmodelled>(testing::HasSubstr("tilizing")));
+}
+
+TEST_F(UnpackFaults, WildCountersAndAddressesStayInBounds) {
+    std::mt19937 random(533);
+    const auto wild = [&] { return random() >> random() % 32; };
+    const std::array<DataFormat, 3> formats = {DataFormat::Float32, DataFormat::Float16_b, DataFormat::Bfp8_b};
+    for (int trial = 0; trial < 3000; ++trial) {
+        const unsigned unpacker = random() % 2;
+        const DataFormat format = formats[random() % formats.size()];
+        use_formats(format, format);
+        set(cfg::THCON_SEC_REG3_Base_address[unpacker], wild());
+        set(cfg::THCON_SEC_REG5_Tile_x_dim_cntx[0][0], wild());
+        set(cfg::THCON_SEC_REG5_Dest_cntx_address[0][0], (4 + wild() % 4000) * 16);
+        set(cfg::THCON_SEC_REG2_Haloize_mode[0], random() % 2);
+        set(cfg::THCON_SEC_REG2_Unpack_if_sel_cntx[0][0], random() % 2);
+        for (AddressChannel& channel : state.adc[0][unpacker]) {
+            channel.x.set(wild() % 4096);
+            channel.y.set(wild());
+            channel.z.set(wild());
+        }
+        ASSERT_NE(run(move(static_cast<Src>(unpacker))), kNever);
+    }
+    EXPECT_THAT(findings, testing::Contains(Rule::UnpackOutsideL1));
+    EXPECT_THAT(bank(Src::A, 1).rows, testing::Each(WideRow{}));
+    EXPECT_THAT(bank(Src::B, 1).rows, testing::Each(WideRow{}));
+}
+
+}  // namespace
+}  // namespace tilesim::test
