@@ -1,3 +1,45 @@
 RULE(LowHalfWriteClobbersHighHalf, "TEN-4245", Error, Reported, "MOVB2D.md; tt-llk issue 449",
      "A low-half move in Tf32 style overwrites the high half of each Dst datum too.",
-     "Move low halves in BF16 style, or avoid the split move.")
+     "Make the move in BF16 style: in a row reduce, give the scaler buffer the format Float16_b. Or avoid the split "
+     "move, with LLK_FIXED_ROW_REDUCE or without enforced fp32 accumulation.")
+RULE(MoveValidatesWrongRow, "move-validates-wrong-row", Error, Reported, "MOVB2D.md; tt-metal pull request 47311",
+     "A move wrote Dst at one width but set valid flags for the configured width. The written rows can read as zero, "
+     "and other rows as stale data.",
+     "Make Fp32_enabled agree with the move's width, or set debug feature bit 11 around the move.")
+RULE(WideReadOfNarrowDst, "wide-read-of-16-bit-dst", Error, Documented, "MOVD2A.md, MOVD2B.md",
+     "A Tf32-style or low-half move reads Dst while it is 16 bits wide, which is undefined. The model moves the 16-bit "
+     "cells.",
+     "Set Fp32_enabled, or unpack to a 16-bit format.")
+RULE(WideReadThroughDebugBit, "wide-read-through-bit-11", Warning, Reported, "MOVD2B.md; tt-llk pull request 919",
+     "A move reads 32-bit Dst rows with Fp32_enabled clear, through debug feature bit 11. That is undefined, though "
+     "shipped kernels rely on it.",
+     "Prefer a sequence that leaves Fp32_enabled set.")
+RULE(UnspecifiedLowHalf, "unspecified-low-half", Warning, Inferred, "Dst.md; tt-llk commit 700b5e974",
+     "A Dst row's low half is read after a 16-bit write under debug feature bit 11 left it unspecified. The model "
+     "keeps the old bits, as cards appear to.",
+     "Read low halves before writing high halves, or write them again afterwards.")
+RULE(MoveIntoUnownedBank, "move-into-unowned-bank", Warning, Documented, "MOVD2A.md, MOVD2B.md",
+     "A move from Dst writes a Src bank that the unpacker owns. The bank has no implied format then, and cards use "
+     "SFPU_DEST_FMT_Base instead.",
+     "Wait for the bank with STALLWAIT, or set DISABLE_IMPLIED_SRCA_FMT_Base.")
+RULE(NarrowAccumulationAfterWide, "16-bit-accumulation-after-32-bit", Warning, Documented, "MatrixUnitArithmetic.md",
+     "After arithmetic on 32-bit Dst, a 16-bit accumulation on a card can be off by a unit in the accumulator's last "
+     "place. The model takes the unpredictable bit as zero.",
+     "Keep to one Dst width, or allow for the difference.")
+RULE(AddInLaterFidelityPhase, "add-in-later-fidelity-phase", Warning, Documented, "ELWADD.md",
+     "ELWADD or ELWSUB runs in a fidelity phase other than 0, which divides the sum by 32, 128 or 4096.",
+     "Clear the phase with SETRWC or an address modifier first.")
+RULE(UnflushedDenormalOperand, "unflushed-denormal-operand", Warning, Inferred, "MatrixUnitArithmetic.md",
+     "Arithmetic meets a denormal while Zero_Flag_disabled_src is set, a case that is not characterised. The model "
+     "treats the denormal as zero.",
+     "Clear Zero_Flag_disabled_src before the arithmetic.")
+RULE(UnknownValidFlags, "mvmul-valid-flags", Warning, Inferred, "ZEROACC.md, GAPOOL.md",
+     "With a broadcast or an unaligned Dst row, MVMUL can validate other rows than it writes. The model validates "
+     "the rows written.",
+     "Write the whole block of eight Dst rows first, or align the row and drop the broadcast.")
+RULE(UndefinedZeroaccMode, "undefined-zeroacc-mode", Warning, Inferred, "ZEROACC.md",
+     "ZEROACC modes 4 to 7 are undefined. The model ignores the mode's top bit.",
+     "Use modes 0 to 3, and choose the width with the separate 32-bit operand.")
+RULE(SrcBankReset, "src-bank-reset", Warning, Documented, "CLEARDVALID.md; tt-metal issue 22383",
+     "CLEARDVALID's reset drops whatever the unpackers have handed over, and often hangs a card.",
+     "Release each bank after its last use instead.")

@@ -1,0 +1,1 @@
+tilesim_library(math tilesim_state tilesim_isa PkgConfig::highway PkgConfig::systemc)

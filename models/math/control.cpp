@@ -1,0 +1,117 @@
+#include "models/math/instructions.h"
+
+namespace tilesim {
+namespace {
+
+enum class ZeroaccMode : uint8_t { OneRow, Face, Half, All };
+
+constexpr unsigned kFaceRows = 16;
+
+constexpr bool has(unsigned bits, unsigned bit) { return (bits >> bit & 1) != 0; }
+
+// ZEROACC takes the width from its own operand, and ignores debug feature bit 11.
+void set_flags(const op::Zeroacc& op, unsigned row, unsigned rows, const MathContext& math) {
+    const DstLayout layout = math.settings.layout;
+    math.set_flags(op.wide != 0 ? layout.wide_flag_row(row) : layout.narrow_row(row), rows, op.revert != 0);
+}
+
+// The face number counts from the half of Dst that it would reach if it were a row number.
+unsigned first_row_of_face(const op::Zeroacc& op, const MathContext& math) {
+    const unsigned rows = op.wide != 0 ? Dst::kRows / 2 : Dst::kRows;
+    const bool upper_half = !math.settings.absolute_zeroacc && math.dst_row(op.where) >= rows / 2;
+    return (op.where * kFaceRows + (upper_half ? rows / 2 : 0)) % rows;
+}
+
+void reset_banks(const MathContext& math) {
+    const Cycle now = math.issue.cycle;
+    math.report(Rule::SrcBankReset);
+    for (SrcFile& src : math.state.src) {
+        src.matrix_index = src.unpacker_index = 0;
+        for (unsigned bank = 0; bank < src.banks.size(); ++bank) {
+            src.set_tag(bank, DataFormat::Float32, now, math.issue);
+            src.give(bank, BankOwner::Unpacker, now + 1, now, math.issue);
+        }
+    }
+}
+
+}  // namespace
+
+void execute(const op::Zeroacc& op, const MathContext& math) {
+    if (op.mode > 3) {
+        math.report(Rule::UndefinedZeroaccMode);
+    }
+    switch (static_cast<ZeroaccMode>(op.mode % 4)) {
+        case ZeroaccMode::OneRow:
+            set_flags(op, math.dst_row(op.where), 1, math);
+            math.advance(op.addr_mod);
+            break;
+        case ZeroaccMode::Face: {
+            const unsigned first = first_row_of_face(op, math);
+            set_flags(op, first, kFaceRows / 2, math);
+            set_flags(op, first + kFaceRows / 2, kFaceRows / 2, math);
+            math.advance(op.addr_mod);
+            break;
+        }
+        case ZeroaccMode::Half: math.set_flags(op.where % 2 * Dst::kRows / 2, Dst::kRows / 2, op.revert != 0); break;
+        case ZeroaccMode::All: math.set_flags(0, Dst::kRows, op.revert != 0); break;
+    }
+}
+
+void execute(const op::Zerosrc& op, const MathContext& math) {
+    for (SrcFile& src : math.state.src) {
+        if (!has(op.sources, static_cast<unsigned>(src.which))) {
+            continue;
+        }
+        WideRow filler;
+        if (op.negative_infinity != 0 && src.which == Src::A) {
+            filler.high.fill(0xffff);
+            filler.low.fill(0xe000);
+        }
+        const unsigned chosen = op.matrix_bank != 0 ? src.matrix_index : src.unpacker_index;
+        for (unsigned bank = 0; bank < src.banks.size(); ++bank) {
+            if (op.both_banks != 0 || bank == chosen) {
+                src.banks[bank].rows.fill(filler);
+                src.wrote(bank, 0, SrcBank::kRows, math.issue.cycle, math.issue);
+            }
+        }
+    }
+}
+
+void execute(const op::Cleardvalid& op, const MathContext& math) {
+    const bool reset = has(op.mode, 0);
+    const bool keep_reading = has(op.mode, 1);
+    if (reset) {
+        reset_banks(math);
+    } else {
+        math.pass_banks(op.release, keep_reading ? 0 : op.release);
+    }
+}
+
+void execute(const op::Setrwc& op, const MathContext& math) {
+    RowCounters& counters = math.counters();
+    const auto set = [&](Counter& counter, unsigned bit, unsigned value) {
+        if (has(op.select, bit)) {
+            counter.set(value + (has(op.carry, bit) ? counter.checkpoint : 0));
+        }
+    };
+    set(counters.src_a, 0, op.src_a);
+    set(counters.src_b, 1, op.src_b);
+    if (has(op.carry, 3)) {
+        counters.dst.set(counters.dst.value + op.dst);
+    } else {
+        set(counters.dst, 2, op.dst);
+    }
+    if (has(op.select, 3)) {
+        counters.fidelity_phase = 0;
+    }
+    math.flip(op.release);
+}
+
+void execute(const op::Incrwc& op, const MathContext& math) {
+    RowCounters& counters = math.counters();
+    CounterStep::of(op.src_a, false, has(op.carry, 0)).apply(counters.src_a);
+    CounterStep::of(op.src_b, false, has(op.carry, 1)).apply(counters.src_b);
+    CounterStep::of(op.dst, false, has(op.carry, 2)).apply(counters.dst);
+}
+
+}  // namespace tilesim

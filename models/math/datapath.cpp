@@ -1,0 +1,50 @@
+#include "models/math/datapath.h"
+
+#include <utility>
+
+// The fallback must be the emulated 128-bit target: the lanes pair neighbouring columns.
+#define HWY_BROKEN_EMU128 0
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "models/math/datapath.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+#include <hwy/highway.h>
+
+#include "models/math/arithmetic-inl.h"
+#include "models/math/moves-inl.h"
+
+#if HWY_ONCE
+namespace tilesim::datapath {
+
+HWY_EXPORT(multiply_matrices);
+HWY_EXPORT(multiply_elements);
+HWY_EXPORT(add_elements);
+HWY_EXPORT(fold_maxima);
+HWY_EXPORT(move_to_dst);
+HWY_EXPORT(move_to_src);
+HWY_EXPORT(transpose_face);
+
+void multiply_matrices(const Operands& operands) { HWY_DYNAMIC_DISPATCH(multiply_matrices)(operands); }
+
+void multiply_elements(const Operands& operands, Broadcast broadcast) {
+    HWY_DYNAMIC_DISPATCH(multiply_elements)(operands, broadcast);
+}
+
+void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate) {
+    HWY_DYNAMIC_DISPATCH(add_elements)(operands, broadcast, subtract, accumulate);
+}
+
+void fold_maxima(const Operands& operands, bool tf32) { HWY_DYNAMIC_DISPATCH(fold_maxima)(operands, tf32); }
+
+void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals) {
+    HWY_DYNAMIC_DISPATCH(move_to_dst)(from, to, target, broadcast, flush_denormals);
+}
+
+void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals) {
+    HWY_DYNAMIC_DISPATCH(move_to_src)(from, to, rows, flush_denormals);
+}
+
+void transpose_face(WideRow* rows) { HWY_DYNAMIC_DISPATCH(transpose_face)(rows); }
+
+}  // namespace tilesim::datapath
+#endif

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/math/dst_span.h"
+
+namespace tilesim::datapath {
+
+// The matrix unit's lanes, vectorised for the host. They change cells, and leave flags and events to the caller.
+
+// Which SrcB datum meets each Dst datum.
+struct Broadcast {
+    bool row = false;     // the first row serves for all
+    bool column = false;  // column 0 serves for all
+};
+
+struct Operands {
+    const WideRow* a;
+    const WideRow* b;
+    DstSpan dst;
+    bool wide;
+    unsigned phase;
+};
+
+// Dst += SrcB @ SrcA, over sixteen rows of SrcA.
+void multiply_matrices(const Operands& operands);
+// Dst += SrcA * SrcB.
+void multiply_elements(const Operands& operands, Broadcast broadcast);
+// Dst = SrcA + SrcB, or with the old Dst or the negated SrcB.
+void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate);
+// Folds sixteen rows of SrcA, each scaled by the exponent of a SrcB datum, into the first Dst row.
+void fold_maxima(const Operands& operands, bool tf32);
+
+// Where a move puts a Src datum's high cell.
+enum class Target : uint8_t {
+    High,
+    HighWithLowBits,  // the datum's last three mantissa bits go to the low half
+    Low,
+    BothHalves,
+};
+void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals);
+void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals);
+void transpose_face(WideRow* rows);
+
+}  // namespace tilesim::datapath

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "isa/ops.h"
+#include "models/math/math_context.h"
+
+namespace tilesim {
+
+// What each matrix instruction does. MatrixUnit decides when.
+
+// arithmetic.cpp
+void execute(const op::Mvmul& op, const MathContext& math);
+void execute(const op::Dotpv& op, const MathContext& math);
+void execute(const op::Gapool& op, const MathContext& math);
+void execute(const op::Gmpool& op, const MathContext& math);
+void execute(const op::Elwadd& op, const MathContext& math);
+void execute(const op::Elwsub& op, const MathContext& math);
+void execute(const op::Elwmul& op, const MathContext& math);
+
+// moves.cpp
+void execute(const op::Mova2d& op, const MathContext& math);
+void execute(const op::Movb2d& op, const MathContext& math);
+void execute(const op::Movd2a& op, const MathContext& math);
+void execute(const op::Movd2b& op, const MathContext& math);
+void execute(const op::Movb2a& op, const MathContext& math);
+void execute(const op::Trnspsrcb& op, const MathContext& math);
+
+// control.cpp
+void execute(const op::Zeroacc& op, const MathContext& math);
+void execute(const op::Zerosrc& op, const MathContext& math);
+void execute(const op::Cleardvalid& op, const MathContext& math);
+void execute(const op::Setrwc& op, const MathContext& math);
+void execute(const op::Incrwc& op, const MathContext& math);
+
+// It empties an operand cache, which no program can observe.
+inline void execute(const op::Gatesrcrst& /*op*/, const MathContext& /*math*/) {}
+
+}  // namespace tilesim

@@ -1,0 +1,52 @@
+#include "models/math/math_context.h"
+
+#include <string>
+
+#include "models/events/unmodelled.h"
+
+namespace tilesim {
+
+void MathContext::pass_banks(unsigned release, unsigned flip) const {
+    for (unsigned i = 0; i < state.src.size(); ++i) {
+        SrcFile& src = state.src[i];
+        if ((release >> i & 1) != 0) {
+            const Cycle from = issue.cycle + state.timing.src_release_latency;
+            src.give(src.matrix_index, BankOwner::Unpacker, from, issue.cycle, issue);
+        }
+        src.matrix_index ^= flip >> i & 1;
+    }
+}
+
+void MathContext::set_flags(unsigned first_row, unsigned rows, bool valid) const {
+    std::fill_n(&state.dst.valid[first_row], rows, valid);
+    state.events.emit(DstFlagsWritten{issue.cycle, issue, first_row, rows, valid});
+}
+
+void MathContext::refuse(DataFormat format) const {
+    if (!settings.unmodelled_data.empty()) {
+        unmodelled(issue, settings.unmodelled_data);
+    }
+    unmodelled(issue, std::string(name_of(format)) + " data");
+}
+
+void MathContext::announce(const DstSpan& span, DstPart part) const {
+    const auto emit = [&](unsigned row) {
+        state.events.emit(DstWritten{issue.cycle, issue, row, state.dst.rows[row], state.dst.valid[row]});
+    };
+    if (span.first_flag != span.physical_row(0) || span.groups[1] != span.groups[0] + 4 || part == DstPart::LowHalf) {
+        // These rows' flags lie elsewhere, so their own events do not carry them.
+        for (unsigned i = 0; i < span.rows; ++i) {
+            state.events.emit(DstFlagsWritten{issue.cycle, issue, span.first_flag + i, 1, span.valid(i)});
+        }
+    }
+    for (unsigned i = 0; i < span.rows; ++i) {
+        if (part != DstPart::LowHalf) {
+            emit(span.physical_row(i));
+        }
+        if (part != DstPart::Narrow) {
+            emit(span.physical_row(i) + DstLayout::kLowHalfOffset);
+        }
+    }
+}
+
+}  // namespace tilesim

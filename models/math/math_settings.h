@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "models/state/dst.h"
+
+namespace tilesim {
+
+// The configuration that matrix instructions sample when they issue.
+struct MathSettings {
+    DstLayout layout;
+    uint32_t dst_base = 0;
+    uint32_t base_phase = 0;
+    std::optional<DataFormat> src_format;  // SrcA's configured format, when it overrides the banks' tags
+    DataFormat unowned_bank_format = DataFormat::Float32;
+    bool fp32 = false;
+    bool wide_dst = false;
+    bool flush_denormals = true;
+    bool absolute_zeroacc = false;
+    unsigned releasable = 0;  // bit 0 for SrcA and bit 1 for SrcB: a flip also hands the bank back
+
+    // The first setting that the model lacks, if any: for all instructions that touch data, and for arithmetic.
+    std::string_view unmodelled_data;
+    std::string_view unmodelled_arithmetic;
+
+    static MathSettings read(const ConfigReader& config, const ChipSpec& spec);
+};
+
+}  // namespace tilesim

@@ -1,0 +1,112 @@
+#include "models/math/matrix_unit.h"
+
+#include "models/events/unmodelled.h"
+#include "models/isa/tensix.h"
+#include "models/math/instructions.h"
+
+namespace tilesim {
+
+MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, TensixState& state)
+    : sc_module(name), state_(state), settings_(state.config), modifiers_(state.config) {}
+
+// Notes what the instruction holds up, and returns its latency.
+template <MatrixUnit::Class Kind>
+Cycle MatrixUnit::occupy(Cycle now) {
+    const Timing& timing = state_.timing;
+    issue_from_ = now + 1;
+    switch (Kind) {
+        case Class::Add:
+        case Class::Accumulate: return timing.matrix_arithmetic_latency;
+        case Class::SrcAToDst:
+        case Class::SrcBToDst:
+            after_dst_move_ = issue_from_ + timing.move_to_dst_shadow;
+            return timing.matrix_move_latency;
+        case Class::DstToSrcA:
+        case Class::SrcBToSrcA:
+            after_src_a_move_ = issue_from_ + timing.move_to_src_a_shadow;
+            return Kind == Class::DstToSrcA ? timing.movd2a_latency : timing.matrix_move_latency;
+        case Class::DstToSrcB:
+            after_src_b_move_ = issue_from_ + timing.move_to_src_b_shadow;
+            return timing.movd2b_latency;
+        default: return 1;
+    }
+}
+
+template <typename Op, MatrixUnit::Class Kind>
+Dispatch MatrixUnit::run(const Issue& issue) {
+    using enum Class;
+    constexpr bool kArithmetic = Kind == Add || Kind == Accumulate;
+    constexpr bool kNeedsSrcA = kArithmetic || Kind == SrcAToDst;
+    constexpr bool kNeedsSrcB = kArithmetic || Kind == SrcBToDst || Kind == SrcBToSrcA || Kind == Transpose;
+    constexpr bool kAlwaysReadsDst = Kind == Accumulate || Kind == DstToSrcA || Kind == DstToSrcB;
+    constexpr bool kWritesDst = kArithmetic || Kind == SrcAToDst || Kind == SrcBToDst;
+
+    const Cycle now = issue.cycle;
+    const auto wait_for = [&](SrcFile& src, Stall reason) {
+        const Cycle from = src.usable_from(BankOwner::Matrix);
+        return from == kNever ? Dispatch::retry_on(src.gained_by(BankOwner::Matrix), issue, reason)
+                              : Dispatch::retry_at(from, reason);
+    };
+    if (kNeedsSrcA && state_.src_a().usable_from(BankOwner::Matrix) > now) {
+        return wait_for(state_.src_a(), Stall::SrcAData);
+    }
+    if (kNeedsSrcB && state_.src_b().usable_from(BankOwner::Matrix) > now) {
+        return wait_for(state_.src_b(), Stall::SrcBData);
+    }
+    const Cycle free = std::max({issue_from_, Kind == DstToSrcA || Kind == SrcBToSrcA ? 0 : after_src_a_move_,
+                                 Kind == DstToSrcB ? 0 : after_src_b_move_});
+    if (free > now) {
+        return Dispatch::retry_at(free, Stall::MatrixBusy);
+    }
+
+    const Op op = Op::decode(issue.word);
+    const MathContext math{state_, issue, settings_.of(issue.thread, state_.spec), modifiers_.of(issue.thread)};
+    if constexpr (kAlwaysReadsDst || kWritesDst) {
+        Cycle& block = block_readable_from_[math.dst_row(op.dst_row) / DstSpan::kMaxRows];
+        Cycle readable = kAlwaysReadsDst ? std::max(block, after_dst_move_) : 0;
+        if constexpr (Kind == Add) {
+            readable = op.accumulate != 0 ? block : 0;
+        }
+        if (readable > now) {
+            return Dispatch::retry_at(readable, Stall::DstHazard);
+        }
+        if (kWritesDst) {
+            block = now + 1 + state_.timing.dst_block_shadow;
+        }
+    }
+
+    state_.busy.matrix.busy_until(issue.thread, now + occupy<Kind>(now));
+    state_.events.emit(InstructionIssued{issue});
+    execute(op, math);
+    return Dispatch::taken(now + 1);
+}
+
+Dispatch MatrixUnit::present(const Issue& issue) {
+    using enum Class;
+    switch (opcode_of(issue.word)) {
+        // clang-format off
+        case Opcode::Mvmul:       return run<op::Mvmul, Accumulate>(issue);
+        case Opcode::Dotpv:       return run<op::Dotpv, Accumulate>(issue);
+        case Opcode::Gapool:      return run<op::Gapool, Accumulate>(issue);
+        case Opcode::Gmpool:      return run<op::Gmpool, Accumulate>(issue);
+        case Opcode::Elwmul:      return run<op::Elwmul, Accumulate>(issue);
+        case Opcode::Elwadd:      return run<op::Elwadd, Add>(issue);
+        case Opcode::Elwsub:      return run<op::Elwsub, Add>(issue);
+        case Opcode::Mova2d:      return run<op::Mova2d, SrcAToDst>(issue);
+        case Opcode::Movb2d:      return run<op::Movb2d, SrcBToDst>(issue);
+        case Opcode::Movd2a:      return run<op::Movd2a, DstToSrcA>(issue);
+        case Opcode::Movd2b:      return run<op::Movd2b, DstToSrcB>(issue);
+        case Opcode::Movb2a:      return run<op::Movb2a, SrcBToSrcA>(issue);
+        case Opcode::Trnspsrcb:   return run<op::Trnspsrcb, Transpose>(issue);
+        case Opcode::Zeroacc:     return run<op::Zeroacc, Control>(issue);
+        case Opcode::Zerosrc:     return run<op::Zerosrc, Control>(issue);
+        case Opcode::Cleardvalid: return run<op::Cleardvalid, Control>(issue);
+        case Opcode::Setrwc:      return run<op::Setrwc, Control>(issue);
+        case Opcode::Incrwc:      return run<op::Incrwc, Control>(issue);
+        case Opcode::Gatesrcrst:  return run<op::Gatesrcrst, Control>(issue);
+        default:                  unmodelled(issue);
+            // clang-format on
+    }
+}
+
+}  // namespace tilesim

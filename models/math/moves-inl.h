@@ -1,0 +1,68 @@
+// The move instructions' loops over rows. Compiled once for each target.
+#if defined(TILESIM_MATH_MOVES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TILESIM_MATH_MOVES_INL_H
+#undef TILESIM_MATH_MOVES_INL_H
+#else
+#define TILESIM_MATH_MOVES_INL_H
+#endif
+
+#include "models/math/cells-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tilesim::datapath::HWY_NAMESPACE {
+
+// Zeroes each datum whose exponent equals `flushed`. No exponent equals -1.
+HWY_INLINE Halves flush(Halves datums, Cells flushed) {
+    const auto zero = hn::Eq(exponent_of(datums), flushed);
+    return {hn::IfThenZeroElse(zero, datums.high), hn::IfThenZeroElse(zero, datums.low)};
+}
+
+template <Target To>
+HWY_INLINE void move_rows(const WideRow* from, const DstSpan to, Broadcast broadcast, Cells flushed) {
+    for (unsigned i = 0; i < to.rows; ++i) {
+        for (unsigned column = 0; column < kColumns; column += kStep) {
+            const Halves datums = flush(load(from, i, column, broadcast), flushed);
+            if constexpr (To != Target::Low) {
+                store(datums.high, to.high(i), column);
+            }
+            if constexpr (To != Target::High) {
+                store(To == Target::HighWithLowBits ? datums.low : datums.high, to.low(i), column);
+            }
+        }
+    }
+}
+
+inline void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast,
+                        bool flush_denormals) {
+    const Cells flushed = all(flush_denormals ? 0 : -1);
+    switch (target) {
+        case Target::High: return move_rows<Target::High>(from, to, broadcast, flushed);
+        case Target::HighWithLowBits: return move_rows<Target::HighWithLowBits>(from, to, broadcast, flushed);
+        case Target::Low: return move_rows<Target::Low>(from, to, broadcast, flushed);
+        case Target::BothHalves: return move_rows<Target::BothHalves>(from, to, broadcast, flushed);
+    }
+}
+
+inline void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals) {
+    for (unsigned i = 0; i < rows; ++i) {
+        for (unsigned column = 0; column < kColumns; column += kStep) {
+            const Halves datums = flush(load(from[i], column), all(flush_denormals ? 0 : -1));
+            store(datums.high, to[i].high, column);
+            store(datums.low, to[i].low, column);
+        }
+    }
+}
+
+inline void transpose_face(WideRow* rows) {
+    for (unsigned i = 0; i < kColumns; ++i) {
+        for (unsigned j = 0; j < i; ++j) {
+            std::swap(rows[i].high[j], rows[j].high[i]);
+            std::swap(rows[i].low[j], rows[j].low[i]);
+        }
+    }
+}
+
+}  // namespace tilesim::datapath::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
