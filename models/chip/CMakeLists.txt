@@ -1,0 +1,1 @@
+tilesim_library(chip tilesim_tile)

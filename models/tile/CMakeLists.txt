@@ -1,0 +1,1 @@
+tilesim_library(tile tilesim_riscv tilesim_noc tilesim_math tilesim_sfpu tilesim_unpacker tilesim_packer)

@@ -1,0 +1,154 @@
+#include "models/tile/tensix_tile.h"
+
+#include <cstring>
+
+namespace tilesim {
+namespace {
+
+constexpr Cycle kQuantum = 1 << 16;
+
+BackendUnits by_unit(std::initializer_list<std::pair<Unit, BackendUnit*>> entries) {
+    BackendUnits units{};
+    for (const auto& [unit, model] : entries) {
+        units[static_cast<unsigned>(unit)] = model;
+    }
+    return units;
+}
+
+}  // namespace
+
+TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place)
+    : sc_module(name),
+      state(spec),
+      noc_interface("noc_interface", place, state),
+      units_(by_unit({{Unit::Sync, &sync_},
+                      {Unit::Config, &config_},
+                      {Unit::Scalar, &scalar_},
+                      {Unit::Misc, &misc_},
+                      {Unit::Unpacker, &unpackers_},
+                      {Unit::Matrix, &matrix_},
+                      {Unit::Vector, &vector_},
+                      {Unit::Packer, &packer_}})),
+      // A module's name must die before the next is made, so each is built by a call of its own.
+      threads_([this] {
+          const auto make = [this](unsigned index) {
+              return TensixThread((std::string(thread_name(index)) + "_thread").c_str(), index, state, sync_, units_);
+          };
+          return std::array{make(0), make(1), make(2)};
+      }()),
+      cores_([this] {
+          const auto make = [this](Core core) { return RiscvCore(name_of(core).data(), core, state, threads_); };
+          return std::array{make(Core::Brisc), make(Core::Trisc0), make(Core::Trisc1), make(Core::Trisc2),
+                            make(Core::Ncrisc)};
+      }()) {
+    map_registers();
+    config_.invalidate_instructions = [this](Core core) {
+        cores_[static_cast<unsigned>(core)].invalidate_instructions();
+    };
+    socket.register_b_transport(this, &TensixTile::transport);
+    SC_METHOD(run_quantum);
+    sensitive << due_;
+    dont_initialize();
+}
+
+void TensixTile::map_registers() {
+    using enum Core;
+    const auto triscs = {Trisc0, Trisc1, Trisc2};
+    const auto tensix_cores = {Brisc, Trisc0, Trisc1, Trisc2};
+    const auto everyone = {Brisc, Trisc0, Trisc1, Trisc2, Ncrisc, Host};
+    const Timing& timing = state.timing;
+    constexpr uint32_t kPage = 0x1000;
+    RegisterBus& bus = state.bus;
+    bus.map(TileControl::kTdmaAddress, kPage, control_, tensix_cores, timing.load_tensix);
+    bus.map(TileControl::kAddress, 2 * kPage, control_, everyone, timing.load_register);
+    bus.map(NocInterface::kAddress, NocInterface::kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone,
+            timing.load_register);
+    bus.map(StreamRegisters::kAddress, StreamRegisters::kStreams * StreamRegisters::kBytesEach, streams_, everyone,
+            timing.load_register);
+    bus.map(ThreadRegisters::kMopAddress, kPage, thread_registers_, triscs, timing.load_sync);
+    bus.map(ThreadRegisters::kSyncAddress, kPage, thread_registers_, tensix_cores, timing.load_sync);
+    bus.map(ThreadRegisters::kSyncAddress + 0x10000, 0x20000, thread_registers_, {Brisc}, timing.load_sync);
+    bus.map(GprWindow::kAddress, kPage, gprs_, tensix_cores, timing.load_tensix);
+    bus.map(Mailboxes::kAddress, Mailboxes::kCores * Mailboxes::kBytesEach, mailboxes_, tensix_cores, timing.load_sync);
+    bus.map(ConfigUnit::kAddress, kPage, config_, tensix_cores, timing.load_tensix);
+    local_rams_.reserve(kCoreCount);
+    for (unsigned core = 0; core < kCoreCount; ++core) {
+        bus.map(state.spec.cores[core].local_ram_window, LocalRamWindow::kBytes,
+                local_rams_.emplace_back(cores_[core].local_ram()), everyone, timing.load_l1);
+    }
+}
+
+void TensixTile::resume(Cycle last) {
+    last_ = last;
+    pausing_ = false;
+    due_.notify(sc_core::SC_ZERO_TIME);
+}
+
+void TensixTile::run_quantum() {
+    const Cycle now = kernel_cycle();
+    if (pausing_ || now > last_) {
+        sc_core::sc_pause();
+        return;
+    }
+    const Cycle last = std::min(last_, now + kQuantum);
+    try {
+        state.scheduler.run_through(last);
+    } catch (...) {  // the kernel would turn it into a report of its own
+        failure_ = std::current_exception();
+    }
+    const Cycle reached = failure_ || asleep() ? state.scheduler.last_activity() : state.scheduler.last_cycle();
+    pausing_ = failure_ || asleep() || reached < last;
+    due_.notify(as_time(std::max(reached, now) + 1 - now));
+}
+
+void TensixTile::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    const Cycle cycle = kernel_cycle() + delay.value();
+    if (access_memory(payload, {state.l1.data(), state.l1.size()})) {
+        if (payload.is_write()) {
+            state.write_watch.written(payload.get_address(), payload.get_data_length(), cycle);
+        }
+    } else if (access_registers(payload, cycle)) {
+        payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    }
+}
+
+bool TensixTile::access_registers(tlm::tlm_generic_payload& payload, Cycle cycle) {
+    const uint64_t end = payload.get_address() + payload.get_data_length();
+    if (payload.get_address() % 4 != 0 || end % 4 != 0 || payload.get_address() > UINT32_MAX || end > UINT32_MAX) {
+        return false;
+    }
+    uint8_t* bytes = payload.get_data_ptr();
+    for (uint32_t address = payload.get_address(); address != end; address += 4, bytes += 4) {
+        if (state.bus.find(address, Core::Host) == nullptr) {
+            return false;
+        }
+        const Access access{cycle, address, Core::Host, Origin{}};
+        uint32_t word = 0;
+        if (payload.is_write()) {
+            std::memcpy(&word, bytes, sizeof word);
+            state.bus.store(access, word);
+        } else if (payload.is_read()) {
+            word = state.bus.load(access).value;
+            std::memcpy(bytes, &word, sizeof word);
+        }
+    }
+    return true;
+}
+
+std::vector<Wait> TensixTile::waits() {
+    std::vector<Wait> waits;
+    const auto add = [&waits](const auto& parts) {
+        for (const auto& part : parts) {
+            if (const std::optional<Wait> wait = part.wait()) {
+                waits.push_back(*wait);
+            }
+        }
+    };
+    add(cores_);
+    add(threads_);
+    unpackers_.add_waits(waits);
+    packer_.add_waits(waits);
+    return waits;
+}
+
+}  // namespace tilesim

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <tlm_utils/passthrough_target_socket.h>
+
+#include <exception>
+#include <vector>
+
+#include "models/control/config_unit.h"
+#include "models/control/gprs.h"
+#include "models/control/misc_unit.h"
+#include "models/control/scalar_unit.h"
+#include "models/frontend/thread_registers.h"
+#include "models/math/matrix_unit.h"
+#include "models/noc/noc_interface.h"
+#include "models/packer/packer.h"
+#include "models/sfpu/vector_unit.h"
+#include "models/tile/mailboxes.h"
+#include "models/tile/stream_registers.h"
+#include "models/tile/tile_control.h"
+#include "models/unpacker/unpackers.h"
+
+namespace tilesim {
+
+// Wires one Tensix tile. Its one SystemC process steps all its actors through a quantum at a time.
+class TensixTile : public sc_core::sc_module {
+public:
+    TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place);
+
+    // Lets the tile run through `last`. It pauses the kernel earlier at a watched write or an exception.
+    void resume(Cycle last);
+    bool asleep() const { return state.scheduler.next_due() == kNever; }
+    std::exception_ptr failure() const { return failure_; }
+    std::vector<Wait> waits();
+
+    TensixState state;
+    NocInterface noc_interface;
+    tlm_utils::passthrough_target_socket<TensixTile> socket{"socket"};
+
+private:
+    SC_HAS_PROCESS(TensixTile);
+
+    void map_registers();
+    void run_quantum();
+    void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    bool access_registers(tlm::tlm_generic_payload& payload, Cycle cycle);
+
+    SyncUnit sync_{"sync", state};
+    ConfigUnit config_{"config", state};
+    ScalarUnit scalar_{"scalar", state};
+    MiscUnit misc_{"misc", state};
+    Unpackers unpackers_{"unpackers", state};
+    MatrixUnit matrix_{"matrix", state};
+    VectorUnit vector_{"vector", state};
+    Packer packer_{"packer", state};
+    BackendUnits units_;
+    std::array<TensixThread, kThreadCount> threads_;
+    std::array<RiscvCore, kCoreCount> cores_;
+
+    TileControl control_{state, cores_};
+    ThreadRegisters thread_registers_{threads_, sync_};
+    GprWindow gprs_{state};
+    Mailboxes mailboxes_{state};
+    StreamRegisters streams_{state};
+    std::vector<LocalRamWindow> local_rams_;
+
+    sc_core::sc_event due_;
+    Cycle last_ = 0;
+    bool pausing_ = false;
+    std::exception_ptr failure_;
+};
+
+}  // namespace tilesim

@@ -1,0 +1,116 @@
+#include "models/tile/tile_control.h"
+
+#include <cstring>
+
+#include "models/events/unmodelled.h"
+
+namespace tilesim {
+namespace {
+
+enum Register : uint32_t {
+    kDebugFeatures = TileControl::kAddress + 0x68,
+    kSoftReset = TileControl::kAddress + 0x1B0,
+    kClockLow = TileControl::kAddress + 0x1F0,
+    kClockHigh = TileControl::kAddress + 0x1F4,
+    kClockHighAtLow = TileControl::kAddress + 0x1F8,
+    kTriscResetPc = TileControl::kAddress + 0x228,  // one for each
+    kTriscResetPcEnable = TileControl::kAddress + 0x234,
+    kNcriscResetPc = TileControl::kAddress + 0x238,
+    kNcriscResetPcEnable = TileControl::kAddress + 0x23C,
+};
+
+// These save power and change nothing else.
+constexpr uint32_t kClockGating[] = {TileControl::kTdmaAddress + 0x24, TileControl::kTdmaAddress + 0x28,
+                                     TileControl::kAddress + 0x70,     TileControl::kAddress + 0x74,
+                                     TileControl::kAddress + 0x7C,     TileControl::kAddress + 0x240,
+                                     TileControl::kAddress + 0x244};
+
+}  // namespace
+
+TileControl::TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> cores) : state_(state), cores_(cores) {
+    for (const CoreSpec& core : state.spec.cores) {
+        core_reset_bits_ |= 1U << core.soft_reset_bit;
+    }
+    words_ = {{kSoftReset, core_reset_bits_}, {kDebugFeatures, 0}};
+    for (uint32_t address = kTriscResetPc; address <= kNcriscResetPcEnable; address += 4) {
+        words_[address] = 0;
+    }
+    for (const uint32_t address : kClockGating) {
+        words_[address] = 0;
+    }
+}
+
+Reply TileControl::load(const Access& access) {
+    switch (access.address) {
+        case kClockLow: latched_clock_high_ = access.cycle >> 32; return Reply::fleeting(access.cycle);
+        case kClockHigh: return Reply::fleeting(access.cycle >> 32);
+        case kClockHighAtLow: return Reply::fleeting(latched_clock_high_);
+        default:
+            if (!words_.contains(access.address)) {
+                unmodelled_register(access);
+            }
+            return Reply::done(words_[access.address]);
+    }
+}
+
+Reply TileControl::store(const Access& access, uint32_t value) {
+    if (!words_.contains(access.address)) {
+        unmodelled_register(access);
+    }
+    if (access.address == kSoftReset) {
+        set_soft_reset(access, value);
+    } else if (access.address == kDebugFeatures) {
+        state_.events.emit(DebugFeaturesWritten{access.cycle, access.cause, state_.debug_features, value});
+        state_.debug_features = value;
+    }
+    words_[access.address] = value;
+    state_.write_watch.written(access.address, 4, access.cycle);
+    return Reply::done();
+}
+
+std::string TileControl::describe(uint32_t address) const {
+    switch (address) {
+        case kSoftReset: return "the soft reset register";
+        case kDebugFeatures: return "the debug feature register";
+        default: return address < kAddress ? "a TDMA register" : "a tile control register";
+    }
+}
+
+void TileControl::set_soft_reset(const Access& access, uint32_t value) {
+    if ((value & ~core_reset_bits_) != 0) {
+        throw Unmodelled("a soft reset of anything but the RISC-V cores is not modelled", access.cause.origin);
+    }
+    const uint32_t changed = value ^ words_[kSoftReset];
+    for (unsigned index = 0; index < kCoreCount; ++index) {
+        const uint32_t bit = 1U << state_.spec.cores[index].soft_reset_bit;
+        if ((changed & value & bit) != 0) {
+            cores_[index].assert_reset();
+        } else if ((changed & bit) != 0) {
+            cores_[index].release_reset(reset_pc(static_cast<Core>(index)), access.cycle + 1);
+        }
+    }
+}
+
+uint32_t TileControl::reset_pc(Core core) const {
+    if (core == Core::Ncrisc) {
+        if ((words_.at(kNcriscResetPcEnable) & 1) != 0) {
+            return words_.at(kNcriscResetPc);
+        }
+    } else if (core != Core::Brisc && (words_.at(kTriscResetPcEnable) >> thread_of(core) & 1) != 0) {
+        return words_.at(kTriscResetPc + 4 * thread_of(core));
+    }
+    return state_.spec.core(core).default_reset_pc;
+}
+
+Reply LocalRamWindow::load(const Access& access) {
+    uint32_t value = 0;
+    std::memcpy(&value, &ram_[access.address % ram_.size()], sizeof value);
+    return Reply::fleeting(value);  // its owner writes it without telling anyone
+}
+
+Reply LocalRamWindow::store(const Access& access, uint32_t value) {
+    std::memcpy(&ram_[access.address % ram_.size()], &value, sizeof value);
+    return Reply::done();
+}
+
+}  // namespace tilesim

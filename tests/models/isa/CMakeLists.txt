@@ -1,0 +1,1 @@
+tilesim_test(isa tilesim_isa tilesim_test_assembler)

@@ -1,0 +1,81 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <set>
+
+#include "models/isa/config_field.h"
+#include "models/isa/riscv.h"
+#include "models/isa/tensix.h"
+#include "models/spec/chip_spec.h"
+#include "models/spec/rules.h"
+#include "tests/support/assembler.h"
+
+namespace tilesim {
+namespace {
+
+std::string without_hex_prefix(std::string text) {
+    const size_t at = text.find(",0x");
+    return at == std::string::npos ? text : text.erase(at + 1, 2);
+}
+
+TEST(RiscvDisassembly, AgreesWithObjdumpOnRandomOperands) {
+    std::mt19937 random(1);
+    std::vector<uint32_t> words;
+    const auto add = [&](std::string_view form, uint32_t mask, uint32_t match) {
+        // objdump spells out fence sets, memory orders and the names of standard CSRs.
+        for (int i = 0; i < 20 && form != "Bare"; ++i) {
+            uint32_t word = match | (random() & ~mask);
+            word &= form == "Atomic" ? ~(3U << 25) : ~0U;
+            words.push_back(form.starts_with("Csr") ? (word & 0x007fffff) | 0x7c000000 : word);
+        }
+    };
+#define RISCV_OP(name, mnemonic, form, mask, match) add(#form, mask, match);
+#include "models/isa/riscv_ops.inc"
+#undef RISCV_OP
+    const std::vector<std::string> expected = test::reference_disassembly(words);
+    ASSERT_EQ(expected.size(), words.size());
+    for (size_t i = 0; i < words.size(); ++i) {
+        EXPECT_EQ(without_hex_prefix(disassemble_riscv(words[i], 4 * i)), without_hex_prefix(expected[i]));
+    }
+}
+
+TEST(RiscvDisassembly, ShowsAnInlineTensixInstruction) {
+    // SEMPOST is opcode 0xa4 with its mask from bit 2, and the word is rotated left by two.
+    EXPECT_EQ(disassemble_riscv(0x90000022, 0), "SEMPOST semaphores=2");
+    EXPECT_EQ(disassemble_riscv(0xffffffff, 0), ".word 0xffffffff");
+    EXPECT_EQ(disassemble_tensix(0x07000000), "INVALID 0x07000000");
+}
+
+TEST(TensixTable, OperandsDescendWithoutOverlap) {
+    for (uint32_t opcode = 0; opcode < 256; ++opcode) {
+        const InstructionInfo& info = instruction_info(opcode << 24);
+        unsigned below = 24;
+        for (const OperandInfo& operand : info.operands()) {
+            EXPECT_LE(operand.shift + operand.width, below) << info.mnemonic << " " << operand.name;
+            below = operand.shift;
+        }
+    }
+}
+
+TEST(ConfigTable, FieldsFitTheirWordsWithoutOverlap) {
+    std::map<std::pair<bool, unsigned>, uint32_t> used;
+    for (const NamedField& field : config_fields()) {
+        EXPECT_LT(field.place.word, field.per_thread ? blackhole().thread_config_words : blackhole().config_words);
+        EXPECT_LE(field.place.shift + field.place.width, field.per_thread ? 16 : 32) << field.name;
+        uint32_t& bits = used[{field.per_thread, field.place.word}];
+        EXPECT_EQ(bits & field.place.mask(), 0) << field.name;
+        bits |= field.place.mask();
+    }
+}
+
+TEST(RuleTable, EveryRuleHasItsOwnIdASourceAndAdvice) {
+    std::set<std::string_view> ids;
+    for (const RuleInfo& rule : all_rules()) {
+        EXPECT_TRUE(ids.insert(rule.id).second) << rule.id;
+        EXPECT_FALSE(rule.source.empty() || rule.message.empty() || rule.advice.empty()) << rule.id;
+    }
+    EXPECT_TRUE(ids.contains("TEN-4245"));
+}
+
+}  // namespace
+}  // namespace tilesim

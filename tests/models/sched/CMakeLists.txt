@@ -1,0 +1,1 @@
+tilesim_test(sched tilesim_state)

@@ -1,0 +1,1 @@
+tilesim_test(tile tilesim_chip tilesim_test_assembler)
