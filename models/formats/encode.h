@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 
 #include "models/spec/basics.h"
 
@@ -27,20 +26,20 @@ struct Encoding {
     constexpr bool shares_exponents() const { return late == LateConversion::ToBfp8; }
 };
 
-// A row as a read interface delivers it. Columns whose bit is clear in `kept_columns` are masked.
-struct MaskedRow {
-    const Row* high;
-    const Row* low;
-    uint16_t kept_columns;
+constexpr unsigned kReadInterfaces = 4;
+
+// Rows as the packer's read interfaces deliver them. Columns whose bit is clear in `kept_columns` are masked.
+struct MaskedRows {
+    std::array<const Row*, kReadInterfaces> high;
+    std::array<const Row*, kReadInterfaces> low;
+    std::array<uint16_t, kReadInterfaces> kept_columns;
 };
 
 struct PackedRows {
-    static constexpr unsigned kMaxRows = 4;
-
-    alignas(Row) std::array<uint8_t, size_t{kMaxRows} * kColumns * sizeof(uint32_t)> datums;
-    std::array<uint8_t, kMaxRows> exponents;  // one for each row of a block format
+    alignas(Row) std::array<uint8_t, size_t{kReadInterfaces} * kColumns * sizeof(uint32_t)> datums;
+    std::array<uint8_t, kReadInterfaces> exponents;  // one for each row of a block format
 };
 
-void encode_rows(Encoding encoding, std::span<const MaskedRow> from, PackedRows& to);
+void encode_rows(const Encoding& encoding, const MaskedRows& from, PackedRows& to);
 
 }  // namespace tilesim

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
+#include "models/formats/encode.h"
 #include "models/state/config.h"
 
 namespace tilesim {
@@ -11,8 +13,11 @@ class EdgeMasks {
 public:
     static EdgeMasks read(const ConfigReader& config);
 
-    uint16_t kept_columns(unsigned face, unsigned row) const {
-        return masks_[entry(row_sets_[entry(face_sets_, face)], row)];
+    // The masks of consecutive rows of a face, which wrap after sixteen.
+    void look_up(unsigned face, unsigned first_row, std::array<uint16_t, kReadInterfaces>& masks) const {
+        const uint32_t row_set = std::rotr(row_sets_[entry(face_sets_, face)], static_cast<int>(2 * (first_row % 16)));
+        masks = {masks_[entry(row_set, 0)], masks_[entry(row_set, 1)], masks_[entry(row_set, 2)],
+                 masks_[entry(row_set, 3)]};
     }
 
 private:

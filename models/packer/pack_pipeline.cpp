@@ -4,66 +4,73 @@
 #include <bit>
 #include <cstring>
 
-#include "models/events/unmodelled.h"
 #include "models/formats/layout.h"
+#include "models/state/dst_place.h"
 
 namespace tilesim {
 namespace {
 
 constexpr Row kZeroRow{};
 
-// An invalid row reads as zeros.
-MaskedRow read_dst(const TensixState& state, const PackSettings& settings, unsigned row) {
-    const DstLayout layout = settings.dst_layout;
-    const bool wide_rows = settings.reads_wide_rows || (state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
-    if (!state.dst.valid[wide_rows ? layout.wide_flag_row(row) : layout.narrow_row(row)]) {
-        return {&kZeroRow, &kZeroRow};
-    }
-    const Row* high = &state.dst.rows[wide_rows ? layout.wide_row(row) : layout.narrow_row(row)];
-    return {high, settings.reads_wide_rows ? high + DstLayout::kLowHalfOffset : &kZeroRow};
-}
-
 uint32_t byte_address_of(uint32_t word) { return (word & 0x1ffff) * kL1WordBytes; }
 
 // Some conversions work on four rows at a time, and write twice the rows of a last group that is not full.
 unsigned rows_of_padding(unsigned tile_rows) {
-    const unsigned rest = tile_rows % PackedRows::kMaxRows;
-    return std::min(rest, PackedRows::kMaxRows - rest);
+    const unsigned rest = tile_rows % kReadInterfaces;
+    return std::min(rest, kReadInterfaces - rest);
 }
 
 }  // namespace
 
-const PackSettings& PackPipeline::settings_for(const Issue& issue) {
-    const PackSettings& settings = settings_.of(issue.thread);
-    if (!settings.missing.empty()) {
-        unmodelled(issue, settings.missing);
-    }
-    return settings;
-}
-
 void PackPipeline::convert(PackJob& job, Cycle now) {
     const PackSettings& settings = settings_for(job.issue);
-    place_output(settings, job.interfaces != 0 ? read_rows(settings, job, now) : 0, job);
+    if (job.rows != 0) {
+        MaskedRows rows;
+        read_dst(settings, job, now, rows);
+        settings.edge_masks.look_up(job.first_mask_face + tile_.position.face, job.first_mask_row + tile_.position.row,
+                                    rows.kept_columns);
+        tile_.position.advance(job.rows, settings.rows_per_face);
+        encode_rows(settings.encoding, rows, job.packed);
+    }
+    place_output(settings, job);
     if (job.ends_tile) {
         tile_ = {};
     }
 }
 
-unsigned PackPipeline::read_rows(const PackSettings& settings, PackJob& job, Cycle /*now*/) {
-    std::array<MaskedRow, PackedRows::kMaxRows> rows;
-    const unsigned face = job.first_mask_face + tile_.position.face;
-    const unsigned mask_row = job.first_mask_row + tile_.position.row;
-    unsigned count = 0;
-    for (uint32_t left = job.interfaces; left != 0; left &= left - 1, ++count) {
-        rows[count] = read_dst(state_, settings, (job.first_row + std::countr_zero(left) * job.row_step) % Dst::kRows);
-        rows[count].kept_columns = settings.edge_masks.kept_columns(face, mask_row + count);
+// An invalid row reads as zeros, and so does an interface that is not enabled.
+inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& job, Cycle now,
+                                   MaskedRows& rows) const {
+    const Dst& dst = state_.dst;
+    const bool wide = settings.reads_wide_rows;
+    const bool wide_view = wide || (state_.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
+    bool unspecified = false;
+    const auto read = [&](unsigned slot, DstPlace place) {
+        const bool valid = dst.valid[place.flag];
+        rows.high[slot] = valid ? &dst.rows[place.high] : &kZeroRow;
+        rows.low[slot] = valid && wide ? &dst.rows[place.high + DstLayout::kLowHalfOffset] : &kZeroRow;
+        unspecified |= valid && wide && dst.low_half_unspecified[place.flag];
+    };
+    if (job.rows == kReadInterfaces && job.row_step == 1 && job.first_row % kReadInterfaces == 0) {
+        const DstPlace first = place_of(job.first_row, settings.dst_layout, wide_view);  // no layout parts these rows
+#pragma GCC unroll 4
+        for (unsigned slot = 0; slot < kReadInterfaces; ++slot) {
+            read(slot, {first.high + slot, first.flag + slot});
+        }
+    } else {
+        rows.high.fill(&kZeroRow);
+        rows.low.fill(&kZeroRow);
+        for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
+            read(slot, place_of(job.first_row + std::countr_zero(left) * job.row_step, settings.dst_layout, wide_view));
+        }
     }
-    tile_.position.advance(count, settings.rows_per_face);
-    encode_rows(settings.encoding, {rows.data(), count}, job.packed);
-    return count;
+    if (unspecified) {
+        state_.events.report(now, job.issue, Rule::UnspecifiedLowHalf);
+    }
 }
 
-void PackPipeline::place_output(const PackSettings& settings, unsigned rows, PackJob& job) {
+inline void PackPipeline::place_output(const PackSettings& settings, PackJob& job) {
+    const unsigned rows = job.rows;
     if (!tile_.open) {
         tile_.open = rows + job.zero_rows != 0;
         tile_.next_exponent = byte_address_of(job.tile_word);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/ops.h"
+#include "models/events/unmodelled.h"
 #include "models/packer/pack_settings.h"
 #include "models/state/tensix_state.h"
 
@@ -19,6 +20,7 @@ struct PackJob {
     Issue issue;
     uint32_t cycles = 0;      // for which it occupies the packer
     uint32_t interfaces = 0;  // a bit for each row to read
+    uint32_t rows = 0;        // how many those are
     uint32_t zero_rows = 0;   // rows to pack without reading
     uint32_t first_row = 0;
     uint32_t row_step = 0;
@@ -55,11 +57,17 @@ private:
         TilePosition position;
     };
 
-    const PackSettings& settings_for(const Issue& issue);
+    const PackSettings& settings_for(const Issue& issue) {
+        const PackSettings& settings = settings_.of(issue.thread, state_.timing);
+        if (!settings.missing.empty()) {
+            unmodelled(issue, settings.missing);
+        }
+        return settings;
+    }
     void choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters,
                      PackJob& job) const;
-    unsigned read_rows(const PackSettings& settings, PackJob& job, Cycle now);
-    void place_output(const PackSettings& settings, unsigned rows, PackJob& job);
+    void read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
+    void place_output(const PackSettings& settings, PackJob& job);
     void write_output(const PackJob::Output& output, const uint8_t* bytes, const Issue& issue, Cycle now);
 
     TensixState& state_;

@@ -74,7 +74,7 @@ std::optional<LateConversion> late_conversion(DataFormat out, EarlyConversion ea
     }
 }
 
-void read_conversions(const ConfigReader& config, PackSettings& settings) {
+void read_conversions(const ConfigReader& config, const Timing& timing, PackSettings& settings) {
     const auto in = static_cast<DataFormat>(config.get(cfg::THCON_SEC_REG1_In_data_format[0]));
     const auto out = static_cast<DataFormat>(config.get(cfg::THCON_SEC_REG1_Out_data_format[0]));
     settings.in_datum_shift = std::countr_zero(address_unit_of(in));
@@ -91,8 +91,9 @@ void read_conversions(const ConfigReader& config, PackSettings& settings) {
         .late_flushes_denormals = *early == EarlyConversion::None && *late != LateConversion::ToFloat32,
         .masks_to_minus_infinity = config.is_set(cfg::PCK_EDGE_MODE_mode),
     };
-    // A datum of a block format is two bytes wide until the late conversion.
-    settings.busiest_row_bytes = std::max(std::max(address_unit_of(in), 2U) * kColumns, settings.encoding.row_bytes());
+    // The wider side of the late conversion sets the pace. A datum of a block format is two bytes wide before it.
+    const uint32_t in_row_bytes = std::max(address_unit_of(in), 2U) * kColumns;
+    settings.row_rate = Rate(std::max(in_row_bytes, settings.encoding.row_bytes()), timing.pack_bytes_per_cycle);
     settings.holds_wide_output = in == DataFormat::Float32;
     settings.pads_last_group = in == DataFormat::Float16_b && settings.encoding.shares_exponents();
 }
@@ -139,10 +140,10 @@ void read_output(const ConfigReader& config, PackSettings& settings) {
 
 }  // namespace
 
-PackSettings PackSettings::read(const ConfigReader& config) {
+PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing) {
     PackSettings settings;
     settings.missing = missing_feature(config);
-    read_conversions(config, settings);
+    read_conversions(config, timing, settings);
     read_steps(config, settings);
     read_input(config, settings);
     read_output(config, settings);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "models/formats/encode.h"
+#include "models/formats/rate.h"
 #include "models/packer/edge_masks.h"
 #include "models/state/dst.h"
 #include "models/state/strides.h"
@@ -36,7 +37,7 @@ struct ChannelStep {
 
 // The packer's first configuration context as a thread sees it, except for what changes with every tile.
 struct PackSettings {
-    static PackSettings read(const ConfigReader& config);
+    static PackSettings read(const ConfigReader& config, const Timing& timing);
 
     std::string_view missing;  // a feature in use that the model lacks
 
@@ -53,7 +54,7 @@ struct PackSettings {
     uint32_t dst_offset_shift = 0;
 
     Encoding encoding;
-    uint32_t busiest_row_bytes = 0;  // on the wider side of the late conversion
+    Rate row_rate;
     bool holds_wide_output = false;
     bool pads_last_group = false;
 

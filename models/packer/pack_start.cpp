@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <bit>
 
 #include "models/events/unmodelled.h"
@@ -43,8 +42,8 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     AddressCounters& counters =
         state_.adc[op.override_thread != 0 ? op.counter_context : issue.thread][kPackerCounters];
 
-    job.issue = issue;
-    job.interfaces = job.zero_rows = 0;
+    copy_issue(issue, job.issue);
+    job.rows = job.zero_rows = 0;
     job.ends_tile = (op.last | op.flush) != 0 && op.context_control != kOnlyResetContextCounter;
     job.tile_word = tile_word(state_.config, issue.thread, settings, counters[1]);
     if (op.flush != 0 && has_run_) {
@@ -55,16 +54,14 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     }
     has_run_ = true;
 
-    const uint32_t rows_read = std::popcount(job.interfaces);
-    const uint32_t rate = state_.timing.pack_bytes_per_cycle;
-    job.cycles = std::max(((rows_read + job.zero_rows) * settings.busiest_row_bytes + rate - 1) / rate, 1U);
-    job.holds_output = settings.holds_wide_output && rows_read >= 3 && !job.ends_tile;
+    job.cycles = settings.row_rate.cycles_for(job.rows + job.zero_rows);
+    job.holds_output = settings.holds_wide_output && job.rows >= 3 && !job.ends_tile;
     settings.steps[op.addr_mod][0].apply(counters[0]);
     settings.steps[op.addr_mod][1].apply(counters[1]);
 }
 
-void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters,
-                               PackJob& job) const {
+inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters,
+                                      PackJob& job) const {
     const Issue& issue = job.issue;
     const uint32_t x_end = counters[1].x.value + 1;
     const uint32_t datum = settings.in_strides.address_of(counters[0]) >> settings.in_datum_shift;
@@ -79,13 +76,14 @@ void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings,
 
     const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0]);
     job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
+    job.rows = op.interfaces == 0 ? kReadInterfaces : std::popcount(op.interfaces);
     job.first_row = datum / kColumns + dst_offset;
     job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
     job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[0]);
 
     const unsigned step_shift = op.strided == 0 ? 0 : settings.dst_layout.remap ? 4 : 3;
     job.row_step = 1U << step_shift;
-    if (job.interfaces << (job.first_row >> step_shift) % PackedRows::kMaxRows > kAllInterfaces) {
+    if (job.interfaces << (job.first_row >> step_shift) % kReadInterfaces > kAllInterfaces) {
         state_.events.report(issue.cycle, issue, Rule::PackInterfaces);
     }
     if (op.strided != 0 && settings.reads_wide_rows && !settings.dst_layout.swizzle) {

@@ -18,6 +18,15 @@ struct Dispatch {
     }
 };
 
+// For a unit that queues instructions. A whole-struct copy stalls the host, as the thread has just written the fields.
+inline void copy_issue(const Issue& from, Issue& to) {
+    to.cycle = from.cycle;
+    to.serial = from.serial;
+    to.origin = from.origin;
+    to.word = from.word;
+    to.thread = from.thread;
+}
+
 // An execution unit behind the wait gates.
 class BackendUnit {
 public:

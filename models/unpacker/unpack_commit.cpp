@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "models/state/dst_place.h"
 #include "models/unpacker/unpack_job.h"
 
 namespace tilesim {
@@ -58,19 +59,24 @@ void write_src(const UnpackJob& job, TensixState& state, SrcFile& src, Cycle now
 }
 
 void write_dst(const UnpackJob& job, TensixState& state, Cycle now) {
-    const DstLayout layout = job.dst_layout;
-    const bool wide = job.decoding == Decoding::Float32 || address_unit_of(job.tag) == sizeof(float);
-    const bool wide_rows = wide || (state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
+    Dst& dst = state.dst;
+    const bool wide = address_unit_of(job.tag) == sizeof(float);
+    const bool wide_view = wide || (state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
     const auto write_cells = [&](unsigned physical, const Row& cells, unsigned columns) {
-        std::copy_n(cells.begin(), columns, state.dst.rows[physical].begin());
-        state.events.emit(DstWritten{now, job.issue, physical, state.dst.rows[physical], state.dst.valid[physical]});
+        if (columns == kColumns) {
+            dst.rows[physical] = cells;
+        } else {
+            std::copy_n(cells.begin(), columns, dst.rows[physical].begin());
+        }
+        state.events.emit(DstWritten{now, job.issue, physical, dst.rows[physical], dst.valid[physical]});
     };
     for_each_row(job, state, [&](unsigned row, const WideRow& datums, unsigned columns) {
-        row %= Dst::kRows;
-        state.dst.valid[wide_rows ? layout.wide_flag_row(row) : layout.narrow_row(row)] = true;
-        write_cells(wide_rows ? layout.wide_row(row) : layout.narrow_row(row), datums.high, columns);
+        const DstPlace place = place_of(row, job.dst_layout, wide_view);
+        dst.valid[place.flag] = true;
+        dst.low_half_unspecified[place.flag] = wide_view && !wide;
+        write_cells(place.high, datums.high, columns);
         if (wide) {
-            write_cells(layout.wide_row(row) + DstLayout::kLowHalfOffset, datums.low, columns);
+            write_cells(place.high + DstLayout::kLowHalfOffset, datums.low, columns);
         }
     });
 }

@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
 #include "models/unpacker/unpack_job.h"
@@ -9,7 +7,6 @@ namespace {
 
 constexpr uint32_t kMaxRunBytes = 8192;
 constexpr uint32_t kRowsBeforeFirst = 4;  // unpacker 0 counts rows from four before SrcA and Dst
-constexpr uint32_t kMaxBurstRows = 8;
 
 enum NopMode : uint32_t { kClear = 1, kDelay = 2 };
 
@@ -34,13 +31,18 @@ bool is_misaligned(const UnpackJob& job, const UnpackContext& context) {
     if (job.src == Src::B || context.to_dst || job.first_row % kFaceRows + job.rows() <= kFaceRows) {
         return false;
     }
-    return off_word || job.first_row % std::clamp(context.bytes_per_cycle / job.row_bytes, 1U, kMaxBurstRows) != 0;
+    return off_word || job.first_row % context.burst_rows != 0;
 }
 
 }  // namespace
 
 void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
-    job = {.issue = issue, .src = static_cast<Src>(unpacker_)};
+    copy_issue(issue, job.issue);
+    job.src = static_cast<Src>(unpacker_);
+    job.action = UnpackJob::Action::Nothing;
+    job.needs = UnpackJob::Needs::NoBank;
+    job.hands_over = false;
+    job.cycles = 1;
     const UnpackSettings& settings = settings_.of(issue.thread, unpacker_, state_.timing);
     if (opcode_of(issue.word) == Opcode::UnpacrNop) {
         plan_nop(op::UnpacrNop::decode(issue.word), settings, job);
@@ -49,7 +51,7 @@ void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
     }
 }
 
-void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSettings& settings, UnpackJob& job) const {
+inline void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSettings& settings, UnpackJob& job) const {
     if (op.mode == kDelay && op.hand_over == 0) {
         return;
     }
@@ -68,7 +70,7 @@ void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSettings& sett
     job.tag = settings.cleared_tag;
 }
 
-void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings& settings, UnpackJob& job) {
+inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings& settings, UnpackJob& job) {
     const Issue& issue = job.issue;
     if ((op.increment_context | op.use_context_counter) != 0) {
         unmodelled(issue, "the context counter");
@@ -108,17 +110,16 @@ void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings& settin
     if (op.zero_write != 0) {
         job.decoding = Decoding::Zeros;
     }
-    job.cycles =
-        std::max((job.datums * context.in_datum_bytes + context.bytes_per_cycle - 1) / context.bytes_per_cycle, 1U) +
-        (context.in_datum_bytes == sizeof(float) ? state_.timing.unpack_wide_extra_cycles : 0);
+    job.cycles = context.datum_rate.cycles_for(job.datums) + context.extra_cycles;
     step_counters(op, settings, issue.thread);
 }
 
-void UnpackPlanner::locate_input(const op::Unpacr& op, unsigned index, const UnpackContext& context,
-                                 UnpackJob& job) const {
+inline void UnpackPlanner::locate_input(const op::Unpacr& op, unsigned index, const UnpackContext& context,
+                                        UnpackJob& job) const {
     // X and Y come from the thread that the instruction names, and Z and W from its own.
     const AddressCounters& named = state_.adc[op.counter_context][unpacker_];
     const AddressChannel& own = state_.adc[job.issue.thread][unpacker_][0];
+    job.datums = job.datums_address = job.exponents_address = 0;
     const uint32_t x_begin = named[0].x.value;
     const uint32_t x_end = named[1].x.value + 1;
     if (x_end < x_begin || x_end * context.in_datum_bytes > kMaxRunBytes) {
@@ -139,7 +140,8 @@ void UnpackPlanner::locate_input(const op::Unpacr& op, unsigned index, const Unp
     job.exponents_address = tile + context.exponents_offset + first / kColumns;
 }
 
-void UnpackPlanner::locate_output(const UnpackSettings& settings, const UnpackContext& context, UnpackJob& job) const {
+inline void UnpackPlanner::locate_output(const UnpackSettings& settings, const UnpackContext& context,
+                                         UnpackJob& job) const {
     const unsigned thread = job.issue.thread;
     const uint32_t bytes = context.out_strides.address_of(state_.adc[thread][unpacker_][1]);
     const uint32_t datum = (bytes >> context.out_datum_shift) + context.out_offset;
@@ -160,7 +162,7 @@ void UnpackPlanner::locate_output(const UnpackSettings& settings, const UnpackCo
     }
 }
 
-void UnpackPlanner::step_counters(const op::Unpacr& op, const UnpackSettings& settings, unsigned thread) {
+inline void UnpackPlanner::step_counters(const op::Unpacr& op, const UnpackSettings& settings, unsigned thread) {
     const auto step = [&](AddressCounters& counters) {
         counters[0].z.add(op.increments & 3);
         counters[0].y.add(op.increments >> 2 & 3);

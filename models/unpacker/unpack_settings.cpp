@@ -129,7 +129,10 @@ UnpackContext read_context(const ConfigReader& config, unsigned unpacker, unsign
     read_formats(config, unpacker, index, context);
     read_tile_shape(config, unpacker, index, context);
     read_output_address(config, unpacker, index, context);
-    context.bytes_per_cycle = fetch_rate(config, unpacker, context.in_datum_bytes, timing);
+    const uint32_t bytes_per_cycle = fetch_rate(config, unpacker, context.in_datum_bytes, timing);
+    context.datum_rate = Rate(context.in_datum_bytes, bytes_per_cycle);
+    context.extra_cycles = context.in_datum_bytes == sizeof(float) ? timing.unpack_wide_extra_cycles : 0;
+    context.burst_rows = std::max(bytes_per_cycle / (context.in_datum_bytes * kColumns), 1U);
     if (context.to_dst && (context.transpose || config.is_set(cfg::SRCA_SET_SetOvrdWithAddr))) {
         context.undefined = Rule::UnpackToDstMode;
         context.transpose = false;

@@ -6,6 +6,7 @@
 
 #include "models/formats/decode.h"
 #include "models/formats/layout.h"
+#include "models/formats/rate.h"
 #include "models/state/dst.h"
 #include "models/state/strides.h"
 
@@ -22,7 +23,9 @@ struct UnpackContext {
     bool to_dst = false;
     bool transpose = false;
     uint32_t in_datum_bytes = 0;
-    uint32_t bytes_per_cycle = 0;
+    Rate datum_rate;
+    uint32_t extra_cycles = 0;
+    uint32_t burst_rows = 0;  // that reach SrcA at once
 
     // The tile in L1. The offsets count bytes from its base address.
     uint32_t x_dim = 0;

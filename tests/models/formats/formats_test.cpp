@@ -70,9 +70,12 @@ PackedRows encoded(Encoding encoding, const Bits& bits, uint16_t kept_columns = 
     WideRow row;
     std::ranges::transform(bits, row.high.begin(), high_cell);
     std::ranges::copy(bits, row.low.begin());
-    const MaskedRow masked{&row.high, &row.low, kept_columns};
+    MaskedRows rows{};
+    rows.high.fill(&row.high);
+    rows.low.fill(&row.low);
+    rows.kept_columns.fill(kept_columns);
     PackedRows packed{};
-    encode_rows(encoding, {&masked, 1}, packed);
+    encode_rows(encoding, rows, packed);
     return packed;
 }
 

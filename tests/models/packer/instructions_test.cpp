@@ -40,6 +40,16 @@ TEST_F(Pack, DebugBit11SendsNarrowReadsToTheHighHalves) {
     EXPECT_EQ(pack_tile()[9 * 16], 9 * 16 + 1);
 }
 
+TEST_F(Pack, AnUnspecifiedLowHalfIsReportedWhenItIsPacked) {
+    state.dst.low_half_unspecified[high_row(9)] = true;
+    state.dst.valid[high_row(9)] = false;
+    pack_tile();
+    EXPECT_THAT(findings, testing::IsEmpty());
+    state.dst.valid[high_row(9)] = true;
+    EXPECT_EQ(pack_tile(), whole_tile());
+    EXPECT_THAT(findings, ElementsAre(Rule::UnspecifiedLowHalf));
+}
+
 TEST_F(Pack, TheFormatsChooseBetweenRoundingAndTruncation) {
     struct Case {
         DataFormat in;

@@ -141,6 +141,7 @@ TEST_F(Unpack, Bf16ToDstFollowsDebugBit11) {
     state.debug_features = TensixState::kNarrowDstIsHighHalf;
     run(move(Src::A));
     EXPECT_EQ(value_of(float_bits(state.dst.rows[16][0], 0)), 128);
+    EXPECT_TRUE(state.dst.low_half_unspecified[16]);
 }
 
 TEST_F(Unpack, ZeroWritesAndClearsReplaceEarlierData) {
