@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <functional>
 
 #include "sim/cli/text.h"
 #include "sim/job/files.h"
@@ -53,7 +54,7 @@ public:
                 same->count += finding.count;
             }
         }
-        std::ranges::stable_partition(entries, &ReportedFinding::is_error);
+        std::stable_partition(entries.begin(), entries.end(), std::mem_fn(&ReportedFinding::is_error));
         for (size_t i = 0; i < entries.size(); ++i) {
             (entries[i].is_error() ? errors_ : warnings_) += entries[i].declared ? 0 : 1;
             if (i < kFindingsShown) {

@@ -41,7 +41,7 @@ std::optional<size_t> find_name(std::string_view name, const Names& known) {
 }
 
 std::string unknown_name(std::string_view kind, std::string_view name, const Names& known) {
-    const std::string problem = fmt::format("unknown {} {}", kind, in_quotes(name));
+    std::string problem = fmt::format("unknown {} {}", kind, in_quotes(name));
     const auto distance = [&](std::string_view other) { return edit_distance(name.substr(0, kLongestShown), other); };
     const auto nearest = std::ranges::min_element(known, {}, distance);
     if (nearest == known.end()) {

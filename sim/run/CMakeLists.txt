@@ -1,7 +1,2 @@
-tilesim_library(run tilesim_toolchain ${CMAKE_DL_LIBS})
-if(TARGET tilesim_chip)
-    target_link_libraries(tilesim_run PUBLIC tilesim_chip)
-else()
-    set_source_files_properties(run.cpp PROPERTIES COMPILE_DEFINITIONS TILESIM_NO_CHIP)
-endif()
+tilesim_library(run tilesim_toolchain tilesim_chip ${CMAKE_DL_LIBS})
 set_source_files_properties(report.cpp PROPERTIES COMPILE_DEFINITIONS "TILESIM_VERSION=\"${PROJECT_VERSION}\"")

@@ -55,21 +55,17 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
     }
 }
 
-RunResult run_with_traces(const PreparedJob& prepared, RunOptions options, const fs::path& folder) {
-    const auto writers = make_trace_writers(prepared.job().trace, folder,
-                                            [&](Core core, uint32_t pc) { return prepared.sources().find(core, pc); });
+// Returns the cause of a failure, or nothing. A trace that fills the disk must not cost the run its results.
+std::string finish_traces(const std::vector<std::unique_ptr<TraceWriter>>& writers) {
+    std::string failure;
     for (const auto& writer : writers) {
-        options.observers.push_back(writer.get());
+        try {
+            writer->finish();
+        } catch (const InputError& error) {
+            failure = error.what();
+        }
     }
-    const auto finish = [&] { std::ranges::for_each(writers, &TraceWriter::finish); };
-    try {
-        RunResult result = run(prepared, options);
-        finish();
-        return result;
-    } catch (const Unmodelled&) {
-        finish();  // they show how the run got there
-        throw;
-    }
+    return failure;
 }
 
 }  // namespace
@@ -82,13 +78,29 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
     }
     const PreparedJob prepared(job);
     create_folder(folder);
-    RunResult result = run_with_traces(prepared, std::move(options), folder);
-    result.files = files;
+    const auto find_source = [&](Core core, uint32_t pc) { return prepared.sources().find(core, pc); };
+    const auto writers = make_trace_writers(job.trace, folder, find_source, *job.chip);
+    for (const auto& writer : writers) {
+        options.observers.push_back(writer.get());
+    }
+    RunResult result;
+    try {
+        result = run(prepared, options);
+    } catch (const Unmodelled&) {
+        finish_traces(writers);  // they show how the run got there
+        throw;
+    }
+    const std::string trace_failure = finish_traces(writers);
     for (const Output& output : result.outputs) {
         const fs::path path = folder / output.file_name();
         output.tensor ? write_npy(path, *output.tensor) : write_atomically(path, {output.raw_bytes});
     }
+    std::ranges::copy_if(files, std::back_inserter(result.files),
+                         [&](const std::string& name) { return name == kReportFileName || fs::exists(folder / name); });
     write_atomically(folder / kReportFileName, {report_text(result, job.file)});
+    if (!trace_failure.empty()) {
+        throw InputError(trace_failure);
+    }
     return result;
 }
 

@@ -74,7 +74,6 @@ RunResult run_on_peer(const PreparedJob& prepared, const RunOptions& options, co
     return result;
 }
 
-#ifndef TILESIM_NO_CHIP
 void describe_hang(const PreparedJob& prepared, Chip& chip, Device::State state, RunResult& result) {
     result.hang_message =
         fmt::format(fmt::runtime(state == Device::State::Stuck
@@ -129,11 +128,6 @@ RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
     }
     return result;
 }
-#else
-RunResult run_on_chip(const PreparedJob&, const RunOptions&) {
-    throw Unmodelled("the chip is not built; use --peer", {});
-}
-#endif
 
 bool has_failed(const RunResult& result) {
     const auto is_wrong = [](const Output& output) { return output.comparison && output.comparison->wrong > 0; };

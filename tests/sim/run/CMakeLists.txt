@@ -1,0 +1,1 @@
+tilesim_test(run tilesim_run tilesim_test_workspace)
