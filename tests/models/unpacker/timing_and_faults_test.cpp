@@ -90,7 +90,8 @@ TEST_F(UnpackTiming, AClearWaitsForTheMatrixUnitsBankUnlessToldOtherwise) {
     EXPECT_EQ(run(clear(Src::B, true)), kNever);
     release(state.src_b());
     const Cycle released = now;
-    EXPECT_GT(finish(), released + state.timing.unpack_write_latency);
+    // Two MOVA2D and a SETRWC later, a copy releases this bank without waiting for it.
+    EXPECT_THAT(finish(), testing::AllOf(testing::Gt(released), testing::Lt(released + 3)));
     EXPECT_EQ(bank(Src::B, 1).owner, BankOwner::Matrix);
     EXPECT_NE(run(op::UnpacrNop{.unpacker = 1, .wait_mode = 1, .mode = 1}), kNever);
 }
