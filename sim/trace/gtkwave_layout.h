@@ -9,22 +9,22 @@
 
 namespace tilesim {
 
-// What GTKWave shows when it opens a dump: groups of signals, and a stretch of time.
+// What GTKWave shows when it opens a dump: the main signals, groups with the others, and a stretch of time.
 class GtkwaveLayout {
 public:
     enum class Colour { Green = 0, Red = 1, Orange = 2, Yellow = 3, Blue = 5, Violet = 7 };
-    enum class Fold { Open, Closed };
 
-    // Skips null signals, and a group that has no others.
-    void add_group(std::string_view name, const std::vector<VcdSignal*>& signals, Colour colour,
-                   Fold fold = Fold::Open);
+    // Shown signals come first, in the order given, and closed groups follow. Null signals are skipped.
+    void show(const std::vector<VcdSignal*>& signals, Colour colour);
+    void add_closed_group(std::string_view name, const std::vector<VcdSignal*>& signals, Colour colour);
 
     // Shows the cycles around `marked` if there is one, and otherwise all. Throws InputError.
     void write(const std::filesystem::path& path, Cycle first_cycle, Cycle last_cycle,
                std::optional<Cycle> marked) const;
 
 private:
-    std::string traces_;
+    std::string shown_;
+    std::string groups_;
 };
 
 }  // namespace tilesim

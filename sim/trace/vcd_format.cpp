@@ -93,6 +93,7 @@ public:
         file_.set_number(finding_count_, ++findings_);
         if (is_error && !first_error_) {
             first_error_ = file_.now();
+            rows_.focus_on_next_change();
         }
     }
 
@@ -158,19 +159,21 @@ private:
 
     GtkwaveLayout layout() const {
         using enum GtkwaveLayout::Colour;
-        using enum GtkwaveLayout::Fold;
         GtkwaveLayout layout;
-        layout.add_group("Findings", {error_, warning_}, Red);
-        for (unsigned thread = 0; thread < kThreadCount; ++thread) {
-            const ThreadSignals& signals = threads_[thread];
-            layout.add_group(fmt::format("{} thread", thread_name(thread)),
-                             {signals.api_call, signals.instruction, signals.stall}, Yellow);
-        }
-        layout.add_group("Bank formats", tags_, Orange);
-        layout.add_group("Bank owners", owners_, Orange, Closed);
-        layout.add_group("Semaphores", semaphores_, Blue, Closed);
+        const auto add_thread = [&](const ThreadSignals& signals) {
+            layout.show({signals.api_call, signals.instruction, signals.stall}, Yellow);
+        };
+        // What an error bears on comes first, so that it fits on one screen.
+        layout.show({error_}, Red);
+        add_thread(threads_[1]);
+        layout.show(tags_, Orange);
         settings_.add_to(layout);
         rows_.add_to(layout);
+        add_thread(threads_[0]);
+        add_thread(threads_[2]);
+        layout.show({warning_}, Red);
+        layout.add_closed_group("Bank owners", owners_, Orange);
+        layout.add_closed_group("Semaphores", semaphores_, Blue);
         return layout;
     }
 

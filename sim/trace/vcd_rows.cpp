@@ -13,6 +13,7 @@ namespace tilesim {
 namespace {
 
 constexpr std::string_view kInvalid = "invalid";
+constexpr unsigned kRowsInFocus = 8;
 
 // Register files keep the exponent below the upper mantissa bits.
 float value_of(uint32_t high, uint32_t low) {
@@ -113,6 +114,9 @@ void VcdRows::on(const SrcWritten& event) {
 }
 
 void VcdRows::flush() {
+    if (!focus_ && !changed_.empty()) {
+        focus_ = changed_.front();
+    }
     for (const auto& [wide, row] : changed_) {
         DstSignals& signals = dst_signals(wide, row);
         signals.changed = false;
@@ -167,7 +171,6 @@ void VcdRows::add_unwritten_rows() {
 
 void VcdRows::add_to(GtkwaveLayout& layout) const {
     using enum GtkwaveLayout::Colour;
-    using enum GtkwaveLayout::Fold;
     const auto dst_column = [&](bool wide, VcdSignal* DstSignals::*member) {
         std::vector<VcdSignal*> column;
         for (const DstSignals& signals : dst_signals_[wide]) {
@@ -175,17 +178,23 @@ void VcdRows::add_to(GtkwaveLayout& layout) const {
         }
         return column;
     };
+    if (focus_) {
+        const auto [wide, row] = *focus_;
+        const std::vector<VcdSignal*> rows = dst_column(wide, &DstSignals::values);
+        const auto first = rows.begin() + (row - row % kRowsInFocus);
+        layout.show({first, first + kRowsInFocus}, Green);
+    }
     for (const Src src : {Src::A, Src::B}) {
         for (const unsigned bank : {0U, 1U}) {
             const SrcSignals& rows = src_signals_[static_cast<unsigned>(src)][bank];
-            layout.add_group(fmt::format("Src{} bank {} rows", src == Src::A ? 'A' : 'B', bank),
-                             {rows.begin(), rows.end()}, Green, Closed);
+            layout.add_closed_group(fmt::format("Src{} bank {} rows", src == Src::A ? 'A' : 'B', bank),
+                                    {rows.begin(), rows.end()}, Green);
         }
     }
-    layout.add_group("Dst high halves", dst_column(true, &DstSignals::high), Green, Closed);
-    layout.add_group("Dst low halves", dst_column(true, &DstSignals::low), Green, Closed);
-    layout.add_group("Dst, 32-bit rows", dst_column(true, &DstSignals::values), Green);
-    layout.add_group("Dst, 16-bit rows", dst_column(false, &DstSignals::values), Green);
+    layout.add_closed_group("Dst high halves", dst_column(true, &DstSignals::high), Green);
+    layout.add_closed_group("Dst low halves", dst_column(true, &DstSignals::low), Green);
+    layout.add_closed_group("Dst, 32-bit rows", dst_column(true, &DstSignals::values), Green);
+    layout.add_closed_group("Dst, 16-bit rows", dst_column(false, &DstSignals::values), Green);
 }
 
 }  // namespace tilesim

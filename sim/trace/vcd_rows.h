@@ -29,6 +29,9 @@ public:
     // Shows the Dst rows that changed, once both halves are in. Call it before time advances.
     void flush();
 
+    // The layout opens with the Dst rows around the next one to change.
+    void focus_on_next_change() { focus_.reset(); }
+
     // Gives a signal to each row that was asked for by name but never written.
     void add_unwritten_rows();
     void add_to(GtkwaveLayout& layout) const;
@@ -63,6 +66,7 @@ private:
     std::array<uint16_t, Dst::kRows> flagged_wide_row_of_{};
     std::array<std::array<DstSignals, Dst::kRows>, 2> dst_signals_{};  // the 16-bit view, then the 32-bit one
     std::vector<std::pair<bool, unsigned>> changed_;
+    std::optional<std::pair<bool, unsigned>> focus_;
 
     std::array<std::array<SrcSignals, 2>, 2> src_signals_{};
 

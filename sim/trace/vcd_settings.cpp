@@ -102,8 +102,8 @@ void VcdSettings::add_to(GtkwaveLayout& layout) const {
     for (const Shown& shown : shown_) {
         others.push_back(shown.signal != fp32_enabled_ ? shown.signal : nullptr);
     }
-    layout.add_group("Dst width", {fp32_enabled_, debug_bit_11_}, GtkwaveLayout::Colour::Violet);
-    layout.add_group("Other settings", others, GtkwaveLayout::Colour::Violet, GtkwaveLayout::Fold::Closed);
+    layout.show({fp32_enabled_, debug_bit_11_}, GtkwaveLayout::Colour::Violet);
+    layout.add_closed_group("Other settings", others, GtkwaveLayout::Colour::Violet);
 }
 
 }  // namespace tilesim
