@@ -98,6 +98,11 @@ HWY_INLINE void transpose(std::span<WideRow, kFaceRows> face, Row WideRow::*half
     }
 }
 
+void transpose_halves(std::span<WideRow, kFaceRows> face) {
+    transpose(face, &WideRow::high);
+    transpose(face, &WideRow::low);
+}
+
 void decode_transposed(Decoding decoding, EncodedRows from, std::span<WideRow, kFaceRows> face) {
     decode(decoding, from, face);
     transpose(face, &WideRow::high);
@@ -115,6 +120,7 @@ namespace tilesim {
 
 HWY_EXPORT(decode);
 HWY_EXPORT(decode_transposed);
+HWY_EXPORT(transpose_halves);
 
 void decode_rows(Decoding decoding, EncodedRows from, std::span<WideRow> to) {
     HWY_DYNAMIC_DISPATCH(decode)(decoding, from, to);
@@ -123,6 +129,8 @@ void decode_rows(Decoding decoding, EncodedRows from, std::span<WideRow> to) {
 void decode_face_transposed(Decoding decoding, EncodedRows from, std::span<WideRow, kFaceRows> face) {
     HWY_DYNAMIC_DISPATCH(decode_transposed)(decoding, from, face);
 }
+
+void transpose_face(std::span<WideRow, kFaceRows> face) { HWY_DYNAMIC_DISPATCH(transpose_halves)(face); }
 
 }  // namespace tilesim
 #endif

@@ -29,4 +29,6 @@ void decode_rows(Decoding decoding, EncodedRows from, std::span<WideRow> to);
 // Fills a face of sixteen rows, with each row of `from` as one of its columns.
 void decode_face_transposed(Decoding decoding, EncodedRows from, std::span<WideRow, kFaceRows> face);
 
+void transpose_face(std::span<WideRow, kFaceRows> face);
+
 }  // namespace tilesim
