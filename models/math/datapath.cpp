@@ -22,7 +22,6 @@ HWY_EXPORT(add_elements);
 HWY_EXPORT(fold_maxima);
 HWY_EXPORT(move_to_dst);
 HWY_EXPORT(move_to_src);
-HWY_EXPORT(transpose_face);
 
 void multiply_matrices(const Operands& operands) { HWY_DYNAMIC_DISPATCH(multiply_matrices)(operands); }
 
@@ -43,8 +42,6 @@ void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcas
 void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals) {
     HWY_DYNAMIC_DISPATCH(move_to_src)(from, to, rows, flush_denormals);
 }
-
-void transpose_face(WideRow* rows) { HWY_DYNAMIC_DISPATCH(transpose_face)(rows); }
 
 }  // namespace tilesim::datapath
 #endif

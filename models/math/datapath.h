@@ -38,6 +38,5 @@ enum class Target : uint8_t {
 };
 void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals);
 void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals);
-void transpose_face(WideRow* rows);
 
 }  // namespace tilesim::datapath

@@ -53,15 +53,6 @@ inline void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool fl
     }
 }
 
-inline void transpose_face(WideRow* rows) {
-    for (unsigned i = 0; i < kColumns; ++i) {
-        for (unsigned j = 0; j < i; ++j) {
-            std::swap(rows[i].high[j], rows[j].high[i]);
-            std::swap(rows[i].low[j], rows[j].low[i]);
-        }
-    }
-}
-
 }  // namespace tilesim::datapath::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

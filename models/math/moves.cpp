@@ -1,4 +1,5 @@
 #include "models/events/unmodelled.h"
+#include "models/formats/decode.h"
 #include "models/math/datapath.h"
 #include "models/math/instructions.h"
 
@@ -143,8 +144,8 @@ void execute(const op::Movb2a& op, const MathContext& math) {
 
 void execute(const op::Trnspsrcb& /*op*/, const MathContext& math) {
     constexpr unsigned kFirstRow = 16;
-    datapath::transpose_face(&math.bank(Src::B).rows[kFirstRow]);
-    math.wrote_src(Src::B, kFirstRow, kColumns);
+    transpose_face(std::span(math.bank(Src::B).rows).subspan<kFirstRow, kFaceRows>());
+    math.wrote_src(Src::B, kFirstRow, kFaceRows);
 }
 
 }  // namespace tilesim

@@ -1,0 +1,1 @@
+tilesim_test(math tilesim_math)
