@@ -6,10 +6,6 @@
 
 namespace tilesim::firmware {
 
-constexpr uint32_t first_buffer_stream = 8;
-constexpr uint32_t popped_counter(uint32_t cb) { return stream_word(first_buffer_stream + cb, 8); }
-constexpr uint32_t pushed_counter(uint32_t cb) { return stream_word(first_buffer_stream + cb, 10); }
-
 // One side's place in a buffer.
 struct BufferCursor {
     uint32_t address;

@@ -17,7 +17,6 @@ constexpr uint32_t ncrisc_reset_pc_register = 0xFFB12238;
 constexpr uint32_t ncrisc_reset_pc_override_register = 0xFFB1223C;
 constexpr uint32_t dst_clock_gate_register = 0xFFB12240;
 constexpr uint32_t noc_registers = 0xFFB20000;
-constexpr uint32_t stream_registers = 0xFFB40000;
 constexpr uint32_t mop_config_registers = 0xFFB80000;
 constexpr uint32_t tensix_done_register = 0xFFE80004;
 constexpr uint32_t mop_done_register = 0xFFE80008;
@@ -33,11 +32,6 @@ ALWI volatile uint32_t& word_at(uint32_t base, uint32_t index = 0) {
 ALWI void wait_until_done(uint32_t done_register) {
     uint32_t value = 0;
     asm volatile("sw %0, 0(%1)\n lw %0, 0(%1)\n and zero, zero, %0" : "+r"(value) : "r"(done_register) : "memory");
-}
-
-// Some registers of an unused NoC stream are plain storage, which unlike L1 no core caches.
-constexpr uint32_t stream_word(uint32_t stream, uint32_t index) {
-    return stream_registers + 0x1000 * stream + 4 * index;
 }
 
 // How far each compute thread has come.

@@ -33,6 +33,18 @@ constexpr uint32_t circular_buffer_count = 32;
 constexpr uint32_t compute_thread_count = 3;
 constexpr uint32_t max_runtime_args = 256;
 
+constexpr uint32_t stream_registers = 0xFFB40000;
+
+// Some registers of an unused NoC stream are plain storage, which unlike L1 no core caches.
+constexpr uint32_t stream_word(uint32_t stream, uint32_t index) {
+    return stream_registers + 0x1000 * stream + 4 * index;
+}
+
+// Each circular buffer's page counts, which the host reads to explain a hang.
+constexpr uint32_t first_buffer_stream = 8;
+constexpr uint32_t popped_counter(uint32_t cb) { return stream_word(first_buffer_stream + cb, 8); }
+constexpr uint32_t pushed_counter(uint32_t cb) { return stream_word(first_buffer_stream + cb, 10); }
+
 struct NocCoordinates {
     uint32_t x;
     uint32_t y;

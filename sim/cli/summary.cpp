@@ -130,7 +130,7 @@ private:
     void add_source(const SourceLocation& source, size_t indent) {
         if (!source.file.empty()) {
             const std::string place = fmt::format("{}:{}", printable(display_path(source.file)), source.line);
-            const std::string code = source_text(source);
+            const std::string code = source.in_kernel ? source_text(source) : "";
             text += fmt::format("{:{}}{}{}{}\n", "", indent, paint(place, fmt::terminal_color::cyan),
                                 code.empty() ? "" : ": ", code);
         } else if (!source.function.empty()) {

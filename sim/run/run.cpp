@@ -11,6 +11,7 @@
 #include "sim/job/input_error.h"
 #include "sim/run/chip_device.h"
 #include "sim/run/finding_log.h"
+#include "sim/run/hang_report.h"
 #include "sim/run/peer_device.h"
 
 namespace tilesim {
@@ -74,27 +75,6 @@ RunResult run_on_peer(const PreparedJob& prepared, const RunOptions& options, co
     return result;
 }
 
-void describe_hang(const PreparedJob& prepared, Chip& chip, Device::State state, RunResult& result) {
-    result.hang_message =
-        fmt::format(fmt::runtime(state == Device::State::Stuck
-                                     ? "deadlock at cycle {}: nothing can move, and the job has not finished"
-                                     : "the job has not finished after {} cycles; max_cycles sets this limit"),
-                    fmt::group_digits(chip.now()));
-    for (const Wait& wait : chip.waits()) {
-        const bool has_place = wait.origin.core != Core::Host;
-        result.waits.push_back(
-            {wait.who, wait.what, has_place ? std::optional(wait.origin.pc) : std::nullopt,
-             wait.finished ? SourceLocation{} : prepared.sources().find(wait.origin.core, wait.origin.pc)});
-    }
-    ChipDevice device(chip);
-    const LaunchPlan& plan = prepared.plan();
-    if (const WordValue* word = first_pending(device, plan.worker, plan.done); word != nullptr && prepared.job().elf) {
-        result.waits.push_back(
-            {"host", fmt::format("waits for {:#x} at {:#x}, which holds {:#x}", word->value, word->address,
-                                 read_value<uint32_t>(device, plan.worker, word->address))});
-    }
-}
-
 RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
     const Job& job = prepared.job();
     const Coordinate worker = prepared.plan().worker;
@@ -109,7 +89,8 @@ RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
     RunResult result = result_of(ending);
     result.cycles = chip.now();
     if (result.status == RunResult::Status::Hang) {
-        describe_hang(prepared, chip, ending.progress.state, result);
+        result.hang_message = hang_message(ending.progress);
+        result.waits = describe_waits(prepared, chip);
     } else if (job.compute) {
         result.cycles = kernel_cycles(read_value<firmware::LaunchStatus>(device, worker, firmware::status_address));
     }
