@@ -173,21 +173,26 @@ public:
     }
 
 private:
-    TraceFile& number(std::string_view key, uint64_t value) { return file_ << ",\"" << key << "\":" << value; }
+    [[gnu::always_inline]] TraceFile& number(std::string_view key, uint64_t value) {
+        return file_ << ",\"" << key << "\":" << value;
+    }
 
     // For our own names, which need no escapes.
-    TraceFile& word(std::string_view key, std::string_view value) {
+    [[gnu::always_inline]] TraceFile& word(std::string_view key, std::string_view value) {
         return file_ << ",\"" << key << "\":\"" << value << "\"";
     }
 
-    void open(Cycle cycle, std::string_view event) {
+    [[gnu::always_inline]] void open(Cycle cycle, std::string_view event) {
         file_ << R"({"cycle":)" << cycle;
-        word("event", event) << (started_ ? "" : R"(,"initial":true)");
+        word("event", event);
+        if (!started_) {
+            file_ << R"(,"initial":true)";
+        }
     }
 
     // Returns false, having written nothing, if the event is not wanted.
     template <typename Event>
-    bool open_effect(const Event& event, std::string_view name) {
+    [[gnu::always_inline]] bool open_effect(const Event& event, std::string_view name) {
         if (started_ && !units_.accepts(event.cause)) {
             return false;
         }

@@ -1,6 +1,7 @@
 #include "sim/trace/trace_file.h"
 
 #include <fmt/core.h>
+#include <sys/sendfile.h>
 
 #include <cerrno>
 #include <utility>
@@ -8,12 +9,6 @@
 #include "sim/job/input_error.h"
 
 namespace tilesim {
-
-namespace {
-
-constexpr size_t kBufferBytes = 256 << 10;
-
-}  // namespace
 
 TraceFile::TraceFile(std::filesystem::path path, std::string_view draft_suffix)
     : path_(std::move(path)),
@@ -31,12 +26,13 @@ void TraceFile::append(TraceFile& other) {
     flush();
     other.flush();
     other.throw_if_failed();
-    std::rewind(other.stream_);
-    while ((used_ = std::fread(buffer_.data(), 1, buffer_.size(), other.stream_)) != 0) {
-        flush();
-    }
-    if (std::ferror(other.stream_) != 0) {
-        fail(errno);
+    constexpr size_t kBytesAtOnce = 1 << 30;
+    off_t offset = 0;
+    for (ssize_t sent = 1; sent != 0 && stream_ != nullptr;) {
+        sent = sendfile(fileno(stream_), fileno(other.stream_), &offset, kBytesAtOnce);
+        if (sent < 0) {
+            fail(errno);
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <charconv>
 #include <cstdint>
 #include <cstdio>
@@ -21,8 +20,9 @@ public:
     TraceFile& operator=(const TraceFile&) = delete;
     ~TraceFile() { discard(); }
 
-    TraceFile& operator<<(std::string_view text) {
-        if (text.size() > buffer_.size() - used_) [[unlikely]] {
+    // Inlined, so that a literal is copied without a call.
+    [[gnu::always_inline]] TraceFile& operator<<(std::string_view text) {
+        if (text.size() > kBufferBytes - used_) [[unlikely]] {
             flush();
             write(text);
         } else {
@@ -33,8 +33,13 @@ public:
     }
 
     TraceFile& operator<<(uint64_t number) {
-        std::array<char, 20> digits;
-        return *this << std::string_view(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+        constexpr size_t kMostDigits = 20;
+        if (kMostDigits > kBufferBytes - used_) [[unlikely]] {
+            flush();
+        }
+        char* next = buffer_.data() + used_;
+        used_ += std::to_chars(next, next + kMostDigits, number).ptr - next;
+        return *this;
     }
 
     // Adds all that has been written to `other`.
@@ -44,6 +49,8 @@ public:
     void commit();
 
 private:
+    static constexpr size_t kBufferBytes = 256 << 10;
+
     void flush();
     void write(std::string_view text);
     void fail(int error);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <utility>
 
 #include "sim/trace/trace_text.h"
 
@@ -135,11 +136,16 @@ void VcdRows::flush() {
 }
 
 std::string_view VcdRows::values_of(const Row& high, const Row& low) {
+    if (const WideRow row{high, low}; std::exchange(last_row_, row) == row && !last_text_.empty()) {
+        return last_text_;  // clears and broadcasts repeat one row many times
+    }
     char* next = row_text_.data();
     for (unsigned column = 0; column < kColumns; ++column) {
-        const NumberText& number = numbers_.get(uint32_t{high[column]} << 16 | low[column], [&] {
+        const float value = value_of(high[column], low[column]);
+        // Neighbouring bf16 values make neighbouring keys, which never collide.
+        const NumberText& number = numbers_.get(std::rotr(std::bit_cast<uint32_t>(value), 16), [&] {
             NumberText made{};
-            char* end = std::to_chars(made.text.begin(), made.text.end() - 1, value_of(high[column], low[column])).ptr;
+            char* end = std::to_chars(made.text.begin(), made.text.end() - 1, value).ptr;
             *end = ',';
             made.size = end + 1 - made.text.begin();
             return made;
@@ -147,7 +153,8 @@ std::string_view VcdRows::values_of(const Row& high, const Row& low) {
         std::memcpy(next, number.text.data(), number.text.size());
         next += number.size;
     }
-    return {row_text_.data(), next - 1};
+    last_text_ = {row_text_.data(), next - 1};
+    return last_text_;
 }
 
 void VcdRows::add_unwritten_rows() {

@@ -76,6 +76,8 @@ private:
     };
     TextCache<NumberText, 14> numbers_;
     std::array<char, sizeof(NumberText::text) * kColumns> row_text_{};
+    std::string_view last_text_;
+    WideRow last_row_;
 };
 
 }  // namespace tilesim
