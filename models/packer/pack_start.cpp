@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "models/events/unmodelled.h"
 #include "models/formats/layout.h"
 #include "models/isa/tensix.h"
@@ -11,6 +9,9 @@ namespace {
 constexpr uint32_t kAllInterfaces = 0b1111;
 constexpr uint32_t kOnlyResetContextCounter = 0b10;
 constexpr uint32_t kPadRunningCount = 0b100;  // the other kind of padding adds nothing to whole rows
+
+// The baseline instruction set counts bits only through a library call.
+constexpr std::array<uint8_t, kAllInterfaces + 1> kRowsOf = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
 void check_modelled(const Issue& issue, const op::Pacr& op) {
     if (opcode_of(issue.word) != Opcode::Pacr) {
@@ -70,13 +71,13 @@ inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& se
         unmodelled(issue, "packing part of a row");
     }
     if (op.zero_write != 0) {
-        job.zero_rows = op.interfaces == 0 ? x_end / kColumns : std::popcount(op.interfaces);
+        job.zero_rows = op.interfaces == 0 ? x_end / kColumns : kRowsOf[op.interfaces];
         return;
     }
 
     const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0]);
     job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
-    job.rows = op.interfaces == 0 ? kReadInterfaces : std::popcount(op.interfaces);
+    job.rows = kRowsOf[job.interfaces];
     job.first_row = datum / kColumns + dst_offset;
     job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
     job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[0]);

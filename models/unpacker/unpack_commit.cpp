@@ -44,7 +44,7 @@ void write_src(const UnpackJob& job, TensixState& state, SrcFile& src, Cycle now
     unsigned rows = job.rows();
     const bool whole_rows = job.datums % kColumns == 0 && first + rows <= SrcBank::kRows;
     if (whole_rows && !job.transpose) {
-        decode_rows(job.decoding, input_from(0, job, state), {&bank.rows[first], rows});
+        decode_rows(job.decoding, input_from(0, job, state), std::span(bank.rows).subspan(first, rows));
     } else if (whole_rows && (first | rows) % kFaceRows == 0) {
         for (unsigned row = 0; row < rows; row += kFaceRows) {
             decode_face_transposed(job.decoding, input_from(row, job, state),
@@ -63,7 +63,7 @@ void write_dst(const UnpackJob& job, TensixState& state, Cycle now) {
     const bool wide = address_unit_of(job.tag) == sizeof(float);
     const bool wide_view = wide || (state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
     const auto write_cells = [&](unsigned physical, const Row& cells, unsigned columns) {
-        if (columns == kColumns) {
+        if (columns == kColumns) [[likely]] {
             dst.rows[physical] = cells;
         } else {
             std::copy_n(cells.begin(), columns, dst.rows[physical].begin());

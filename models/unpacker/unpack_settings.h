@@ -32,7 +32,7 @@ struct UnpackContext {
     uint32_t y_dim = 0;
     uint32_t z_dim = 0;
     uint32_t exponents_offset = 0;
-    uint32_t datums_offset = 0;
+    uint64_t datums_offset = 0;
 
     Strides out_strides;  // in bytes of the output format
     uint32_t out_datum_shift = 0;

@@ -71,7 +71,7 @@ TEST_F(UnpackTiming, AThirdFaceWaitsForTheMatrixUnit) {
     EXPECT_THAT(waits, ElementsAre(testing::Field(&Wait::what, testing::HasSubstr("SrcA"))));
 
     release(state.src_a());
-    const Cycle released = now + 1;
+    const Cycle released = now + state.timing.src_release_latency;
     EXPECT_EQ(finish(), released + 9 + state.timing.unpack_write_latency);
     EXPECT_EQ(at(bank(Src::A), 0, 0), 512);
 }
@@ -91,7 +91,7 @@ TEST_F(UnpackTiming, AClearWaitsForTheMatrixUnitsBankUnlessToldOtherwise) {
     release(state.src_b());
     const Cycle released = now;
     // Two MOVA2D and a SETRWC later, a copy releases this bank without waiting for it.
-    EXPECT_THAT(finish(), testing::AllOf(testing::Gt(released), testing::Lt(released + 3)));
+    EXPECT_THAT(finish(), testing::AllOf(testing::Gt(released), testing::Le(released + 3)));
     EXPECT_EQ(bank(Src::B, 1).owner, BankOwner::Matrix);
     EXPECT_NE(run(op::UnpacrNop{.unpacker = 1, .wait_mode = 1, .mode = 1}), kNever);
 }

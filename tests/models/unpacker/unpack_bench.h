@@ -77,7 +77,7 @@ protected:
 
     // As the matrix unit does when it has finished with its bank.
     void release(SrcFile& src) {
-        src.give(src.matrix_index, BankOwner::Unpacker, now + 1, now, Origin{});
+        src.give(src.matrix_index, BankOwner::Unpacker, now + state.timing.src_release_latency, now, Origin{});
         src.matrix_index ^= 1;
     }
 
