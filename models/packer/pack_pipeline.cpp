@@ -71,8 +71,7 @@ inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& 
 
 inline void PackPipeline::place_output(const PackSettings& settings, PackJob& job) {
     const unsigned rows = job.rows;
-    if (!tile_.open) {
-        tile_.open = rows + job.zero_rows != 0;
+    if (job.opens_tile) {
         tile_.next_exponent = byte_address_of(job.tile_word);
         tile_.next_datum = byte_address_of(job.tile_word + settings.exponent_words);
     }

@@ -27,6 +27,7 @@ struct PackJob {
     uint32_t first_mask_row = 0;
     uint32_t first_mask_face = 0;
     uint32_t tile_word = 0;  // where in L1 the tile goes, if this job opens one
+    bool opens_tile = false;
     bool ends_tile = false;
     bool holds_output = false;  // it stays in the packer until the next PACR starts
 
@@ -50,7 +51,6 @@ public:
 private:
     // The tile that is being written, from its first PACR to the one with Last.
     struct OpenTile {
-        bool open = false;
         uint32_t next_datum = 0;
         uint32_t next_exponent = 0;
         uint32_t rows = 0;
@@ -73,6 +73,7 @@ private:
     TensixState& state_;
     CachedSettings<PackSettings> settings_;
     OpenTile tile_;
+    bool tile_started_ = false;  // as start() sees it, which is ahead of tile_
     bool has_run_ = false;
 };
 

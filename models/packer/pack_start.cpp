@@ -46,7 +46,6 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     copy_issue(issue, job.issue);
     job.rows = job.zero_rows = 0;
     job.ends_tile = (op.last | op.flush) != 0 && op.context_control != kOnlyResetContextCounter;
-    job.tile_word = tile_word(state_.config, issue.thread, settings, counters[1]);
     if (op.flush != 0 && has_run_) {
         state_.events.report(issue.cycle, issue, Rule::PackFlush);
     }
@@ -54,6 +53,11 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
         choose_rows(op, settings, counters, job);
     }
     has_run_ = true;
+    job.opens_tile = !tile_started_;
+    if (job.opens_tile) {
+        job.tile_word = tile_word(state_.config, issue.thread, settings, counters[1]);
+    }
+    tile_started_ = !job.ends_tile && (tile_started_ || job.rows + job.zero_rows != 0);
 
     job.cycles = settings.row_rate.cycles_for(job.rows + job.zero_rows);
     job.holds_output = settings.holds_wide_output && job.rows >= 3 && !job.ends_tile;
