@@ -58,7 +58,7 @@ void InstructionQueue::run_mop_expander(Cycle now) {
     const auto emit = [this, now](Origin origin, uint32_t word, bool ends_push) {
         const Cycle ready = std::max(expander_free_at_, now);
         expander_free_at_ = ready + 1;
-        expanded_.push({ready, origin, word, ends_push});
+        expanded_.grow().set(ready, origin, word, ends_push);
     };
     while (expanded_.size() < state_.timing.expanded_fifo_entries) {
         if (expansion_left_ != 0) {

@@ -26,7 +26,7 @@ public:
         unexpanded_mops_ += opcode_of(word) == Opcode::Mop && origin.core != Core::Brisc ? 1 : 0;
         ++tracked_;
         last_arrival_ = cycle + state_.timing.push_latency;
-        pushed_.push({last_arrival_, origin, word, true});
+        pushed_.grow().set(last_arrival_, origin, word, true);
         return last_arrival_;
     }
 
@@ -53,6 +53,14 @@ private:
         Origin origin;
         uint32_t word;
         bool ends_push;
+
+        // In place: assembling a copy on the stack stalls the host's store forwarding.
+        void set(Cycle ready_at, Origin from, uint32_t bits, bool last) {
+            ready = ready_at;
+            origin = from;
+            word = bits;
+            ends_push = last;
+        }
     };
 
     void run_mop_expander(Cycle now);

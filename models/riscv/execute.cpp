@@ -38,7 +38,13 @@ Cycle RiscvCore::execute() {
             pc += 4;
             ++retired;
         };
+        Cycle resume_at = 0;
         const auto jump = [&](uint32_t target) __attribute__((always_inline)) {
+            if (!can_fetch(target)) [[unlikely]] {
+                save();
+                resume_at = stop_at_jump(target).cycle;
+                return false;
+            }
             const bool parks = target == pc && in.op != RiscvOp::Jalr;
             result(pc + 4);
             if (target - pc != slot.predicted_skip) {
@@ -47,7 +53,7 @@ Cycle RiscvCore::execute() {
                 poll_.note_mispredict();
             }
             pc = target;
-            if (parks || pc >= state_.l1.size() || pc % 4 != 0 || cycle > scheduler().last_cycle()) [[unlikely]] {
+            if (parks || cycle > scheduler().last_cycle()) [[unlikely]] {
                 save();
                 mode_ = parks ? Mode::Parked : mode_;
                 return false;
@@ -55,7 +61,6 @@ Cycle RiscvCore::execute() {
             return true;
         };
         const auto branch = [&](bool taken) __attribute__((always_inline)) { return jump(pc + (taken ? imm : 4)); };
-        Cycle resume_at = 0;
         const auto finish = [&](auto action) __attribute__((always_inline)) {
             save();
             const Outcome outcome = action();

@@ -63,15 +63,15 @@ Cycle RiscvCore::act(Cycle now) {
     }
     mode_ = Mode::Running;
     cycle_ = std::max(cycle_, now);
-    if (pc_ > state_.l1.size() || pc_ % 4 != 0) {
-        return stop(Rule::UnmappedAccess, fmt::format("It tried to execute at {:#010x}.", pc_)).cycle;
+    if (!can_fetch(pc_)) {
+        return stop_at_jump(pc_).cycle;
     }
     return execute();
 }
 
 RiscvCore::Outcome RiscvCore::decode(Slot& slot) {
-    if (!state_.l1.holds(pc_, 4)) {
-        return stop(Rule::UnmappedAccess, "It ran off the end of L1.");
+    if (!can_fetch(pc_)) {
+        return stop_at_jump(pc_);
     }
     uint32_t word = 0;
     std::memcpy(&word, state_.l1.data() + pc_, sizeof word);
@@ -118,6 +118,10 @@ RiscvCore::Outcome RiscvCore::stop(Rule rule, const std::string& detail) {
     state_.events.report(cycle_, origin(), rule, detail);
     mode_ = Mode::Stopped;
     return Outcome::later(kNever);
+}
+
+RiscvCore::Outcome RiscvCore::stop_at_jump(uint32_t target) {
+    return stop(Rule::UnmappedAccess, fmt::format("It tried to execute at {:#010x}.", target));
 }
 
 std::optional<Wait> RiscvCore::wait() const {

@@ -53,6 +53,8 @@ private:
     Outcome decode(Slot& slot);
     Outcome access_csr(const RiscvInstruction& instruction, uint32_t operand);
     Outcome stop(Rule rule, const std::string& detail);
+    Outcome stop_at_jump(uint32_t target);
+    bool can_fetch(uint32_t pc) const { return pc < state_.l1.size() && pc % 4 == 0; }
     Origin origin() const { return {pc_, core_}; }
 
     // execute.cpp

@@ -11,7 +11,7 @@ using Cycle = uint64_t;
 constexpr Cycle kNever = Cycle{1} << 58;
 
 // The RISC-V cores of a tile. Host stands for whatever reaches the tile from outside.
-enum class Core : uint8_t { Brisc, Trisc0, Trisc1, Trisc2, Ncrisc, Host };
+enum class Core : uint32_t { Brisc, Trisc0, Trisc1, Trisc2, Ncrisc, Host };
 constexpr unsigned kCoreCount = 5;
 
 // Tensix threads are numbered. By convention 0 unpacks, 1 does the math and 2 packs.
