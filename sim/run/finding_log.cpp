@@ -4,6 +4,16 @@
 
 namespace tilesim {
 
+namespace {
+
+// A detail is a sentence of its own, or a phrase to put in brackets.
+std::string particulars(std::string_view detail) {
+    const std::string text(detail);
+    return text.empty() ? "" : text.ends_with('.') ? " " + text : " (" + text + ")";
+}
+
+}  // namespace
+
 void FindingLog::on(const Finding& event) {
     const Issue* issue = event.cause.issue;
     const Origin origin = event.cause.origin;
@@ -19,7 +29,7 @@ void FindingLog::on(const Finding& event) {
         .rule = std::string(rule.id),
         .severity = std::string(name_of(rule.severity)),
         .confidence = std::string(name_of(rule.confidence)),
-        .message = std::string(rule.message) + (event.detail.empty() ? "" : " (" + std::string(event.detail) + ")"),
+        .message = std::string(rule.message) + particulars(event.detail),
         .advice = std::string(rule.advice),
         .thread = std::string(issue == nullptr ? name_of(origin.core) : thread_name(thread)),
         .instruction = issue == nullptr ? "" : disassemble_tensix(issue->word),
