@@ -1,4 +1,5 @@
 #include "models/events/unmodelled.h"
+#include "models/formats/layout.h"
 #include "models/math/datapath.h"
 #include "models/math/instructions.h"
 
@@ -10,7 +11,6 @@ using datapath::Operands;
 
 constexpr unsigned kBlockRows = 8;
 constexpr unsigned kPoolRows = 4;
-constexpr unsigned kFaceRows = 16;
 
 Style arithmetic_style(const MathContext& math) {
     if (!math.settings.unmodelled_arithmetic.empty()) [[unlikely]] {
@@ -29,7 +29,7 @@ Operands operands_of(const MathContext& math, unsigned dst_row, unsigned rows, b
             math.dst_span(dst_row, rows, math.settings.fp32), math.settings.fp32, math.fidelity_phase()};
 }
 
-bool holds_denormal(const WideRow* rows, unsigned count) {
+[[gnu::noinline]] bool holds_denormal(const WideRow* rows, unsigned count) {
     Row mantissas{};
     for (unsigned i = 0; i < count; ++i) {
         for (unsigned column = 0; column < kColumns; ++column) {
@@ -87,17 +87,15 @@ void require_whole_face(const Op& op, const MathContext& math) {
     }
 }
 
-Broadcast broadcast_of(unsigned operand) { return {.row = (operand & 2) != 0, .column = (operand & 1) != 0}; }
-
 Operands elementwise_operands(const MathContext& math, unsigned dst_offset, Broadcast broadcast) {
-    const Operands operands = operands_of(math, math.dst_row(dst_offset), kBlockRows, broadcast.row);
-    check_sources(operands, kBlockRows, broadcast.row ? 1 : kBlockRows, math);
+    const Operands operands = operands_of(math, math.dst_row(dst_offset), kBlockRows, broadcast.row());
+    check_sources(operands, kBlockRows, broadcast.row() ? 1 : kBlockRows, math);
     return operands;
 }
 
 template <typename Op>
 void add(const Op& op, const MathContext& math, bool subtract) {
-    const Broadcast broadcast = broadcast_of(op.broadcast);
+    const Broadcast broadcast{op.broadcast};
     const Operands operands = elementwise_operands(math, op.dst_row, broadcast);
     if (operands.phase != 0) [[unlikely]] {
         math.report(Rule::AddInLaterFidelityPhase);
@@ -112,7 +110,7 @@ void add(const Op& op, const MathContext& math, bool subtract) {
 
 }  // namespace
 
-void execute(const op::Mvmul& op, const MathContext& math) {
+[[gnu::flatten]] void execute(const op::Mvmul& op, const MathContext& math) {
     const unsigned row = math.dst_row(op.dst_row);
     if (op.mode > 1) [[unlikely]] {
         unmodelled(math.issue, "an undocumented mode");
@@ -132,18 +130,18 @@ void execute(const op::Mvmul& op, const MathContext& math) {
     finish(op, math);
 }
 
-void execute(const op::Dotpv& op, const MathContext& math) {
+[[gnu::flatten]] void execute(const op::Dotpv& op, const MathContext& math) {
     multiply(math, math.dst_row(op.dst_row), kBlockRows, false);
     finish(op, math);
 }
 
-void execute(const op::Gapool& op, const MathContext& math) {
+[[gnu::flatten]] void execute(const op::Gapool& op, const MathContext& math) {
     require_whole_face(op, math);
     multiply(math, math.dst_row(op.dst_row), kPoolRows, false);
     finish(op, math);
 }
 
-void execute(const op::Gmpool& op, const MathContext& math) {
+[[gnu::flatten]] void execute(const op::Gmpool& op, const MathContext& math) {
     require_whole_face(op, math);
     Operands operands = operands_of(math, math.dst_row(op.dst_row), kPoolRows, false);
     operands.a = src_rows(math, Src::A, kFaceRows);
@@ -155,12 +153,12 @@ void execute(const op::Gmpool& op, const MathContext& math) {
     finish(op, math);
 }
 
-void execute(const op::Elwadd& op, const MathContext& math) { add(op, math, false); }
+[[gnu::flatten]] void execute(const op::Elwadd& op, const MathContext& math) { add(op, math, false); }
 
-void execute(const op::Elwsub& op, const MathContext& math) { add(op, math, true); }
+[[gnu::flatten]] void execute(const op::Elwsub& op, const MathContext& math) { add(op, math, true); }
 
-void execute(const op::Elwmul& op, const MathContext& math) {
-    const Broadcast broadcast = broadcast_of(op.broadcast);
+[[gnu::flatten]] void execute(const op::Elwmul& op, const MathContext& math) {
+    const Broadcast broadcast{op.broadcast};
     const Operands operands = elementwise_operands(math, op.dst_row, broadcast);
     check_accumulator(operands, math);
     datapath::multiply_elements(operands, broadcast);

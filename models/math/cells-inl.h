@@ -77,8 +77,8 @@ HWY_INLINE Halves split(Words even, Words odd) {
 
 HWY_INLINE Halves load(const WideRow& row, unsigned column) { return {load(row.high, column), load(row.low, column)}; }
 HWY_INLINE Halves load(const WideRow* rows, unsigned i, unsigned column, Broadcast broadcast) {
-    const WideRow& row = rows[broadcast.row ? 0 : i];
-    return broadcast.column ? Halves{all(row.high[0]), all(row.low[0])} : load(row, column);
+    const WideRow& row = rows[broadcast.row() ? 0 : i];
+    return broadcast.column() ? Halves{all(row.high[0]), all(row.low[0])} : load(row, column);
 }
 
 constexpr int kSignBit = 0x8000;

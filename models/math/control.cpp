@@ -1,11 +1,10 @@
+#include "models/formats/layout.h"
 #include "models/math/instructions.h"
 
 namespace tilesim {
 namespace {
 
 enum class ZeroaccMode : uint8_t { OneRow, Face, Half, All };
-
-constexpr unsigned kFaceRows = 16;
 
 constexpr bool has(unsigned bits, unsigned bit) { return (bits >> bit & 1) != 0; }
 

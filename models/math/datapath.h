@@ -8,8 +8,10 @@ namespace tilesim::datapath {
 
 // Which SrcB datum meets each Dst datum.
 struct Broadcast {
-    bool row = false;     // the first row serves for all
-    bool column = false;  // column 0 serves for all
+    unsigned bits = 0;  // as the instructions encode it
+
+    bool row() const { return (bits & 2) != 0; }     // the first row serves for all
+    bool column() const { return (bits & 1) != 0; }  // column 0 serves for all
 };
 
 struct Operands {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
+#include <cstdint>
 #include <cstring>
 
 #include "models/state/dst.h"
@@ -13,51 +12,57 @@ struct DstSpan {
     static constexpr unsigned kMaxRows = 8;
 
     Dst& dst;
-    std::array<unsigned, 2> groups;  // where each four rows start; a swizzle parts them
+    unsigned first_row;
+    int gap;  // between the fourth and the fifth row, which a swizzle parts
     unsigned first_flag;
     unsigned rows;
 
     static DstSpan narrow(Dst& dst, DstLayout layout, unsigned row, unsigned rows) {
         const unsigned first = layout.narrow_row(row);
-        return {dst, {first, first + 4}, first, rows};
+        return {dst, first, 0, first, rows};
     }
     static DstSpan wide(Dst& dst, DstLayout layout, unsigned row, unsigned rows) {
         const unsigned flag = layout.wide_flag_row(row);
         if (layout.swizzle) [[unlikely]] {
-            return {dst, {layout.wide_row(row), layout.wide_row(row | 4)}, flag, rows};
+            const unsigned first = layout.wide_row(row);
+            return {dst, first, static_cast<int>(layout.wide_row(row | 4) - first - 4), flag, rows};
         }
-        return {dst, {flag, flag + 4}, flag, rows};
+        return {dst, flag, 0, flag, rows};
     }
 
-    unsigned physical_row(unsigned i) const { return groups[i / 4] + i % 4; }
+    unsigned physical_row(unsigned i) const { return first_row + i + (i < 4 ? 0 : gap); }
     Row& high(unsigned i) const { return dst.rows[physical_row(i)]; }
     Row& low(unsigned i) const { return dst.rows[physical_row(i) + DstLayout::kLowHalfOffset]; }
     bool valid(unsigned i) const { return dst.valid[first_flag + i]; }
 
-    bool all_valid() const {
-        const bool* flags = &dst.valid[first_flag];
-        return std::find(flags, flags + rows, false) == flags + rows;
-    }
+    bool all_valid() const { return gather(&dst.valid[first_flag]) == kAllSet >> (64 - 8 * rows); }
     bool holds_unspecified_low_half() const {
-        bool found = false;
-        for (unsigned i = 0; i < rows; ++i) {
-            found |= dst.low_half_unspecified[first_flag + i] && valid(i);
-        }
-        return found;
+        return (gather(&dst.low_half_unspecified[first_flag]) & gather(&dst.valid[first_flag])) != 0;
     }
 
     void set_valid(bool to) const { fill(&dst.valid[first_flag], to); }
     void set_low_half_unspecified(bool to) const { fill(&dst.low_half_unspecified[first_flag], to); }
 
 private:
-    // Each fixed size is one store.
+    static constexpr uint64_t kAllSet = 0x0101010101010101;
+
+    // The rows' flags as one number. Each fixed size is a single load or store.
+    uint64_t gather(const bool* flags) const {
+        uint64_t bytes = 0;
+        copy_flags(&bytes, flags);
+        return bytes;
+    }
     void fill(bool* flags, bool value) const {
+        const uint64_t bytes = value ? kAllSet : 0;
+        copy_flags(flags, &bytes);
+    }
+    void copy_flags(void* to, const void* from) const {
         if (rows == kMaxRows) {
-            std::fill_n(flags, kMaxRows, value);
+            std::memcpy(to, from, kMaxRows);
         } else if (rows == 4) {
-            std::fill_n(flags, 4, value);
+            std::memcpy(to, from, 4);
         } else {
-            *flags = value;
+            std::memcpy(to, from, 1);
         }
     }
 };

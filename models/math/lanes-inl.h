@@ -23,8 +23,10 @@ struct Term {
 // 2 to the power of (n - 1) for n up to 16, and 0 for n = 0. Most targets cannot shift 16-bit lanes one by one.
 HWY_INLINE Cells one_hot(Cells n) {
     alignas(16) static constexpr uint8_t kPowers[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+    alignas(16) static constexpr uint8_t kLowBytes[16] = {0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14};
     const hn::Repartition<uint8_t, CellTag> bytes;
-    const auto index = hn::Sub(hn::BitCast(bytes, hn::Mul(n, all(0x0101))), hn::BitCast(bytes, all(0x0901)));
+    const auto in_both_bytes = hn::TableLookupBytes(hn::BitCast(bytes, n), hn::LoadDup128(bytes, kLowBytes));
+    const auto index = hn::Sub(in_both_bytes, hn::BitCast(bytes, all(0x0901)));
     return hn::BitCast(kCells, hn::TableLookupBytesOr0(hn::LoadDup128(bytes, kPowers), index));
 }
 

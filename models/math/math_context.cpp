@@ -6,10 +6,17 @@
 
 namespace tilesim {
 
+void MathContext::report(Rule rule, std::string_view detail) const {
+    state.events.report(issue.cycle, issue, rule, detail);
+}
+
 void MathContext::pass_banks(unsigned release, unsigned flip) const {
     for (unsigned i = 0; i < state.src.size(); ++i) {
         SrcFile& src = state.src[i];
         if ((release >> i & 1) != 0) {
+            if (src.matrix_bank().owner != BankOwner::Matrix) {
+                report(Rule::ReleaseOfUnownedBank, src.which == Src::A ? "the bank is SrcA's" : "the bank is SrcB's");
+            }
             const Cycle from = issue.cycle + state.timing.src_release_latency;
             src.give(src.matrix_index, BankOwner::Unpacker, from, issue.cycle, issue);
         }
@@ -33,7 +40,7 @@ void MathContext::announce(const DstSpan& span, DstPart part) const {
     const auto emit = [&](unsigned row) {
         state.events.emit(DstWritten{issue.cycle, issue, row, state.dst.rows[row], state.dst.valid[row]});
     };
-    if (span.first_flag != span.physical_row(0) || span.groups[1] != span.groups[0] + 4 || part == DstPart::LowHalf) {
+    if (span.first_flag != span.first_row || span.gap != 0 || part == DstPart::LowHalf) {
         // These rows' flags lie elsewhere, so their own events do not carry them.
         for (unsigned i = 0; i < span.rows; ++i) {
             state.events.emit(DstFlagsWritten{issue.cycle, issue, span.first_flag + i, 1, span.valid(i)});

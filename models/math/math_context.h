@@ -23,9 +23,7 @@ struct MathContext {
     RowCounters& counters() const { return state.rwc[issue.thread]; }
     void advance(unsigned addr_mod) const { modifiers[addr_mod].advance(counters()); }
     unsigned fidelity_phase() const { return (counters().fidelity_phase + settings.base_phase) % 4; }
-    void report(Rule rule, std::string_view detail = {}) const {
-        state.events.report(issue.cycle, issue, rule, detail);
-    }
+    void report(Rule rule, std::string_view detail = {}) const;
 
     // SrcA's format setting governs both files; without one, `tag` does.
     Style style(DataFormat tag) const {

@@ -33,7 +33,7 @@ Cycle MatrixUnit::occupy(Cycle now) {
 }
 
 template <typename Op, MatrixUnit::Class Kind>
-Dispatch MatrixUnit::run(const Issue& issue) {
+[[gnu::noinline, gnu::flatten]] Dispatch MatrixUnit::run(const Issue& issue) {
     using enum Class;
     constexpr bool kArithmetic = Kind == Add || Kind == Accumulate;
     constexpr bool kNeedsSrcA = kArithmetic || Kind == SrcAToDst;

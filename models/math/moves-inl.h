@@ -18,10 +18,11 @@ HWY_INLINE Halves flush(Halves datums, Cells flushed) {
 }
 
 template <Target To>
-HWY_INLINE void move_rows(const WideRow* from, const DstSpan to, Broadcast broadcast, Cells flushed) {
-    for (unsigned i = 0; i < to.rows; ++i) {
+HWY_INLINE void move_rows(const WideRow* from, const DstSpan& given, Broadcast broadcast, Cells flushed) {
+    const DstSpan to = given;  // a copy, which stores to Dst cannot alias
+    const auto move_row = [&](unsigned i, Broadcast spread) HWY_ATTR {
         for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Halves datums = flush(load(from, i, column, broadcast), flushed);
+            const Halves datums = flush(load(from, i, column, spread), flushed);
             if constexpr (To != Target::Low) {
                 store(datums.high, to.high(i), column);
             }
@@ -29,11 +30,21 @@ HWY_INLINE void move_rows(const WideRow* from, const DstSpan to, Broadcast broad
                 store(To == Target::HighWithLowBits ? datums.low : datums.high, to.low(i), column);
             }
         }
+    };
+    if (to.rows == DstSpan::kMaxRows && broadcast.bits == 0) {  // a tile copy, in straight-line code
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < DstSpan::kMaxRows; ++i) {
+            move_row(i, {});
+        }
+    } else {
+        for (unsigned i = 0; i < to.rows; ++i) {
+            move_row(i, broadcast);
+        }
     }
 }
 
-inline void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast,
-                        bool flush_denormals) {
+HWY_FLATTEN inline void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast,
+                                    bool flush_denormals) {
     const Cells flushed = all(flush_denormals ? 0 : -1);
     switch (target) {
         case Target::High: return move_rows<Target::High>(from, to, broadcast, flushed);

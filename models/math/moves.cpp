@@ -45,8 +45,7 @@ void validate(const DstSpan& written, unsigned row, const MathContext& math) {
 }
 
 template <typename Op>
-[[gnu::always_inline]] inline void move_to_dst(const Op& op, Src src, unsigned rows, Broadcast broadcast,
-                                               const MathContext& math) {
+void move_to_dst(const Op& op, Src src, unsigned rows, Broadcast broadcast, const MathContext& math) {
     const SrcBank& bank = math.bank(src);
     const bool tf32 = math.style(math.settings.fp32 ? DataFormat::Tf32 : bank.tag) == Style::Tf32 || math.settings.fp32;
     Target target = tf32 ? Target::HighWithLowBits : Target::High;
@@ -60,7 +59,7 @@ template <typename Op>
     }
     const unsigned row = math.dst_row(op.dst_row);
     const DstSpan to = math.dst_span(row, rows, part != DstPart::Narrow);
-    const WideRow* from = &bank.rows[math.src_row(src, op.src_row, broadcast.row ? 1 : rows)];
+    const WideRow* from = &bank.rows[math.src_row(src, op.src_row, broadcast.row() ? 1 : rows)];
     datapath::move_to_dst(from, to, target, broadcast, math.settings.flush_denormals);
     validate(to, row, math);
     math.wrote_dst(to, part);
@@ -119,21 +118,21 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
 
 }  // namespace
 
-void execute(const op::Mova2d& op, const MathContext& math) {
+[[gnu::flatten]] void execute(const op::Mova2d& op, const MathContext& math) {
     move_to_dst(op, Src::A, rows_of(op.mode, 8, math), {}, math);
 }
 
-void execute(const op::Movb2d& op, const MathContext& math) {
-    const Broadcast broadcast{.row = (op.mode & 2) != 0, .column = (op.mode & 1) != 0};
+[[gnu::flatten]] void execute(const op::Movb2d& op, const MathContext& math) {
+    const Broadcast broadcast{op.mode};
     const unsigned rows = (op.mode & 4) != 0 ? 4 : 1;
-    move_to_dst(op, Src::B, broadcast.row ? 8 : rows, broadcast, math);
+    move_to_dst(op, Src::B, broadcast.row() ? 8 : rows, broadcast, math);
 }
 
-void execute(const op::Movd2a& op, const MathContext& math) { move_from_dst(op, Src::A, math); }
+[[gnu::flatten]] void execute(const op::Movd2a& op, const MathContext& math) { move_from_dst(op, Src::A, math); }
 
-void execute(const op::Movd2b& op, const MathContext& math) { move_from_dst(op, Src::B, math); }
+[[gnu::flatten]] void execute(const op::Movd2b& op, const MathContext& math) { move_from_dst(op, Src::B, math); }
 
-void execute(const op::Movb2a& op, const MathContext& math) {
+[[gnu::flatten]] void execute(const op::Movb2a& op, const MathContext& math) {
     const unsigned rows = rows_of(op.mode, 4, math);
     const unsigned first = math.src_row(Src::A, op.src_a_row, rows);
     datapath::move_to_src(&math.bank(Src::B).rows[math.src_row(Src::B, op.src_b_row, rows)],
@@ -142,7 +141,7 @@ void execute(const op::Movb2a& op, const MathContext& math) {
     math.advance(op.addr_mod);
 }
 
-void execute(const op::Trnspsrcb& /*op*/, const MathContext& math) {
+[[gnu::flatten]] void execute(const op::Trnspsrcb& /*op*/, const MathContext& math) {
     constexpr unsigned kFirstRow = 16;
     transpose_face(std::span(math.bank(Src::B).rows).subspan<kFirstRow, kFaceRows>());
     math.wrote_src(Src::B, kFirstRow, kFaceRows);

@@ -22,6 +22,10 @@ RULE(MoveIntoUnownedBank, "move-into-unowned-bank", Warning, Documented, "MOVD2A
      "A move from Dst writes a Src bank that the unpacker owns. The bank has no implied format then, and cards use "
      "SFPU_DEST_FMT_Base instead.",
      "Wait for the bank with STALLWAIT, or set DISABLE_IMPLIED_SRCA_FMT_Base.")
+RULE(ReleaseOfUnownedBank, "release-of-unowned-bank", Warning, Documented, "SETRWC.md, CLEARDVALID.md",
+     "The matrix unit releases a Src bank that it has not been given. A release does not wait, so the unit can fall out "
+     "of step with the unpacker and hang.",
+     "Match each release with one hand-over, and wait for the bank with STALLWAIT if nothing has read it.")
 RULE(NarrowAccumulationAfterWide, "16-bit-accumulation-after-32-bit", Warning, Documented, "MatrixUnitArithmetic.md",
      "After arithmetic on 32-bit Dst, a 16-bit accumulation on a card can be off by a unit in the accumulator's last "
      "place. The model takes the unpredictable bit as zero.",

@@ -187,9 +187,10 @@ TEST_F(MatrixControl, UncertainCasesGiveWarnings) {
 
     a().owner = BankOwner::Unpacker;
     issue(op::Movd2a{});
+    issue(op::Setrwc{.release = 3});
     EXPECT_THAT(findings,
                 ElementsAre(Rule::AddInLaterFidelityPhase, Rule::NarrowAccumulationAfterWide, Rule::UnknownValidFlags,
-                            Rule::UnflushedDenormalOperand, Rule::MoveIntoUnownedBank));
+                            Rule::UnflushedDenormalOperand, Rule::MoveIntoUnownedBank, Rule::ReleaseOfUnownedBank));
 }
 
 TEST_F(MatrixControl, WhatIsNotModelledIsNamed) {
