@@ -57,24 +57,26 @@ struct Factor {
 };
 constexpr int kNonZero = 0x400;
 
+// A zero keeps its bits: its products are too small to survive alignment, and alone they underflow.
 HWY_INLINE Factor factor(Halves datums, Cells magnitude) {
-    const auto zero = is_zero(datums);
-    return {hn::IfThenZeroElse(zero, hn::Or(exponent_of(datums), all(kNonZero))),
-            hn::IfThenZeroElse(zero, negate_where(signs_of(datums), magnitude))};
+    return {hn::IfThenZeroElse(is_zero(datums), hn::Or(exponent_of(datums), all(kNonZero))),
+            negate_where(signs_of(datums), magnitude)};
 }
 
 // Five bits of the significand, in bits 14:10. Bit 0 is set to pull a negative product down by one quarter.
 HWY_INLINE Factor src_a_factor(Halves datums, unsigned phase) {
-    const Cells significand = significand_of(datums);
-    const Cells bits = (phase & 1) != 0 ? hn::ShiftLeft<4>(significand) : shift_down<1>(significand);
-    return factor(datums, hn::Or(hn::And(bits, all(0x7c00)), all(1)));
+    if ((phase & 1) == 0) {
+        return factor(datums, hn::Or(hn::And(shift_down<1>(datums.high), all(0x3c00)), all(0x4001)));
+    }
+    return factor(datums, hn::Or(hn::And(hn::ShiftLeft<4>(significand_of(datums)), all(0x7c00)), all(1)));
 }
 
 // Seven bits of the significand, in bits 14:8.
 HWY_INLINE Factor src_b_factor(Halves datums, unsigned phase) {
-    const Cells significand = significand_of(datums);
-    const Cells bits = (phase & 2) != 0 ? hn::ShiftLeft<6>(significand) : shift_down<1>(significand);
-    return factor(datums, hn::And(bits, all(0x7f00)));
+    if ((phase & 2) == 0) {
+        return factor(datums, hn::Or(hn::And(shift_down<1>(datums.high), all(0x3f00)), all(0x4000)));
+    }
+    return factor(datums, hn::And(hn::ShiftLeft<6>(significand_of(datums)), all(0x7f00)));
 }
 
 // A lane's sum, once `excess_exponent` is taken off. The later phases multiply bits that are worth less.
