@@ -14,6 +14,12 @@ void set_flags(const op::Zeroacc& op, unsigned row, unsigned rows, const MathCon
     math.set_flags(op.wide != 0 ? layout.wide_flag_row(row) : layout.narrow_row(row), rows, op.revert != 0);
 }
 
+bool misses_wide_row(const op::Zeroacc& op, const MathContext& math) {
+    const DstLayout layout = math.settings.layout;
+    const unsigned row = math.dst_row(op.where);
+    return op.wide == 0 && math.settings.wide_dst && layout.narrow_row(row) != layout.wide_flag_row(row);
+}
+
 // The face number counts from the half of Dst that it would reach if it were a row number.
 unsigned first_row_of_face(const op::Zeroacc& op, const MathContext& math) {
     const unsigned rows = op.wide != 0 ? Dst::kRows / 2 : Dst::kRows;
@@ -41,6 +47,9 @@ void execute(const op::Zeroacc& op, const MathContext& math) {
     }
     switch (static_cast<ZeroaccMode>(op.mode % 4)) {
         case ZeroaccMode::OneRow:
+            if (misses_wide_row(op, math)) {
+                math.report(Rule::ZeroaccMissesRow);
+            }
             set_flags(op, math.dst_row(op.where), 1, math);
             math.advance(op.addr_mod);
             break;

@@ -44,6 +44,10 @@ RULE(UnknownValidFlags, "mvmul-valid-flags", Warning, Inferred, "ZEROACC.md, GAP
 RULE(UndefinedZeroaccMode, "undefined-zeroacc-mode", Warning, Inferred, "ZEROACC.md",
      "ZEROACC modes 4 to 7 are undefined. The model ignores the mode's top bit.",
      "Use modes 0 to 3, and choose the width with the separate 32-bit operand.")
+RULE(ZeroaccMissesRow, "zeroacc-misses-row", Warning, Documented, "ZEROACC.md",
+     "A one-row ZEROACC without its 32-bit operand clears some other row of a 32-bit Dst, and the row it names keeps "
+     "its value. A scalar sum over several tiles then counts the earlier ones again.",
+     "Set the 32-bit operand. For REDUCE_SCALAR, use slot 0 or define LLK_FIXED_SCALAR_REDUCE.")
 RULE(SrcBankReset, "src-bank-reset", Warning, Documented, "CLEARDVALID.md; tt-metal issue 22383",
      "CLEARDVALID's reset drops whatever the unpackers have handed over, and often hangs a card.",
      "Release each bank after its last use instead.")
