@@ -1,5 +1,5 @@
 // Reductions by pooling, instruction for instruction as the vendor shipped them in April 2026.
-// That includes a fault: see transpose_in_halves and docs/row-reduce.md.
+// That includes their faults: see transpose_in_halves and clears_wide_row.
 #pragma once
 
 #include "math/common.h"
@@ -124,6 +124,13 @@ ALWI void reduce_two_faces_to_row() {
     issue(release(p_setrwc::CLR_AB, p_setrwc::SET_AD));
 }
 
+// The vendor clears the column results as a 16-bit row. In a 32-bit Dst that is the right row in slot 0 only.
+#ifdef LLK_FIXED_SCALAR_REDUCE
+constexpr bool clears_wide_row = wide_dst;
+#else
+constexpr bool clears_wide_row = false;
+#endif
+
 ALWI void reset_source_gates() { TTI_GATESRCRST(1, 1); }
 
 // Pools the four faces into one row, sends that through SrcB to SrcA as a column, and pools once more.
@@ -143,7 +150,7 @@ ALWI void reduce_to_scalar() {
         issue(TT_OP_MOVB2A(row, pooling::stay, p_movb2a::MOV_4_ROWS, pooling::scratch + row));
     }
     reset_source_gates();
-    TTI_ZEROACC(p_zeroacc::CLR_SPECIFIC, 0, 0, pooling::stay, pooling::partial_row);
+    TTI_ZEROACC(p_zeroacc::CLR_SPECIFIC, clears_wide_row, 0, pooling::stay, pooling::partial_row);
     if constexpr (pool == MAX) {
         pool_face<pool>(p_setrwc::CLR_AB);
     } else {

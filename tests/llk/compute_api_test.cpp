@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
 #include <fstream>
 
 #include "tests/llk/cases/cases.h"
@@ -57,10 +56,8 @@ TEST_P(Api, AgreesWithCalculationAndPeer) {
 
 INSTANTIATE_TEST_SUITE_P(, Api, ::testing::ValuesIn(named_cases()), ::testing::PrintToStringParamName());
 
-TestJob job_for(const std::string& operation) {
-    const std::vector<Case> all = cases();
-    const auto found = std::ranges::find(all, operation, [](const Case& test) { return test.operation.name; });
-    return all.at(found - all.begin()).job(Inputs::Integers);
+TestJob job_for(const std::string& operation, bool wide_dst = false) {
+    return first_case_of(operation, wide_dst).job(Inputs::Integers);
 }
 
 void expect_compile_error(const TestJob& job, const std::string& message) {
@@ -70,7 +67,7 @@ void expect_compile_error(const TestJob& job, const std::string& message) {
 }
 
 TEST(Misuse, FullFp32ReduceNeedsWideDst) {
-    TestJob job = job_for("reduce_SUM_COL_fp32");
+    TestJob job = job_for("reduce_SUM_COL_fp32", true);
     job.wide_dst = false;
     expect_compile_error(job, "enforce_fp32_accumulation needs fp32_dest_acc_en");
 }

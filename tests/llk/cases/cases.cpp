@@ -118,7 +118,10 @@ std::vector<Case> cases() {
     std::vector<Case> all;
     for (const Operation& operation : operations()) {
         for (const Setting& setting : settings_for(operation.coverage)) {
-            all.push_back({operation, setting});
+            Case& added = all.emplace_back(Case{operation, setting});
+            if (setting.wide_dst && !operation.folds_in_wide_dst) {
+                added.operation.depth = 1;
+            }
         }
         if (operation.can_unpack_to_dest) {
             for (const bool sync : {kHalf, kFull}) {
@@ -127,6 +130,13 @@ std::vector<Case> cases() {
         }
     }
     return all;
+}
+
+Case first_case_of(const std::string& operation, bool wide_dst) {
+    const std::vector<Case> all = cases();
+    const auto found = std::ranges::find_if(
+        all, [&](const Case& test) { return test.operation.name == operation && test.setting.wide_dst == wide_dst; });
+    return all.at(found - all.begin());
 }
 
 std::string digest(const Tiles& tiles) {

@@ -32,6 +32,8 @@ struct Case {
 
 std::vector<Case> cases();
 
+Case first_case_of(const std::string& operation, bool wide_dst);
+
 // Stands for a tensor's bits in peer_results.txt.
 std::string digest(const Tiles& tiles);
 

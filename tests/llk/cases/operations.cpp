@@ -102,7 +102,8 @@ Operation reduce(const std::string& pool, const std::string& dim, bool full_fp32
             .depth = 2,
             .terms = dim == "SCALAR" ? terms * terms : terms,
             .scaler = scaler,
-            .narrows_to_scaler = dim == "SCALAR" || (dim == "ROW" && !full_fp32)};
+            .narrows_to_scaler = dim == "SCALAR" || (dim == "ROW" && !full_fp32),
+            .folds_in_wide_dst = dim != "SCALAR" || is_max};  // see scalar_sum_test.cpp
 }
 
 Operation variant(Operation operation, const std::string& suffix, const std::map<std::string, std::string>& defines) {

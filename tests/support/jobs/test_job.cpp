@@ -33,6 +33,8 @@ void read_report(const fs::path& folder, Outcome& outcome) {
             const json source = finding.at("source").is_null() ? json::object() : finding.at("source");
             outcome.errors.push_back(
                 {finding.at("rule"), finding.at("instruction"), source.value("file", ""), source.value("line", 0U)});
+        } else {
+            outcome.warnings.push_back(finding.at("rule"));
         }
     }
     for (const auto& [name, output] : report.at("outputs").items()) {

@@ -44,6 +44,7 @@ struct Outcome {
     std::string text;  // what the command printed
     std::string status;
     std::vector<SeenFinding> errors;
+    std::vector<std::string> warnings;  // rule ids
     std::map<std::string, Tiles> outputs;
 };
 
