@@ -10,6 +10,7 @@
 #include "models/state/config.h"
 #include "models/state/counters.h"
 #include "models/state/dst.h"
+#include "models/state/exponent_statistics.h"
 #include "models/state/src.h"
 #include "models/state/zeroed_memory.h"
 
@@ -38,6 +39,7 @@ struct TensixState {
     std::array<ThreadAddressCounters, kThreadCount> adc{};
     std::array<std::array<uint32_t, kGprCount>, kThreadCount> gprs{};
     uint32_t debug_features = 0;
+    ExponentStatistics packed_exponents;
 
     // Each unit keeps its entry up to date.
     struct {

@@ -11,3 +11,19 @@ RULE(PackFlush, "pack-flush", Error, Documented, "PACR.md",
 RULE(PackStridedLayout, "pack-strided-layout", Error, Documented, "PACR.md",
      "A strided read of 32-bit rows gets other datums unless Dst is swizzled. The model packs the rows named.",
      "Set DEST_ACCESS_CFG_swizzle_32b before Dst is written.")
+RULE(PackUndescribed, "pack-undescribed", Warning, Inferred, "Packers/FormatConversion.md, PACR.md",
+     "No source says exactly what the packer writes in this mode, so the card's bits may differ from the model's.",
+     "Check the result on a card, or use a mode that the documentation describes.")
+RULE(PackStochastic, "pack-stochastic", Warning, Documented, "Packers/FormatConversion.md",
+     "The packer's source of random bits is not documented. The model rounds with its own, so only statistics carry "
+     "over.",
+     "Compare with a tolerance. A block float near the top of its block's range can become zero.")
+RULE(PackInputFormat, "pack-input-format", Error, Reported, "blackhole-py's probes of the packer's fields",
+     "The packer hangs when In_data_format is a block float of four or two bits.",
+     "Use Bfp8_b or Bfp8 as the packer's input format, and the narrow one only as its output.")
+RULE(PackAccumulateFormat, "pack-accumulate-format", Error, Documented, "Packers/Accumulation.md",
+     "L1 cannot add datums of this format. It adds each four bytes as if they were one Float32.",
+     "Accumulate in a 16-bit or 32-bit float, Int32, Int8 or UInt8, or clear Pack_L1_Acc.")
+RULE(PackMovedTile, "pack-moved-tile", Error, Documented, "PACR.md",
+     "The output counters changed before the converter had its first 128 bytes, which moves the whole tile.",
+     "Step the packer's channel 1 counters only on a PACR with Last.")
