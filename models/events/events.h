@@ -101,6 +101,14 @@ struct SrcWritten {
     const WideRow& datums;
 };
 
+// One of the vector unit's registers, after the write.
+struct LregWritten {
+    Cycle cycle;
+    Cause cause;
+    uint32_t index;
+    const std::array<uint32_t, 32>& lanes;
+};
+
 // A bank's owner or format tag changed.
 struct BankChanged {
     Cycle cycle;

@@ -19,6 +19,7 @@ public:
     virtual void on(const DstWritten& /*event*/) {}
     virtual void on(const DstFlagsWritten& /*event*/) {}
     virtual void on(const SrcWritten& /*event*/) {}
+    virtual void on(const LregWritten& /*event*/) {}
     virtual void on(const BankChanged& /*event*/) {}
     virtual void on(const ConfigWritten& /*event*/) {}
     virtual void on(const GprWritten& /*event*/) {}

@@ -62,7 +62,7 @@ template <typename Op, MatrixUnit::Class Kind>
     const Op op = Op::decode(issue.word);
     const MathContext math{state_, issue, settings_.of(issue.thread, state_.spec), modifiers_.of(issue.thread)};
     if constexpr (kAlwaysReadsDst || kWritesDst) {
-        Cycle& block = block_readable_from_[math.dst_row(op.dst_row) / DstSpan::kMaxRows];
+        Cycle& block = state_.dst_block_readable_from[math.dst_row(op.dst_row) / DstSpan::kMaxRows];
         Cycle readable = kAlwaysReadsDst ? std::max(block, after_dst_move_) : 0;
         if constexpr (Kind == Add) {
             readable = op.accumulate != 0 ? block : 0;

@@ -45,7 +45,6 @@ private:
     Cycle after_src_a_move_ = 0;  // any instruction but a move to SrcA
     Cycle after_src_b_move_ = 0;  // any instruction but MOVD2B
     Cycle after_dst_move_ = 0;    // a product, a pool or a move from Dst
-    std::array<Cycle, Dst::kRows / DstSpan::kMaxRows> block_readable_from_{};
 };
 
 }  // namespace tilesim

@@ -21,6 +21,7 @@ enum class ActorId : uint8_t {
     Thread0,
     Thread1,
     Thread2,
+    Vector,  // after the threads, as what a macro does in a cycle depends on what they issue in it
     Brisc,
     Trisc0,
     Trisc1,

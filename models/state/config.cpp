@@ -10,6 +10,7 @@ void Config::write(unsigned state, unsigned index, uint32_t value, Cycle cycle, 
     events_.emit(ConfigWritten{cycle, cause, false, state, index, before, value});
     if (index >= spec_.first_global_config_word) {
         words_[state ^ 1][index] = value;
+        seeded_at_ = index == cfg::PRNG_SEED_Seed_Val.word ? cycle : seeded_at_;
     }
 }
 

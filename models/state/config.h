@@ -28,6 +28,9 @@ public:
     void write(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause);
     void write_thread(unsigned thread, unsigned index, uint16_t value, Cycle cycle, Cause cause);
 
+    // When PRNG_SEED was last written, or kNever. Each write seeds the generators afresh, whatever its value.
+    Cycle seeded_at() const { return seeded_at_; }
+
     // Sets one field from outside the program.
     void set(unsigned thread, ThreadField field, uint32_t value);
     void set(unsigned thread, ConfigField field, uint32_t value);
@@ -47,6 +50,7 @@ private:
     std::array<std::array<uint64_t, kMaxWords>, kThreadCount> thread_readers_{};
     uint64_t stale_ = ~uint64_t{0};
     unsigned copies_ = 0;
+    Cycle seeded_at_ = kNever;
 };
 
 // One thread's view of the configuration, which notes the words that a cached copy depends on.

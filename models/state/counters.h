@@ -23,6 +23,7 @@ struct RowCounters {
     Counter src_a{6};
     Counter src_b{6};
     Counter dst{10};
+    Counter stack{10};  // the vector unit's stack pointer into Dst
     uint32_t fidelity_phase = 0;
 };
 

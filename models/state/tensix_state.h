@@ -39,6 +39,10 @@ struct TensixState {
     std::array<ThreadAddressCounters, kThreadCount> adc{};
     std::array<std::array<uint32_t, kGprCount>, kThreadCount> gprs{};
     uint32_t debug_features = 0;
+    // BLOCK_DEST_MOV of the vector unit's lane configuration: a bit for each column that matrix moves leave alone.
+    uint16_t blocked_move_columns = 0;
+    // When the matrix unit's last write to each block of eight rows, as instructions number them, can be read back.
+    std::array<Cycle, Dst::kRows / 8> dst_block_readable_from{};
     ExponentStatistics packed_exponents;
 
     // Each unit keeps its entry up to date.

@@ -2,5 +2,6 @@
 // An erratum keeps the vendor's id. Sources are pages of the ISA documentation or public reports.
 #include "models/spec/rules/math.inc"
 #include "models/spec/rules/packer.inc"
+#include "models/spec/rules/sfpu.inc"
 #include "models/spec/rules/tile.inc"
 #include "models/spec/rules/unpacker.inc"
