@@ -62,6 +62,12 @@ Dispatch ConfigUnit::write_thread_word(const Issue& issue) {
     if (op.index == cfg::TENSIX_TRISC_SYNC_TrackGlobalCfg.word && op.value != 0) {
         unmodelled(issue, "automatic TTSync");
     }
+    for (const auto& [file, reset] : {std::pair{&state_.src_a(), cfg::UNPACK_MISC_CFG_CfgContextCntReset_0},
+                                      std::pair{&state_.src_b(), cfg::UNPACK_MISC_CFG_CfgContextCntReset_1}}) {
+        if (op.index == reset.word && reset.extract(op.value) != 0) {
+            file->context_counter[issue.thread] = 0;
+        }
+    }
     if (in_range(issue, op.index, state_.spec.thread_config_words)) {
         state_.config.write_thread(issue.thread, op.index, op.value, issue.cycle, issue);
         const unsigned word =

@@ -1,6 +1,7 @@
 #include "models/control/misc_unit.h"
 
 #include "models/events/unmodelled.h"
+#include "models/formats/layout.h"
 #include "models/isa/tensix.h"
 
 namespace tilesim {
@@ -51,8 +52,16 @@ void execute(const op::Setadcxx& op, TensixState& state, const Issue& issue) {
 void execute(const op::Setdvalid& op, TensixState& state, const Issue& issue) {
     for (SrcFile& file : state.src) {
         if ((op.sources >> static_cast<unsigned>(file.which) & 1) != 0) {
-            file.give(file.unpacker_index, BankOwner::Matrix, issue.cycle + 1, issue.cycle, issue);
-            file.unpacker_index ^= 1;
+            const bool src_a = file.which == Src::A;
+            if (state.spec.implied_src_formats) {
+                if (state.config.get(issue.thread, cfg::DISABLE_IMPLIED_SRCA_FMT_Base) == 0) {
+                    state.events.report(issue.cycle, issue, Rule::SetdvalidFormat);
+                }
+                file.set_tag(file.unpacker_index, file.unpacked_format, issue.cycle, issue);
+            }
+            file.hand_over(false, issue.cycle + 1, issue.cycle, issue);
+            file.row_pointer[issue.thread] =
+                state.config.get(issue.thread, src_a ? cfg::SRCA_SET_Base : cfg::SRCB_SET_Base) * kFaceRows;
         }
     }
 }

@@ -1,80 +1,56 @@
 #include "models/formats/decode.h"
 
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/formats/decode.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "models/formats/cells-inl.h"
+#include "models/formats/decode-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilesim::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Datums load_float32(EncodedRows from, size_t index) {
-    Datums datums;
-    hn::LoadInterleaved2(kCells, reinterpret_cast<const uint16_t*>(from.datums) + 2 * index, datums.low, datums.high);
-    return datums;
-}
-
-// Shifts the magnitudes whose top `Bits` bits are clear, and lowers their exponents to match.
-template <int Bits>
-HWY_INLINE void normalize_by(Cells& magnitude, Cells& exponent) {
-    const auto small = below(magnitude, 0x80 >> Bits);
-    magnitude = hn::IfThenElse(small, hn::ShiftLeft<Bits>(magnitude), magnitude);
-    exponent = hn::Sub(exponent, hn::IfThenElseZero(small, all(Bits)));
-}
-
-// The exponent wraps below zero, and a zero magnitude with the sign set stands for minus infinity.
-HWY_INLINE Cells load_bfp8(EncodedRows from, size_t index) {
-    const Cells bytes = hn::PromoteTo(kCells, hn::LoadU(kBytes, from.datums + index));
-    const Cells sign = only(hn::ShiftLeft<8>(bytes), kSign);
-    Cells magnitude = only(bytes, 0x7f);
-    Cells exponent = all(from.exponents[index / kColumns]);
-    normalize_by<4>(magnitude, exponent);
-    normalize_by<2>(magnitude, exponent);
-    normalize_by<1>(magnitude, exponent);
-    const Cells number = hn::Or(hn::ShiftLeft<9>(only(magnitude, 0x3f)), only(exponent, 0xff));
-    const Cells zero_or_infinity = hn::IfThenZeroElse(below(bytes, 0x80), all(0xff));
-    return hn::Or(sign, hn::IfThenElse(below(magnitude, 1), zero_or_infinity, number));
-}
-
-// One vector of datums, in the order of the register files.
 template <Decoding How>
-HWY_INLINE Datums load(EncodedRows from, size_t index) {
-    if constexpr (How == Decoding::Zeros) {
-        return {all(0), all(0)};
-    } else if constexpr (How == Decoding::Bfp8) {
-        return {load_bfp8(from, index), all(0)};
-    } else if constexpr (How == Decoding::Bf16) {
-        return {to_register_order(hn::LoadU(kCells, reinterpret_cast<const uint16_t*>(from.datums) + index)), all(0)};
-    } else if constexpr (How == Decoding::Float32ToBf16) {
-        return {to_register_order(flush_denormals(load_float32(from, index).high)), all(0)};
-    } else {
-        const Datums datums = load_float32(from, index);
-        return {to_register_order(datums.high), How == Decoding::Float32 ? datums.low : only(datums.low, kTf32LowBits)};
-    }
-}
-
-template <Decoding How>
-HWY_INLINE void decode_as(EncodedRows from, std::span<WideRow> to) {
+void decode_as(const EncodedRows& from, std::span<WideRow> to) {
+    constexpr uint32_t kBits = input_bits_of(How);
+    const uint8_t* bytes = from.datums;
+    const uint8_t* exponent = from.exponents;
+    const ptrdiff_t gap = from.gap;
+    const size_t exponent_step = from.exponent_step;
     for (size_t row = 0; row < to.size(); ++row) {
+        alignas(kColumns) uint8_t widened[kColumns];
+        if constexpr (kBits < 8) {
+            widen_to_bytes<kBits>(bytes, widened);
+        }
         for (size_t column = 0; column < kColumns; column += kLanes) {
-            const Datums datums = load<How>(from, row * kColumns + column);
+            const Datums datums = load_datums<How>(kBits < 8 ? widened : bytes, column, exponent);
             hn::Store(datums.high, kCells, &to[row].high[column]);
             hn::Store(datums.low, kCells, &to[row].low[column]);
         }
+        bytes += kColumns * kBits / 8 + ((row + 1) % rows_per_run(kBits) == 0 ? gap : 0);
+        exponent += shares_exponents(How) ? exponent_step : 0;
     }
 }
 
-void decode(Decoding decoding, EncodedRows from, std::span<WideRow> to) {
-    switch (decoding) {
-        case Decoding::Zeros: return decode_as<Decoding::Zeros>(from, to);
-        case Decoding::Float32: return decode_as<Decoding::Float32>(from, to);
-        case Decoding::Float32ToTf32: return decode_as<Decoding::Float32ToTf32>(from, to);
-        case Decoding::Float32ToBf16: return decode_as<Decoding::Float32ToBf16>(from, to);
-        case Decoding::Bf16: return decode_as<Decoding::Bf16>(from, to);
-        case Decoding::Bfp8: return decode_as<Decoding::Bfp8>(from, to);
+template <size_t... How>
+constexpr auto decoders(std::index_sequence<How...> /*all*/) {
+    return std::array{&decode_as<static_cast<Decoding>(How)>...};
+}
+
+void decode(Decoding decoding, const EncodedRows& from, std::span<WideRow> to) {
+    static constexpr auto kDecoders = decoders(std::make_index_sequence<static_cast<size_t>(Decoding::Bfp2a) + 1>());
+    kDecoders[static_cast<size_t>(decoding)](from, to);
+}
+
+void narrow(std::span<WideRow> rows) {
+    for (WideRow& row : rows) {
+        for (size_t column = 0; column < kColumns; column += kLanes) {
+            const Cells low = hn::ShiftRight<8>(hn::Load(kCells, &row.low[column]));
+            hn::Store(hn::Or(hn::Load(kCells, &row.high[column]), low), kCells, &row.high[column]);
+        }
     }
 }
 
@@ -103,10 +79,10 @@ void transpose_halves(std::span<WideRow, kFaceRows> face) {
     transpose(face, &WideRow::low);
 }
 
-void decode_transposed(Decoding decoding, EncodedRows from, std::span<WideRow, kFaceRows> face) {
+void decode_transposed(Decoding decoding, const EncodedRows& from, std::span<WideRow, kFaceRows> face) {
     decode(decoding, from, face);
     transpose(face, &WideRow::high);
-    if (decoding == Decoding::Float32 || decoding == Decoding::Float32ToTf32) {
+    if (decoding == Decoding::Float32 || decoding == Decoding::Float32ToTf32 || gives_fp16(decoding)) {
         transpose(face, &WideRow::low);
     }
 }
@@ -120,15 +96,18 @@ namespace tilesim {
 
 HWY_EXPORT(decode);
 HWY_EXPORT(decode_transposed);
+HWY_EXPORT(narrow);
 HWY_EXPORT(transpose_halves);
 
-void decode_rows(Decoding decoding, EncodedRows from, std::span<WideRow> to) {
+void decode_rows(Decoding decoding, const EncodedRows& from, std::span<WideRow> to) {
     HWY_DYNAMIC_DISPATCH(decode)(decoding, from, to);
 }
 
-void decode_face_transposed(Decoding decoding, EncodedRows from, std::span<WideRow, kFaceRows> face) {
+void decode_face_transposed(Decoding decoding, const EncodedRows& from, std::span<WideRow, kFaceRows> face) {
     HWY_DYNAMIC_DISPATCH(decode_transposed)(decoding, from, face);
 }
+
+void narrow_fp16(std::span<WideRow> rows) { HWY_DYNAMIC_DISPATCH(narrow)(rows); }
 
 void transpose_face(std::span<WideRow, kFaceRows> face) { HWY_DYNAMIC_DISPATCH(transpose_halves)(face); }
 

@@ -31,7 +31,7 @@ void reset_banks(const MathContext& math) {
     const Cycle now = math.issue.cycle;
     math.report(Rule::SrcBankReset);
     for (SrcFile& src : math.state.src) {
-        src.matrix_index = src.unpacker_index = 0;
+        src.matrix_index = src.unpacker_index = src.write_skew = 0;
         for (unsigned bank = 0; bank < src.banks.size(); ++bank) {
             src.set_tag(bank, DataFormat::Float32, now, math.issue);
             src.give(bank, BankOwner::Unpacker, now + 1, now, math.issue);

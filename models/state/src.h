@@ -23,7 +23,9 @@ public:
     SrcFile(Src which, Scheduler& scheduler, const EventStream& events)
         : which(which), handed_over(scheduler), released(scheduler), events_(events) {}
 
-    SrcBank& unpacker_bank() { return banks[unpacker_index]; }
+    // The bank that the unpacker's datums land in.
+    unsigned written_index() const { return unpacker_index ^ write_skew; }
+    SrcBank& unpacker_bank() { return banks[written_index()]; }
     SrcBank& matrix_bank() { return banks[matrix_index]; }
 
     // The cycle from which a client has its current bank, or kNever while the other client has it.
@@ -38,6 +40,17 @@ public:
         banks[bank].owned_from = from;
         announce(bank, now, cause);
         gained_by(owner).notify(from);
+    }
+
+    // Gives the unpacker's bank to the matrix unit. Straight after an unpack to Dst, only the index that hand-overs
+    // use moves on, unless the same instruction has `written` the bank.
+    void hand_over(bool written, Cycle from, Cycle now, Cause cause) {
+        if (unpacked_to_dst && !written) [[unlikely]] {
+            events_.report(now, cause, Rule::HandOverAfterUnpackToDst);
+            write_skew ^= 1;
+        }
+        give(unpacker_index, BankOwner::Matrix, from, now, cause);
+        unpacker_index ^= 1;
     }
 
     void set_tag(unsigned bank, DataFormat tag, Cycle now, Cause cause) {
@@ -61,6 +74,12 @@ public:
     std::array<SrcBank, 2> banks{};
     unsigned unpacker_index = 0;
     unsigned matrix_index = 0;
+    unsigned write_skew = 0;
+    bool unpacked_to_dst = false;  // by the latest UNPACR
+    DataFormat unpacked_format = DataFormat::Float32;
+    // The unpacker's own counters, for each thread.
+    std::array<uint32_t, kThreadCount> row_pointer{};
+    std::array<uint32_t, kThreadCount> context_counter{};
     Signal handed_over;
     Signal released;
 

@@ -67,8 +67,7 @@ Cycle Unpacker::schedule_oldest() {
     const Timing& timing = state_.timing;
     // Inferred: a clear skips the data path. Shipped copies release the cleared bank of SrcB three cycles after the
     // other one, and nothing makes them wait for it.
-    const bool clears =
-        job.action == UnpackJob::Action::ClearToZero || job.action == UnpackJob::Action::ClearToMinusInfinity;
+    const bool clears = job.action == UnpackJob::Action::Clear;
     const Cycle fetched = job.issue.cycle + timing.unpack_address_cycles + (clears ? 0 : timing.unpack_fetch_latency);
     free_at_ = std::max({fetched, bank_free, free_at_}) + job.cycles;
     oldest_commits_at_ = free_at_ + (clears ? 0 : timing.unpack_write_latency);

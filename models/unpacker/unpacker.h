@@ -4,7 +4,8 @@
 
 #include "models/events/wait.h"
 #include "models/sched/ring.h"
-#include "models/unpacker/unpack_job.h"
+#include "models/unpacker/unpack_commit.h"
+#include "models/unpacker/unpack_plan.h"
 
 namespace tilesim {
 

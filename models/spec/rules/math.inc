@@ -19,8 +19,8 @@ RULE(UnspecifiedLowHalf, "unspecified-low-half", Warning, Inferred, "Dst.md; tt-
      "keeps the old bits, as cards appear to.",
      "Read low halves before writing high halves, or write them again afterwards.")
 RULE(MoveIntoUnownedBank, "move-into-unowned-bank", Warning, Documented, "MOVD2A.md, MOVD2B.md",
-     "A move from Dst writes a Src bank that the unpacker owns. The bank has no implied format then, and cards use "
-     "SFPU_DEST_FMT_Base instead.",
+     "A move that does not wait for its Src bank uses one that the unpacker owns. The bank has no implied format then, "
+     "and cards use SFPU_DEST_FMT_Base instead.",
      "Wait for the bank with STALLWAIT, or set DISABLE_IMPLIED_SRCA_FMT_Base.")
 RULE(ReleaseOfUnownedBank, "release-of-unowned-bank", Warning, Documented, "SETRWC.md, CLEARDVALID.md",
      "The matrix unit releases a Src bank that it has not been given. A release does not wait, so the unit can fall out "
@@ -51,3 +51,14 @@ RULE(ZeroaccMissesRow, "zeroacc-misses-row", Warning, Documented, "ZEROACC.md",
 RULE(SrcBankReset, "src-bank-reset", Warning, Documented, "CLEARDVALID.md; tt-metal issue 22383",
      "CLEARDVALID's reset drops whatever the unpackers have handed over, and often hangs a card.",
      "Release each bank after its last use instead.")
+RULE(MisformedInteger, "misformed-integer", Warning, Documented, "MatrixUnit.md",
+     "Integer arithmetic meets a Src datum whose exponent is neither 16 nor 0, which a card scales. The model takes "
+     "its sign and magnitude alone.",
+     "Unpack both operands as Int8, or clear INT8_math_enabled.")
+RULE(ShiftOfUnnamedRows, "shiftxa-rows", Warning, Documented, "SHIFTXA.md",
+     "SHIFTXA cannot name its input, and shifts the face of SrcA that the previous matrix instruction addressed.",
+     "Do not rely on this: shift with the unpacker or the vector unit.")
+RULE(LegacyMatrixInstruction, "legacy-matrix-instruction", Warning, Documented, "MatrixUnit.md",
+     "This convolution or 3x3 pool was disabled in hardware, and acts as if SrcA held zeros. Which Dst rows it "
+     "touches is inferred.",
+     "Use MVMUL, GAPOOL or GMPOOL.")

@@ -7,3 +7,4 @@ TIMING(move_to_dst_shadow, 3, "MOVA2D.md, MOVB2D.md: most readers of Dst wait, w
 TIMING(move_to_src_a_shadow, 1, "MOVD2A.md, MOVB2A.md: only these two can start")
 TIMING(move_to_src_b_shadow, 3, "MOVD2B.md: only another MOVD2B can start")
 TIMING(src_release_latency, 2, "inferred: one cycle to read the operands, and one to hand the bank over")
+TIMING(shiftxb_cycles, 2, "SHIFTXB.md: nothing else can start meanwhile")

@@ -5,3 +5,4 @@ TIMING(unpack_wide_extra_cycles, 1, "blackhole-py, sims/probes/UNPACK.md: a Floa
 TIMING(unpack_fetch_latency, 8, "inferred: as long as a core's load from L1")
 TIMING(unpack_write_latency, 6, "inferred from Dst.md: the first row lands about 17 cycles after its UNPACR")
 TIMING(unpack_queue_entries, 9, "inferred: just enough to start an UNPACR every two cycles")
+TIMING(unpack_search_cycles, 8, "inferred: compressed input reads its row starts from L1 first")

@@ -101,23 +101,25 @@ using UnpackFaults = Unpack;
 TEST_F(UnpackFaults, AReadPastL1GivesZeros) {
     run(move(Src::A));
     set(cfg::THCON_SEC_REG3_Base_address[0], (state.l1.size() - 1024) / 16 - 1);
-    put<float>(state.l1.size() - 1024, {5});
+    put(state.l1.size() - 1024, std::vector<float>(256, 5));
     run(move(Src::A));
     EXPECT_EQ(at(bank(Src::A), 0, 0), 5);
     set(cfg::THCON_SEC_REG7_Offset_address[0], 1);
     put<float>(state.l1.size() - 1008, {6});
     run(move(Src::A));
-    EXPECT_EQ(at(bank(Src::A), 0, 0), 0);
+    EXPECT_EQ(at(bank(Src::A), 0, 0), 6);
+    EXPECT_EQ(at(bank(Src::A), 15, 15), 0);
     EXPECT_THAT(findings, ElementsAre(Rule::UnpackOutsideL1));
 }
 
-TEST_F(UnpackFaults, BadRangesUnpackNothing) {
+TEST_F(UnpackFaults, BadRangesUnpackOnlyWhatFits) {
     unpack_at_once(1040);
     run(move(Src::B));
     state.adc[0][0][0].x.set(2000);
     run(move(Src::A));
     EXPECT_THAT(findings, ElementsAre(Rule::UnpackRange, Rule::UnpackRange));
-    EXPECT_EQ(at(bank(Src::B), 0, 1), 0);
+    EXPECT_EQ(at(bank(Src::B), 0, 1), 1);
+    EXPECT_EQ(at(bank(Src::A), 0, 1), 0);
 }
 
 TEST_F(UnpackFaults, UndefinedSettingsAreReported) {
@@ -133,30 +135,33 @@ TEST_F(UnpackFaults, UndefinedSettingsAreReported) {
     bank(Src::B, 1).owner = BankOwner::Matrix;
     state.src_b().unpacker_index = 1;
     run(clear(Src::B));
-    EXPECT_THAT(findings, ElementsAre(Rule::UnpackConversion, Rule::UnpackTf32Input, Rule::UnpackMisaligned,
-                                      Rule::UnpackToDstMode, Rule::ClearOfMatrixBank));
+    EXPECT_THAT(findings, ElementsAre(Rule::UnpackConversion, Rule::UnpackTf32Input, Rule::UnpackBurstCrossesFace,
+                                      Rule::HandOverAfterUnpackToDst, Rule::ClearOfMatrixBank));
 }
 
 TEST_F(UnpackFaults, AMissingFeatureIsNamed) {
-    set(cfg::THCON_SEC_REG2_Tileize_mode[0], 1);
-    EXPECT_THAT([&] { issue(move(Src::A)); }, testing::ThrowsMessage<Unmodelled>(testing::HasSubstr("tilizing")));
+    EXPECT_THAT([&] { issue(op::UnpacrNop{.mode = 0}); },
+                testing::ThrowsMessage<Unmodelled>(testing::HasSubstr("overlay")));
 }
 
 TEST_F(UnpackFaults, WildCountersAndAddressesStayInBounds) {
     std::mt19937 random(533);
     const auto wild = [&] { return random() >> random() % 32; };
-    const std::array<DataFormat, 3> formats = {DataFormat::Float32, DataFormat::Float16_b, DataFormat::Bfp8_b};
-    for (int trial = 0; trial < 3000; ++trial) {
+    for (int trial = 0; trial < 2000; ++trial) {
         const unsigned unpacker = random() % 2;
-        const DataFormat format = formats[random() % formats.size()];
+        const DataFormat format = static_cast<DataFormat>((14 + random() % 14) % 16);
         use_formats(format, format);
         set(cfg::THCON_SEC_REG3_Base_address[unpacker], wild());
         set(cfg::THCON_SEC_REG5_Tile_x_dim_cntx[0][0], wild());
         set(cfg::THCON_SEC_REG5_Dest_cntx_address[0][0], (4 + wild() % 4000) * 16);
         set(cfg::THCON_SEC_REG2_Haloize_mode[0], random() % 2);
         set(cfg::THCON_SEC_REG2_Unpack_if_sel_cntx[0][0], random() % 2);
+        set(cfg::THCON_SEC_REG2_Tileize_mode[unpacker], random() % 2);
+        set(cfg::THCON_SEC_REG2_Shift_amount_cntx[unpacker][random() % 3], random() % 16);
+        set(cfg::THCON_SEC_REG2_Disable_zero_compress_cntx[unpacker][0], random() % 8 != 0);
+        set(cfg::THCON_SEC_REG2_Unpack_fifo_size[unpacker], random() % 8 == 0 ? wild() % 0x20000 : 0);
         for (AddressChannel& channel : state.adc[0][unpacker]) {
-            channel.x.set(wild() % 4096);
+            channel.x.set(wild() % 1200);
             channel.y.set(wild());
             channel.z.set(wild());
         }
