@@ -11,7 +11,7 @@ namespace tilesim {
 // The tables that say which columns of each row of a tile survive packing.
 class EdgeMasks {
 public:
-    static EdgeMasks read(const ConfigReader& config);
+    static EdgeMasks read(const ConfigReader& config, unsigned context);
 
     // The masks of consecutive rows of a face, which wrap after sixteen.
     void look_up(unsigned face, unsigned first_row, std::array<uint16_t, kReadInterfaces>& masks) const {

@@ -1,80 +1,82 @@
 #pragma once
 
+#include <random>
+
 #include "isa/ops.h"
-#include "models/events/unmodelled.h"
+#include "models/packer/compressor.h"
+#include "models/packer/pack_context.h"
+#include "models/packer/pack_job.h"
 #include "models/packer/pack_settings.h"
 #include "models/state/tensix_state.h"
 
 namespace tilesim {
 
-// A PACR on its way through the packer.
-struct PackJob {
-    // Bytes bound for L1: some from `packed`, and then zeros.
-    struct Output {
-        uint32_t address = 0;
-        uint32_t bytes = 0;
-        uint32_t zeros = 0;
-    };
-
-    // From start().
-    Issue issue;
-    uint32_t cycles = 0;      // for which it occupies the packer
-    uint32_t interfaces = 0;  // a bit for each row to read
-    uint32_t rows = 0;        // how many those are
-    uint32_t zero_rows = 0;   // rows to pack without reading
-    uint32_t first_row = 0;
-    uint32_t row_step = 0;
-    uint32_t first_mask_row = 0;
-    uint32_t first_mask_face = 0;
-    uint32_t tile_word = 0;  // where in L1 the tile goes, if this job opens one
-    bool opens_tile = false;
-    bool ends_tile = false;
-    bool holds_output = false;  // it stays in the packer until the next PACR starts
-
-    // From convert().
-    Output datums;
-    Output exponents;
-    PackedRows packed;
-};
-
-// What a PACR does, in the three stages that the packer runs at different cycles.
+// What the packer's instructions do, in the three stages that it runs at different cycles.
 class PackPipeline {
 public:
-    explicit PackPipeline(TensixState& state) : state_(state), settings_(state.config) {}
+    explicit PackPipeline(TensixState& state) : state_(state) {}
 
     // Samples the addresses and steps the counters.
     void start(const Issue& issue, PackJob& job);
     // Samples Dst, the edge masks and the formats.
     void convert(PackJob& job, Cycle now);
-    void write(const PackJob& job, Cycle now);
+    void write(PackJob& job, Cycle now);
 
 private:
-    // The tile that is being written, from its first PACR to the one with Last.
-    struct OpenTile {
+    // A tile lasts from its first PACR to the one with Last. This is how start() sees it.
+    struct StartedTile {
+        bool is_open = false;
+        uint32_t datums = 0;
+        uint32_t rows = 0;
+        uint32_t offset = 0;  // from the output counters
+    };
+    // The same tile, some cycles later.
+    struct ConvertedTile {
+        uint32_t address = 0;
         uint32_t next_datum = 0;
         uint32_t next_exponent = 0;
-        uint32_t rows = 0;
         TilePosition position;
     };
 
-    const PackSettings& settings_for(const Issue& issue) {
-        const PackSettings& settings = settings_.of(issue.thread, state_.timing);
-        if (!settings.missing.empty()) {
-            unmodelled(issue, settings.missing);
-        }
-        return settings;
+    const PackSettings& settings_for(const PackJob& job) {
+        return settings_[job.context].of(job.issue.thread, state_.timing, job.context);
     }
-    void choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters,
-                     PackJob& job) const;
+
+    void start_register_write(PackJob& job);
+    void check_modes(const PackSettings& settings, PackJob& job) const;
+    void choose_datums(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters, PackJob& job);
+    void choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressChannel& in, PackJob& job) const;
+    void pad(const op::Pacr& op, const PackSettings& settings, PackJob& job);
+    void follow_tile(const PackSettings& settings, const AddressChannel& out, PackJob& job);
+
     void read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
+    bool counts_exponents() const;
+    void convert_in_steps(const PackSettings& settings, const MaskedRows& masked, PackJob& job);
+    const Noise* draw_noise(bool wanted);
+    void compress(const PackSettings& settings, PackJob& job);
     void place_output(const PackSettings& settings, PackJob& job);
-    void write_output(const PackJob::Output& output, const uint8_t* bytes, const Issue& issue, Cycle now);
+
+    void write_unusual(PackJob& job, Cycle now);
+    void write_outputs(const PackJob& job, Cycle now);
+    void write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder, const Issue& issue, Cycle now);
 
     TensixState& state_;
-    CachedSettings<PackSettings> settings_;
-    OpenTile tile_;
-    bool tile_started_ = false;  // as start() sees it, which is ahead of tile_
+    std::array<CachedSettings<PackSettings>, kPackContexts> settings_{
+        CachedSettings<PackSettings>(state_.config), CachedSettings<PackSettings>(state_.config),
+        CachedSettings<PackSettings>(state_.config), CachedSettings<PackSettings>(state_.config)};
+
+    StartedTile started_;
     bool has_run_ = false;
+    uint32_t running_count_ = 0;  // of datums, for padding
+    std::array<uint8_t, Config::kStates> context_counters_{};
+    uint32_t register_value_ = 0;
+
+    ConvertedTile tile_;
+    Compressor compressor_;
+    Noise noise_{};
+    std::mt19937_64 random_;  // with its default seed, so that runs repeat
+
+    std::vector<PackJob> unsettled_;  // output that waits for its tile's address
 };
 
 }  // namespace tilesim

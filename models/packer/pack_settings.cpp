@@ -2,100 +2,28 @@
 
 #include <algorithm>
 #include <bit>
-#include <optional>
+#include <utility>
 
 #include "models/formats/layout.h"
+#include "models/packer/pack_context.h"
 
 namespace tilesim {
 namespace {
 
-struct Feature {
-    ConfigField field;
-    std::string_view name;
-};
-
-constexpr Feature kMissingFeatures[] = {
-    {cfg::STACC_RELU_ApplyRelu, "ReLU"},
-    {cfg::THCON_SEC_REG1_Pack_L1_Acc[0], "accumulating in L1"},
-    {cfg::THCON_SEC_REG1_Exp_threshold_en[0], "an exponent threshold"},
-    {cfg::THCON_SEC_REG1_Downsample_rate[0], "downsampling"},
-    {cfg::THCON_SEC_REG1_Source_interface_selection[0], "packing from L1"},
-    {cfg::THCON_SEC_REG1_Add_l1_dest_addr_offset[0], "an output offset set through TDMA-RISC"},
-    {cfg::THCON_SEC_REG1_Add_tile_header_size[0], "adding the tile header's size"},
-    {cfg::THCON_SEC_REG1_Auto_set_last_pacr_intf_sel[0], "automatic read interfaces"},
-    {cfg::THCON_SEC_REG1_Dis_shared_exp_assembler[0], "a disabled exponent assembler"},
-    {cfg::THCON_SEC_REG1_All_pack_disable_zero_compress_ovrd[0], "the compression override"},
-    {cfg::PACK_COUNTERS_SEC_pack_yz_transposed[0], "a transposed tile position"},
-    {cfg::ALU_FORMAT_SPEC_REG_Dstacc_override, "the Dst format override"},
-    {cfg::ALU_ROUNDING_MODE_Gasket_srnd_en, "stochastic rounding"},
-    {cfg::ALU_ROUNDING_MODE_Packer_srnd_en, "stochastic rounding"},
-};
-
-std::string_view missing_feature(const ConfigReader& config) {
-    for (const auto& [field, name] : kMissingFeatures) {
+// No source says what these do on Blackhole.
+std::string_view missing_feature(const ConfigReader& config, unsigned context) {
+    const std::pair<ConfigField, std::string_view> features[] = {
+        {in_context(cfg::THCON_SEC_REG1_Source_interface_selection, context), "packing from L1"},
+        {in_context(cfg::THCON_SEC_REG1_Auto_set_last_pacr_intf_sel, context), "automatic read interfaces"},
+        {in_context(cfg::THCON_SEC_REG1_Enable_out_fifo, context), "the output FIFO"},
+        {cfg::PACK_COUNTERS_SEC_pack_yz_transposed[context], "a transposed tile position"},
+    };
+    for (const auto& [field, name] : features) {
         if (config.is_set(field)) {
             return name;
         }
     }
-    if (const uint32_t kept = config.get(cfg::THCON_SEC_REG1_Downsample_mask[0]); kept != 0 && kept != 0xffff) {
-        return "downsampling";
-    }
-    return config.is_set(cfg::THCON_SEC_REG1_Disable_zero_compress[0]) ? "" : "compressed output";
-}
-
-// Gives nothing for the combinations that the documentation does not describe.
-std::optional<EarlyConversion> early_conversion(const ConfigReader& config, DataFormat in, bool wide) {
-    using enum EarlyConversion;
-    const bool raw = config.is_set(cfg::PCK_DEST_RD_CTRL_Read_int8);
-    const bool ten_bits = config.is_set(cfg::PCK_DEST_RD_CTRL_Round_10b_mant);
-    if (in == DataFormat::Float32 || in == DataFormat::Tf32) {
-        if (!raw && (ten_bits || in == DataFormat::Tf32)) {
-            return RoundToTf32;
-        }
-        return wide ? std::optional(None) : std::nullopt;
-    }
-    if (in == DataFormat::Float16_b && (raw || !ten_bits)) {
-        return raw ? TruncateToBf16 : RoundToBf16;
-    }
-    if (in == DataFormat::Bfp8_b && (wide || !raw)) {
-        return raw ? TruncateToBf16 : RoundToE8m6;
-    }
-    return std::nullopt;
-}
-
-std::optional<LateConversion> late_conversion(DataFormat out, EarlyConversion early) {
-    switch (out) {
-        case DataFormat::Float32: return LateConversion::ToFloat32;
-        case DataFormat::Float16_b: return LateConversion::ToBf16;
-        case DataFormat::Bfp8_b: return LateConversion::ToBfp8;
-        case DataFormat::Tf32:  // only the early conversion can narrow to it
-            return early == EarlyConversion::None ? std::nullopt : std::optional(LateConversion::ToFloat32);
-        default: return std::nullopt;
-    }
-}
-
-void read_conversions(const ConfigReader& config, const Timing& timing, PackSettings& settings) {
-    const auto in = static_cast<DataFormat>(config.get(cfg::THCON_SEC_REG1_In_data_format[0]));
-    const auto out = static_cast<DataFormat>(config.get(cfg::THCON_SEC_REG1_Out_data_format[0]));
-    settings.in_datum_shift = std::countr_zero(address_unit_of(in));
-    settings.reads_wide_rows = config.is_set(cfg::PCK_DEST_RD_CTRL_Read_32b_data);
-    const auto early = early_conversion(config, in, settings.reads_wide_rows);
-    const auto late = early ? late_conversion(out, *early) : std::nullopt;
-    if (!early || !late) {
-        settings.missing = early ? "this Out_data_format" : "this In_data_format with this PCK_DEST_RD_CTRL";
-        return;
-    }
-    settings.encoding = {
-        .early = *early,
-        .late = *late,
-        .late_flushes_denormals = *early == EarlyConversion::None && *late != LateConversion::ToFloat32,
-        .masks_to_minus_infinity = config.is_set(cfg::PCK_EDGE_MODE_mode),
-    };
-    // The wider side of the late conversion sets the pace. A datum of a block format is two bytes wide before it.
-    const uint32_t in_row_bytes = std::max(address_unit_of(in), 2U) * kColumns;
-    settings.row_rate = Rate(std::max(in_row_bytes, settings.encoding.row_bytes()), timing.pack_bytes_per_cycle);
-    settings.holds_wide_output = in == DataFormat::Float32;
-    settings.pads_last_group = in == DataFormat::Float16_b && settings.encoding.shares_exponents();
+    return {};
 }
 
 void read_steps(const ConfigReader& config, PackSettings& settings) {
@@ -111,42 +39,89 @@ void read_steps(const ConfigReader& config, PackSettings& settings) {
     }
 }
 
-void read_input(const ConfigReader& config, PackSettings& settings) {
+void read_input(const ConfigReader& config, unsigned context, PackSettings& settings) {
     settings.in_strides = {config.get(cfg::PCK0_ADDR_BASE_REG_0_Base), config.get(cfg::PCK0_ADDR_CTRL_XY_REG_0_Ystride),
                            config.get(cfg::PCK0_ADDR_CTRL_ZW_REG_0_Zstride),
                            config.get(cfg::PCK0_ADDR_CTRL_ZW_REG_0_Wstride)};
+    const auto in = static_cast<DataFormat>(config.get(in_context(cfg::THCON_SEC_REG1_In_data_format, context)));
+    settings.in_datum_shift = std::countr_zero(address_unit_of(in));
     settings.dst_layout = DstLayout::read(config);
-    settings.edge_masks = EdgeMasks::read(config);
-    settings.rows_per_face = config.get(cfg::PACK_COUNTERS_SEC_pack_reads_per_xy_plane[0]);
-    if (config.is_set(cfg::THCON_SEC_REG1_pack_dis_y_pos_start_offset[0])) {
+    const uint32_t kept = config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context));
+    settings.downsampling = kept == 0 ? 0xffff : kept;
+    settings.counts_contexts = !config.is_set(cfg::PACK_COUNTERS_SEC_auto_ctxt_inc_xys_cnt[context]);
+    settings.rows_per_tile = config.get(cfg::PACK_COUNTERS_SEC_pack_per_xy_plane[context]) *
+                             config.get(cfg::PACK_COUNTERS_SEC_pack_xys_per_tile[context]);
+}
+
+void read_positions(const ConfigReader& config, unsigned context, PackSettings& settings) {
+    settings.edge_masks = EdgeMasks::read(config, context);
+    settings.rows_per_face = config.get(cfg::PACK_COUNTERS_SEC_pack_reads_per_xy_plane[context]);
+    if (config.is_set(context % 2 == 0 ? cfg::THCON_SEC_REG1_pack_dis_y_pos_start_offset[context / 2]
+                                       : cfg::THCON_SEC_REG8_pack_dis_y_pos_start_offset[context / 2])) {
         settings.dst_offset_shift = cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0].width;  // leaves nothing of it
     } else {
         const uint32_t stride_rows = (settings.in_strides.y >> settings.in_datum_shift) / kColumns % 512;
         settings.dst_offset_shift = stride_rows == 0 ? 0 : std::countr_zero(stride_rows);
-        settings.first_mask_row = config.get(cfg::THCON_SEC_REG1_pack_start_intf_pos[0]);
+        settings.first_mask_row =
+            config.get(cfg::THCON_SEC_REG1_pack_start_intf_pos[context / 2]) >> context % 2 * 2 & 3;
+    }
+    if (settings.formats.in == DataFormat::Int8 && config.is_set(cfg::INT_DESCALE_Enable)) {
+        const bool by_face = config.is_set(cfg::INT_DESCALE_Mode);
+        for (unsigned face = 0; face < settings.descales.size(); ++face) {
+            const unsigned byte = by_face ? face : 0;
+            settings.descales[face] = config.get(cfg::INT_DESCALE_VALUES_SEC_Value[byte / 4]) >> byte % 4 * 8 & 31;
+        }
     }
 }
 
-void read_output(const ConfigReader& config, PackSettings& settings) {
+void read_output(const ConfigReader& config, unsigned context, PackSettings& settings) {
+    const auto get = [&](const auto& copies) { return config.get(in_context(copies, context)); };
+    const PackFormats& formats = settings.formats;
+    const bool blocks = formats.encoding.shares_exponents();
     settings.out_strides = {
         config.get(cfg::PCK0_ADDR_BASE_REG_1_Base), config.get(cfg::PCK0_ADDR_CTRL_XY_REG_1_Ystride),
         config.get(cfg::PCK0_ADDR_CTRL_ZW_REG_1_Zstride), config.get(cfg::PCK0_ADDR_CTRL_ZW_REG_1_Wstride)};
-    settings.header_words = config.is_set(cfg::THCON_SEC_REG1_Sub_l1_tile_header_size[0]) ? 0 : 1;
-    settings.exponent_words =
-        settings.encoding.shares_exponents() ? config.get(cfg::THCON_SEC_REG1_Exp_section_size[0]) : 0;
-    settings.last_word = config.get(cfg::THCON_SEC_REG9_Pack_0_2_limit_address[0]) * 2 + 1;
-    settings.wrap_words = config.get(cfg::THCON_SEC_REG9_Pack_0_2_fifo_size[0]) * 2;
+    settings.holds_wide_output = formats.in == DataFormat::Float32 || formats.in == DataFormat::Int32;
+    settings.writes_exponents = blocks && get(cfg::THCON_SEC_REG1_Dis_shared_exp_assembler) == 0;
+    settings.compresses = get(cfg::THCON_SEC_REG1_Disable_zero_compress) == 0;
+    settings.settling_datums = blocks                      ? kReadInterfaces * kColumns
+                               : formats.in != formats.out ? datums_per_group(formats.in)
+                                                           : 0;
+    settings.header_words = get(cfg::THCON_SEC_REG1_Sub_l1_tile_header_size) != 0 ? 0 : 1;
+    settings.row_start_words = settings.compresses ? get(cfg::THCON_SEC_REG1_Row_start_section_size) : 0;
+    // The formats of one byte skip the section too, though they have nothing to put in it.
+    settings.exponent_words = formats.encoding.datum_bits <= 8 ? get(cfg::THCON_SEC_REG1_Exp_section_size) : 0;
+
+    const bool odd = context % 2 != 0;
+    const auto& limits = odd ? cfg::THCON_SEC_REG9_Pack_1_3_limit_address : cfg::THCON_SEC_REG9_Pack_0_2_limit_address;
+    const auto& sizes = odd ? cfg::THCON_SEC_REG9_Pack_1_3_fifo_size : cfg::THCON_SEC_REG9_Pack_0_2_fifo_size;
+    settings.last_word = config.get(limits[context / 2]) * 2 + 1;
+    settings.wrap_words = config.get(sizes[context / 2]) * 2;
 }
 
 }  // namespace
 
-PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing) {
-    PackSettings settings;
-    settings.missing = missing_feature(config);
-    read_conversions(config, timing, settings);
+PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing, unsigned context) {
+    PackSettings settings{.formats = PackFormats::read(config, context)};
+    PackFormats& formats = settings.formats;
     read_steps(config, settings);
-    read_input(config, settings);
-    read_output(config, settings);
+    read_input(config, context, settings);
+    read_positions(config, context, settings);
+    read_output(config, context, settings);
+
+    // The wider side of the late conversion sets the pace. No datum is less than two bytes wide before it.
+    const uint32_t in_row_bytes = std::max(address_unit_of(formats.in), 2U) * kColumns;
+    settings.row_rate = Rate(std::max(in_row_bytes, formats.encoding.row_bytes()), timing.pack_bytes_per_cycle);
+
+    if (formats.missing.empty()) {
+        formats.missing = missing_feature(config, context);
+    }
+    if (settings.compresses) {
+        formats.undescribed = "which zeros compression leaves out";
+    }
+    settings.is_unusual = !formats.missing.empty() || !formats.undescribed.empty() || formats.hangs ||
+                          !formats.adder_fits || formats.early_noise || formats.late_noise ||
+                          settings.downsampling != 0xffff || settings.rows_per_tile != 0;
     return settings;
 }
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <string_view>
 
-#include "models/formats/encode.h"
 #include "models/formats/rate.h"
 #include "models/packer/edge_masks.h"
+#include "models/packer/pack_formats.h"
 #include "models/state/dst.h"
 #include "models/state/strides.h"
 
@@ -35,32 +35,38 @@ struct ChannelStep {
     bool clears_z = false;
 };
 
-// The packer's first configuration context as a thread sees it, except for what changes with every tile.
+// One configuration context as a thread sees it, except for what changes with every tile.
 struct PackSettings {
-    static PackSettings read(const ConfigReader& config, const Timing& timing);
+    static PackSettings read(const ConfigReader& config, const Timing& timing, unsigned context);
 
-    std::string_view missing;  // a feature in use that the model lacks
+    PackFormats formats;
+    bool is_unusual = false;  // it has something to report, or needs the slow way through the stages
 
     Strides in_strides;  // in bytes of the input format
     uint32_t in_datum_shift = 0;
     std::array<std::array<ChannelStep, 2>, 4> steps{};  // by address modifier and channel
     DstLayout dst_layout;
-    bool reads_wide_rows = false;
+    uint32_t downsampling = 0;  // a bit for each datum kept, from the start of the X range
 
     EdgeMasks edge_masks;
     uint8_t rows_per_face = 0;
     // The mask row at which a PACR starts comes from these and the Dst offset.
     uint32_t first_mask_row = 0;
     uint32_t dst_offset_shift = 0;
+    std::array<uint8_t, 64> descales{};  // by face
 
-    Encoding encoding;
     Rate row_rate;
     bool holds_wide_output = false;
-    bool pads_last_group = false;
+    bool writes_exponents = false;
+    bool compresses = false;
+    bool counts_contexts = false;
+    uint32_t settling_datums = 0;  // until a tile has so many, it follows the output counters
+    uint32_t rows_per_tile = 0;    // if not 0, tiles end by themselves
 
     Strides out_strides;  // in bytes
     // These count words of L1.
     uint32_t header_words = 0;
+    uint32_t row_start_words = 0;
     uint32_t exponent_words = 0;
     uint32_t last_word = 0;
     uint32_t wrap_words = 0;

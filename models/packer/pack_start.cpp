@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "models/events/unmodelled.h"
 #include "models/formats/layout.h"
 #include "models/isa/tensix.h"
@@ -7,93 +9,200 @@ namespace tilesim {
 namespace {
 
 constexpr uint32_t kAllInterfaces = 0b1111;
+constexpr uint32_t kAllColumns = 0xffff;
+constexpr uint32_t kUseContextCounter = 0b01;
 constexpr uint32_t kOnlyResetContextCounter = 0b10;
-constexpr uint32_t kPadRunningCount = 0b100;  // the other kind of padding adds nothing to whole rows
+constexpr uint32_t kPadRunningCount = 0b100;
 
 // The baseline instruction set counts bits only through a library call.
 constexpr std::array<uint8_t, kAllInterfaces + 1> kRowsOf = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
-void check_modelled(const Issue& issue, const op::Pacr& op) {
-    if (opcode_of(issue.word) != Opcode::Pacr) {
-        unmodelled(issue);
-    }
-    if (op.config_context != 0 || (op.context_control & 1) != 0) {
-        unmodelled(issue, "a configuration context other than 0");
-    }
-    if (op.row_pad > kPadRunningCount) {
-        unmodelled(issue, "padding to a running count");
-    }
-    if (op.override_thread != 0 && op.counter_context >= kThreadCount) {
-        unmodelled(issue, "the counters of a fourth thread");
-    }
+uint32_t rows_holding(uint32_t datums) { return (datums + kColumns - 1) / kColumns; }
+
+bool pads(const op::Pacr& op) {
+    enum When : uint8_t { kNot, kAlways, kAtRowEnd, kAtTileEnd };
+    const uint32_t when = op.row_pad % 4;
+    return when != kNot && (when == kAlways || op.last != 0 || (when == kAtRowEnd && op.concat % 2 == 0));
 }
 
-uint32_t tile_word(const Config& config, unsigned thread, const PackSettings& settings, const AddressChannel& out) {
-    const uint32_t word = config.get(thread, cfg::THCON_SEC_REG1_L1_Dest_addr[0]) + settings.header_words +
-                          settings.out_strides.address_of(out) / kL1WordBytes;
-    return word > settings.last_word ? word - settings.wrap_words : word;
+void add_zeros(uint32_t datums, PackJob& job) {
+    job.zero_datums += datums;
+    job.zero_blocks += rows_holding(datums);
 }
 
 }  // namespace
 
 void PackPipeline::start(const Issue& issue, PackJob& job) {
+    copy_issue(issue, job.issue);
+    job.rows = job.zero_datums = job.zero_blocks = 0;
+    job.unusual = {};
+    job.hangs = false;
+    if (opcode_of(issue.word) != Opcode::Pacr) {
+        return start_register_write(job);
+    }
     const auto op = op::Pacr::decode(issue.word);
-    check_modelled(issue, op);
-    const PackSettings& settings = settings_for(issue);
+    if (op.override_thread != 0 && op.counter_context >= kThreadCount) {
+        unmodelled(issue, "the counters of a fourth thread");
+    }
+    uint8_t& context_counter = context_counters_[state_.config.state_of(issue.thread)];
+    const bool counts = (op.context_control & kUseContextCounter) != 0;
+    job.context = counts ? context_counter : op.config_context;
+    const PackSettings& settings = settings_for(job);
+    context_counter = counts ? (context_counter + (settings.counts_contexts ? op.last : 0)) % kPackContexts : 0;
     AddressCounters& counters =
         state_.adc[op.override_thread != 0 ? op.counter_context : issue.thread][kPackerCounters];
 
-    copy_issue(issue, job.issue);
-    job.rows = job.zero_rows = 0;
-    job.ends_tile = (op.last | op.flush) != 0 && op.context_control != kOnlyResetContextCounter;
+    const bool packs = op.context_control != kOnlyResetContextCounter;
+    job.opens_tile = !started_.is_open;
+    job.ends_tile = (op.last | op.flush) != 0 && packs && !settings.formats.hangs;
+    if (settings.is_unusual && packs) [[unlikely]] {
+        check_modes(settings, job);
+    }
     if (op.flush != 0 && has_run_) {
         state_.events.report(issue.cycle, issue, Rule::PackFlush);
     }
-    if (op.flush == 0 && op.context_control != kOnlyResetContextCounter) {
-        choose_rows(op, settings, counters, job);
-    }
     has_run_ = true;
-    job.opens_tile = !tile_started_;
-    if (job.opens_tile) {
-        job.tile_word = tile_word(state_.config, issue.thread, settings, counters[1]);
+    if (op.flush == 0 && packs && !job.hangs) {
+        choose_datums(op, settings, counters, job);
     }
-    tile_started_ = !job.ends_tile && (tile_started_ || job.rows + job.zero_rows != 0);
-
-    job.cycles = settings.row_rate.cycles_for(job.rows + job.zero_rows);
+    job.cycles = settings.row_rate.cycles_for(job.rows + job.zero_blocks);
+    follow_tile(settings, counters[1], job);
     job.holds_output = settings.holds_wide_output && job.rows >= 3 && !job.ends_tile;
     settings.steps[op.addr_mod][0].apply(counters[0]);
     settings.steps[op.addr_mod][1].apply(counters[1]);
 }
 
-inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters,
+// PACR_SETREG either loads half of a value, or stores that value to one of four addresses.
+void PackPipeline::start_register_write(PackJob& job) {
+    const Issue& issue = job.issue;
+    const auto op = op::PacrSetreg::decode(issue.word);
+    job.context = 0;
+    job.cycles = 1;
+    job.opens_tile = job.ends_tile = job.holds_output = false;
+    if (op.mode != 0) {
+        const FieldPlace half{0, static_cast<uint8_t>((issue.word >> 2) % 2 * 16), 16};
+        register_value_ = half.insert(register_value_, issue.word >> 3);
+    } else if (op.push != 0 && op.flush != 0) {
+        const uint32_t pair =
+            state_.config.get(issue.thread, cfg::THCON_SEC_REG10_Packer_Reg_Wr_Addr[op.address_select / 2]);
+        const uint32_t base = pair >> op.address_select % 2 * 12 & 0xfff;
+        job.unusual.sets_register = true;
+        job.register_address = RegisterBus::kFirstAddress | (base >> 10) << 18 | op.stream << 12 | (base & 0x3ff) << 2;
+        job.register_value = register_value_;
+        state_.events.report(issue.cycle, issue, Rule::PackUndescribed, "which bits of Packer_Reg_Wr_Addr it uses");
+    }
+}
+
+void PackPipeline::check_modes(const PackSettings& settings, PackJob& job) const {
+    const Issue& issue = job.issue;
+    const PackFormats& formats = settings.formats;
+    if (!formats.missing.empty()) {
+        unmodelled(issue, formats.missing);
+    }
+    const bool is_noisy = formats.early_noise || formats.late_noise;
+    job.unusual.datums = is_noisy || settings.compresses;
+    job.hangs = formats.hangs;
+    const auto report_if = [&](bool applies, Rule rule, std::string_view detail = {}) {
+        if (applies && (job.opens_tile || job.hangs)) {
+            state_.events.report(issue.cycle, issue, rule, detail);
+        }
+    };
+    report_if(formats.hangs, Rule::PackInputFormat, name_of(formats.in));
+    report_if(!formats.undescribed.empty(), Rule::PackUndescribed, formats.undescribed);
+    report_if(!formats.adder_fits, Rule::PackAccumulateFormat, name_of(formats.out));
+    report_if(is_noisy, Rule::PackStochastic);
+}
+
+inline void PackPipeline::choose_datums(const op::Pacr& op, const PackSettings& settings,
+                                        const AddressCounters& counters, PackJob& job) {
+    const uint32_t x_start = counters[0].x.value % kColumns;
+    const uint32_t x_end = counters[1].x.value % kColumns;
+    job.columns = (settings.downsampling << x_start) & ((2U << x_end) - 1);
+    job.row_datums = kColumns;
+    if (job.columns != kAllColumns) {
+        if (x_start > x_end) {
+            unmodelled(job.issue, "an X range that ends before it starts");
+        }
+        job.row_datums = pads(op) && op.row_pad < kPadRunningCount ? kColumns : std::popcount(job.columns);
+        job.unusual.datums = true;
+        if (job.row_datums != kColumns && settings.formats.encoding.shares_exponents()) {
+            if (job.row_datums * settings.formats.encoding.datum_bits % 8 != 0) {
+                unmodelled(job.issue, "rows that end within a byte");
+            }
+            state_.events.report(job.issue.cycle, job.issue, Rule::PackUndescribed, "the exponent of part of a row");
+        }
+    }
+    if (op.zero_write == 0) {
+        choose_rows(op, settings, counters[0], job);
+    } else if (op.interfaces != 0) {
+        job.zero_blocks = kRowsOf[op.interfaces];
+        job.zero_datums = job.zero_blocks * job.row_datums;
+    } else if (job.columns == kAllColumns) {
+        add_zeros(counters[1].x.value + 1, job);
+    } else {
+        unmodelled(job.issue, "ZeroWrite of part of a row without read interfaces");
+    }
+    running_count_ += job.rows * job.row_datums + job.zero_datums;
+    if (op.row_pad > kPadRunningCount || job.row_datums == 0) {
+        pad(op, settings, job);
+    }
+}
+
+inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressChannel& in,
                                       PackJob& job) const {
     const Issue& issue = job.issue;
-    const uint32_t x_end = counters[1].x.value + 1;
-    const uint32_t datum = settings.in_strides.address_of(counters[0]) >> settings.in_datum_shift;
-    if (counters[0].x.value != 0 || x_end % kColumns != 0 ||
-        datum % kColumns >= (kL1WordBytes >> settings.in_datum_shift)) {
-        unmodelled(issue, "packing part of a row");
-    }
-    if (op.zero_write != 0) {
-        job.zero_rows = op.interfaces == 0 ? x_end / kColumns : kRowsOf[op.interfaces];
-        return;
-    }
-
-    const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0]);
+    const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[job.context]);
     job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
     job.rows = kRowsOf[job.interfaces];
-    job.first_row = datum / kColumns + dst_offset;
+    job.first_row = (settings.in_strides.address_of(in) >> settings.in_datum_shift) / kColumns + dst_offset;
     job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
-    job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[0]);
+    job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[job.context]);
 
     const unsigned step_shift = op.strided == 0 ? 0 : settings.dst_layout.remap ? 4 : 3;
     job.row_step = 1U << step_shift;
     if (job.interfaces << (job.first_row >> step_shift) % kReadInterfaces > kAllInterfaces) {
         state_.events.report(issue.cycle, issue, Rule::PackInterfaces);
     }
-    if (op.strided != 0 && settings.reads_wide_rows && !settings.dst_layout.swizzle) {
+    if (op.strided != 0 && settings.formats.reads_wide_rows && !settings.dst_layout.swizzle) {
         state_.events.report(issue.cycle, issue, Rule::PackStridedLayout);
     }
+}
+
+// Pads to the running count. A Last that finds nothing to add after a full group adds another group.
+void PackPipeline::pad(const op::Pacr& op, const PackSettings& settings, PackJob& job) {
+    const bool pads_count = op.row_pad > kPadRunningCount && pads(op);
+    const uint32_t zeros = pads_count ? -running_count_ % kColumns : 0;
+    const uint32_t group = datums_per_group(settings.formats.in);
+    const bool is_full = (started_.datums + job.rows * job.row_datums + job.zero_datums) % group == 0;
+    add_zeros(zeros == 0 && op.last != 0 && is_full ? group : zeros, job);
+    running_count_ += zeros;
+}
+
+inline void PackPipeline::follow_tile(const PackSettings& settings, const AddressChannel& out, PackJob& job) {
+    const Issue& issue = job.issue;
+    const bool is_unsettled = started_.datums < settings.settling_datums;
+    if (job.opens_tile || is_unsettled) {
+        const uint32_t offset = settings.out_strides.address_of(out) / kL1WordBytes;
+        const uint32_t word =
+            state_.config.get(issue.thread, in_context(cfg::THCON_SEC_REG1_L1_Dest_addr, job.context)) +
+            settings.header_words + offset;
+        job.tile_word = word > settings.last_word ? word - settings.wrap_words : word;
+        if (!job.opens_tile && offset != started_.offset) {
+            job.unusual.moves_tile = true;
+            state_.events.report(issue.cycle, issue, Rule::PackMovedTile);
+        }
+        started_.offset = offset;
+    }
+    started_.datums += job.rows * job.row_datums + job.zero_datums;
+    started_.rows += job.rows;
+    if (job.ends_tile || (settings.rows_per_tile != 0 && started_.rows >= settings.rows_per_tile)) {
+        job.ends_tile = true;
+        add_zeros(settings.compresses ? 0 : settings.formats.zeros_after(started_.datums), job);
+        started_ = {};
+        return;
+    }
+    started_.is_open = started_.is_open || job.rows + job.zero_blocks != 0;
+    job.unusual.may_move = started_.datums < settings.settling_datums && job.rows + job.zero_blocks != 0;
 }
 
 }  // namespace tilesim

@@ -30,7 +30,11 @@ Dispatch Packer::present(const Issue& issue) {
         state_.busy.packer.finish(held_->thread, accepted);
         held_.reset();
     }
-    if (entry.job.holds_output) {
+    if (entry.job.hangs) {
+        state_.busy.packer.begin(issue.thread);
+        hung_ = issue;
+        free_at_ = kNever;
+    } else if (entry.job.holds_output) {
         state_.busy.packer.begin(issue.thread);
         held_ = issue;
     }
@@ -42,7 +46,7 @@ Cycle Packer::act(Cycle now) {
         pipeline_.convert(in_flight_[converted_].job, now);
     }
     for (; converted_ > 0 && in_flight_.front().writes_at <= now; --converted_) {
-        const PackJob& job = in_flight_.front().job;
+        PackJob& job = in_flight_.front().job;
         pipeline_.write(job, now);
         state_.busy.packer.finish(job.issue.thread, now);
         in_flight_.pop();
@@ -54,9 +58,11 @@ Cycle Packer::act(Cycle now) {
 }
 
 void Packer::add_waits(std::vector<Wait>& waits) const {
-    if (held_) {
+    if (hung_) {
+        waits.push_back({"packer", "never finishes a PACR with this In_data_format", hung_->origin});
+    } else if (held_) {
         waits.push_back(
-            {"packer", "stays busy with a Float32 PACR without Last until another PACR starts", held_->origin});
+            {"packer", "stays busy with a 32-bit PACR without Last until another PACR starts", held_->origin});
     }
 }
 

@@ -39,6 +39,7 @@ private:
     uint32_t converted_ = 0;  // how many of those have read Dst
     Cycle free_at_ = 0;
     std::optional<Issue> held_;  // keeps its thread's packer wait from ending
+    std::optional<Issue> hung_;  // the same for good
 };
 
 }  // namespace tilesim

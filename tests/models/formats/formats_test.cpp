@@ -66,7 +66,7 @@ Bits decoded(Decoding decoding, const void* datums, uint8_t exponent = 0) {
     return bits;
 }
 
-PackedRows encoded(Encoding encoding, const Bits& bits, uint16_t kept_columns = 0xffff) {
+PackedRows encoded(const Encoding& encoding, const Bits& bits, uint16_t kept_columns = 0xffff) {
     WideRow row;
     std::ranges::transform(bits, row.high.begin(), high_cell);
     std::ranges::copy(bits, row.low.begin());
@@ -75,7 +75,8 @@ PackedRows encoded(Encoding encoding, const Bits& bits, uint16_t kept_columns = 
     rows.low.fill(&row.low);
     rows.kept_columns.fill(kept_columns);
     PackedRows packed{};
-    encode_rows(encoding, rows, packed);
+    Row largest_exponents{};
+    encode_rows(encoding, rows, packed, largest_exponents);
     return packed;
 }
 
@@ -119,7 +120,7 @@ TEST_P(Formats, EveryBf16SurvivesARoundTrip) {
     for (uint32_t first = 0; first < 0x10000; first += kColumns) {
         Bits row;
         std::ranges::generate(row, [next = first]() mutable { return next++ << 16; });
-        ASSERT_EQ(decoded(Decoding::Bf16, encoded({.late = LateConversion::ToBf16}, row).datums.data()), row);
+        ASSERT_EQ(decoded(Decoding::Bf16, encoded({.packing = Packing::HighHalves}, row).datums.data()), row);
     }
 }
 
@@ -176,7 +177,7 @@ TEST_P(Formats, EarlyRoundingIsToNearestWithTiesAwayFromZero) {
 TEST_P(Formats, LateNarrowingTruncatesAndFlushesDenormals) {
     for (int trial = 0; trial < 500; ++trial) {
         const Bits row = random_row();
-        const PackedRows packed = encoded({.late = LateConversion::ToBf16, .late_flushes_denormals = true}, row);
+        const PackedRows packed = encoded({.flushes_below = 0x80, .packing = Packing::HighHalves}, row);
         ASSERT_EQ(decoded(Decoding::Bf16, packed.datums.data()), each(row, flushed_bf16));
     }
 }
@@ -185,7 +186,7 @@ TEST_P(Formats, ABlockSharesItsLargestExponentAndRoundsTheRest) {
     for (int trial = 0; trial < 2000; ++trial) {
         const Bits row = each(random_row(), [](uint32_t bits) { return rounded(bits, 7); });
         const int shared = std::ranges::max(each(row, [](uint32_t bits) { return bits >> 23 & 0xff; }));
-        const PackedRows packed = encoded({.late = LateConversion::ToBfp8}, row);
+        const PackedRows packed = encoded({.packing = Packing::BlockOfBf16, .datum_bits = 8}, row);
         ASSERT_EQ(packed.exponents[0], shared);
         for (unsigned column = 0; column < kColumns; ++column) {
             const double size = std::min<double>(std::abs(value_of(row[column])), 0x1p128);  // infinity is not special
@@ -202,7 +203,7 @@ TEST_P(Formats, MaskedColumnsBecomeZeroOrMinusInfinity) {
         expected[column] = 0;
         EXPECT_EQ(as_float32(encoded({}, row, ~(1U << column))), expected);
         expected[column] = bits_of(-INFINITY);
-        EXPECT_EQ(as_float32(encoded({.masks_to_minus_infinity = true}, row, ~(1U << column))), expected);
+        EXPECT_EQ(as_float32(encoded({.masked_cell = 0x80ff}, row, ~(1U << column))), expected);
     }
 }
 

@@ -98,8 +98,8 @@ TEST_F(PackFaults, UndefinedInstructionsAreReported) {
 }
 
 TEST_F(PackFaults, AMissingFeatureIsNamed) {
-    set(cfg::STACC_RELU_ApplyRelu, 1);
-    EXPECT_THAT([&] { issue(op::Pacr{}); }, testing::ThrowsMessage<Unmodelled>(testing::HasSubstr("ReLU")));
+    set(cfg::THCON_SEC_REG1_Enable_out_fifo[0], 1);
+    EXPECT_THAT([&] { issue(op::Pacr{}); }, testing::ThrowsMessage<Unmodelled>(testing::HasSubstr("FIFO")));
 }
 
 TEST_F(PackFaults, WildCountersAndAddressesStayInBounds) {

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <vector>
+
+#include "models/events/events.h"
+#include "models/formats/accumulate.h"
+#include "models/formats/encode.h"
+
+namespace tilesim {
+
+// Bytes of a compressed tile, and their place in L1.
+struct PackedSection {
+    uint32_t address = 0;
+    std::vector<uint8_t> bytes;
+};
+
+// An instruction on its way through the packer.
+struct PackJob {
+    // Bytes bound for L1: some from `packed`, and then zeros.
+    struct Output {
+        uint32_t address = 0;
+        uint32_t bytes = 0;
+        uint32_t zeros = 0;
+    };
+
+    // From start().
+    Issue issue;
+    uint32_t context = 0;
+    uint32_t cycles = 0;      // for which it occupies the packer
+    uint32_t interfaces = 0;  // a bit for each row to read
+    uint32_t rows = 0;        // how many those are
+    uint32_t first_row = 0;
+    uint32_t row_step = 0;
+    uint32_t first_mask_row = 0;
+    uint32_t first_mask_face = 0;
+    uint32_t columns = 0;      // a bit for each datum of a row that is packed
+    uint32_t row_datums = 0;   // how many those are, with the row's padding
+    uint32_t zero_datums = 0;  // after the rows
+    uint32_t zero_blocks = 0;  // the exponents that those have
+    uint32_t tile_word = 0;    // where in L1 the tile goes, if this job opens or moves it
+    bool opens_tile = false;
+    bool ends_tile = false;
+    bool holds_output = false;  // it stays in the packer until the next PACR starts
+    bool hangs = false;
+
+    // These are all false for most jobs, which then take the short way through each stage.
+    struct Unusual {
+        bool operator==(const Unusual&) const = default;
+
+        bool datums = false;    // they need work between the two conversions
+        bool may_move = false;  // the output waits until the tile's address has settled
+        bool moves_tile = false;
+        bool sets_register = false;
+    } unusual;
+    uint32_t register_address = 0;
+    uint32_t register_value = 0;
+
+    // From convert().
+    Output datums;
+    Output exponents;
+    uint32_t moved_by = 0;  // in bytes, modulo 2^32
+    Adder adder = Adder::None;
+    std::vector<PackedSection> compressed;
+    PackedRows packed;
+};
+
+}  // namespace tilesim
