@@ -140,21 +140,22 @@ Reply ConfigUnit::load(const Access& access) {
 }
 
 Reply ConfigUnit::store(const Access& access, uint32_t value) {
-    const unsigned word = (access.address - kAddress) / 4;
-    const unsigned window = word / state_.spec.config_words;
-    if (window >= kSharedWindows) {
-        return Reply::unmapped();
-    }
     if (access.cycle < access_free_at_) {
         return Reply::again_at(access_free_at_);
     }
     access_free_at_ = access.cycle + 1;
+    const bool written = write_window((access.address - kAddress) / 4, value, access.cycle, access.cause);
+    return written ? Reply::done() : Reply::unmapped();
+}
+
+bool ConfigUnit::write_window(unsigned word, uint32_t value, Cycle cycle, Cause cause) {
+    const unsigned window = word / state_.spec.config_words;
     for (unsigned state = 0; state < Config::kStates; ++state) {
         if (window == state || window == kBothStates) {
-            write_with_side_effects(state, word % state_.spec.config_words, value, access.cycle, access.cause);
+            write_with_side_effects(state, word % state_.spec.config_words, value, cycle, cause);
         }
     }
-    return Reply::done();
+    return window < kSharedWindows;
 }
 
 std::string ConfigUnit::describe(uint32_t address) const {

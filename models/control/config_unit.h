@@ -23,6 +23,9 @@ public:
     Reply store(const Access& access, uint32_t value) override;
     std::string describe(uint32_t address) const override;
 
+    // Writes a word at once, numbered as in the address window. False if no shared word has that number.
+    bool write_window(unsigned word, uint32_t value, Cycle cycle, Cause cause);
+
     // Notified when a program asks for a core's instruction cache to be emptied.
     std::function<void(Core)> invalidate_instructions = [](Core) {};
 

@@ -27,6 +27,16 @@ void write_gpr(TensixState& state, unsigned thread, unsigned index, uint32_t val
     state.write_watch.written(GprWindow::kAddress + 4 * index, 4 * (thread * kCount + 1), cycle);
 }
 
+uint16_t half_gpr(const TensixState& state, const Issue& issue, unsigned half) {
+    return state.gprs[issue.thread][half / 2] >> half % 2 * 16;
+}
+
+void write_half_gpr(TensixState& state, const Issue& issue, unsigned half, uint16_t value) {
+    const uint32_t changed = uint32_t{half_gpr(state, issue, half)} ^ value;
+    write_gpr(state, issue.thread, half / 2, state.gprs[issue.thread][half / 2] ^ changed << half % 2 * 16, issue.cycle,
+              issue);
+}
+
 Reply GprWindow::load(const Access& access) {
     const unsigned thread = thread_at(access);
     return thread < kThreadCount ? Reply::done(state_.gprs[thread][index_at(access.address)]) : Reply::unmapped();

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "models/control/gprs.h"
+#include "models/control/scalar_memory.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
 
@@ -31,22 +32,47 @@ void set_half_register(const Issue& issue, TensixState& state) {
     }
     // Programs pass all 16 bits as one operand, and let them spill into the next.
     const uint32_t value = op.value_high << 14 | op.value_low;
-    const FieldPlace half{static_cast<uint8_t>(op.half_register / 2), static_cast<uint8_t>(op.half_register % 2 * 16),
-                          16};
-    write_gpr(state, issue.thread, half.word, half.insert(state.gprs[issue.thread][half.word], value), issue.cycle,
-              issue);
+    write_half_gpr(state, issue, op.half_register, value);
 }
 
 }  // namespace
 
 Dispatch ScalarUnit::present(const Issue& issue) {
-    if (issue.cycle < free_at_) {
-        return Dispatch::retry_at(free_at_, Stall::ScalarBusy);
+    if (const Dispatch held = hold(issue); held.stall != Stall::None) {
+        return held;
     }
     state_.events.emit(InstructionIssued{issue});
     free_at_ = issue.cycle + execute(issue);
     state_.busy.scalar.busy_until(issue.thread, free_at_);
     return Dispatch::taken(free_at_);
+}
+
+// Says why the instruction cannot start now, if it cannot.
+Dispatch ScalarUnit::hold(const Issue& issue) {
+    Cycle start = free_at_;
+    switch (opcode_of(issue.word)) {
+        case Opcode::Atincget:
+        case Opcode::Atswap: start = std::max(start, atomics_free_at_); break;
+        case Opcode::Atcas:
+        case Opcode::Atincgetptr:
+            if (issue.cycle >= free_at_ && !attempt_succeeds(issue, state_)) {
+                start = free_at_ = issue.cycle + state_.timing.scalar_attempt_cycles;
+            }
+            break;
+        case Opcode::Flushdma: {
+            const uint32_t conditions = op::Flushdma::decode(issue.word).conditions;
+            auto& busy = state_.busy;
+            const std::array units = {&busy.scalar, &busy.unpacker[0], &busy.unpacker[1], &busy.packer};
+            for (unsigned bit = 0; bit < units.size(); ++bit) {
+                if (conditions == 0 || (conditions >> bit & 1) != 0) {
+                    start = std::max(start, units[bit]->idle_at(issue.thread, ActorId::Thread0 + issue.thread));
+                }
+            }
+            break;
+        }
+        default: break;
+    }
+    return issue.cycle < start ? Dispatch::retry_at(start, Stall::ScalarBusy) : Dispatch::taken(issue.cycle);
 }
 
 // Returns the cycles that the instruction takes.
@@ -61,7 +87,18 @@ Cycle ScalarUnit::execute(const Issue& issue) {
         case Opcode::Shiftdmareg:
         case Opcode::Cmpdmareg: return calculate(issue);
         case Opcode::Storereg:
-        case Opcode::Loadreg: return access_register(issue);
+        case Opcode::Loadreg:
+        case Opcode::Loadind:
+        case Opcode::Storeind: access_memory(issue, state_); return state_.timing.scalar_memory_cycles;
+        case Opcode::Atincget:
+        case Opcode::Atswap:
+            atomics_free_at_ = issue.cycle + state_.timing.scalar_atomic_interval;
+            state_.busy.scalar.busy_until(issue.thread, atomics_free_at_);
+            access_memory(issue, state_);
+            return state_.timing.scalar_memory_cycles;
+        case Opcode::Atcas:
+        case Opcode::Atincgetptr: access_memory(issue, state_); return state_.timing.scalar_attempt_cycles;
+        case Opcode::Flushdma: return 2;
         default: unmodelled(issue);
     }
 }
@@ -77,20 +114,6 @@ Cycle ScalarUnit::calculate(const Issue& issue) {
     }
     const bool two_reads = op.immediate == 0 && op.left / 4 != op.right / 4;
     return state_.timing.scalar_arithmetic_cycles + (two_reads ? 1 : 0);
-}
-
-Cycle ScalarUnit::access_register(const Issue& issue) {
-    const auto op = op::Storereg::decode(issue.word);
-    const Access access{issue.cycle, RegisterBus::kFirstAddress + 4 * op.address, Core::Host, issue};
-    const bool stores = opcode_of(issue.word) == Opcode::Storereg;
-    const Reply reply = stores ? state_.bus.store(access, state_.gprs[issue.thread][op.gpr]) : state_.bus.load(access);
-    if (reply.kind == Reply::Kind::Unmapped) {
-        state_.events.report(issue.cycle, issue, Rule::UndefinedOperand);
-    } else if (!stores) {
-        write_gpr(state_, issue.thread, op.gpr, reply.value, issue.cycle, issue);
-        state_.busy.scalar.busy_until(issue.thread, issue.cycle + state_.timing.load_register);
-    }
-    return state_.timing.scalar_memory_cycles;
 }
 
 }  // namespace tilesim

@@ -6,7 +6,7 @@
 
 namespace tilesim {
 
-// ThCon: arithmetic on the threads' GPRs, and register access. It is not pipelined, and holds its thread.
+// ThCon: arithmetic on the threads' GPRs, and accesses to registers and L1. It is not pipelined, and holds its thread.
 class ScalarUnit : public sc_core::sc_module, public BackendUnit {
 public:
     ScalarUnit(const sc_core::sc_module_name& name, TensixState& state) : sc_module(name), state_(state) {}
@@ -14,12 +14,13 @@ public:
     Dispatch present(const Issue& issue) override;
 
 private:
+    Dispatch hold(const Issue& issue);
     Cycle execute(const Issue& issue);
     Cycle calculate(const Issue& issue);
-    Cycle access_register(const Issue& issue);
 
     TensixState& state_;
     Cycle free_at_ = 0;
+    Cycle atomics_free_at_ = 0;
 };
 
 }  // namespace tilesim

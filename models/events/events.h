@@ -52,6 +52,7 @@ enum class Stall : uint8_t {
     ScalarBusy,
     ConfigBusy,
     SyncBusy,
+    MoverBusy,
     WaitGateLag,
 };
 std::string_view name_of(Stall stall);

@@ -116,12 +116,13 @@ WaitGate::Condition WaitGate::check_unit(unsigned bit) {
         case kSrcBWithUnpacker: return {bank(state_.src_b(), BankOwner::Unpacker), Stall::SrcBSpace};
         case kSrcAWithMatrix: return {bank(state_.src_a(), BankOwner::Matrix), Stall::SrcAData};
         case kSrcBWithMatrix: return {bank(state_.src_b(), BankOwner::Matrix), Stall::SrcBData};
+        case kMoverIdle: return {busy.mover_until, Stall::MoverBusy};
         case kVectorIdle: return {busy.vector.idle_at(thread_, self), Stall::VectorBusy};
         case kConfigIdle:
             return {
                 std::max({busy.config.idle_at(0, self), busy.config.idle_at(1, self), busy.config.idle_at(2, self)}),
                 Stall::ConfigBusy};
-        default: return {0, Stall::None};  // the mover never runs, and a core's store lands before its next push
+        default: return {0, Stall::None};  // a core's store lands before its next push
     }
 }
 

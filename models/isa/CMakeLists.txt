@@ -4,6 +4,7 @@ add_custom_command(
     OUTPUT ${generated}
     COMMAND "${PYTHON}" -B generator/generate.py blackhole "${TILESIM_GENERATED_DIR}"
     DEPENDS generator/generate.py generator/isa_table.py blackhole/instructions.yaml blackhole/config.yaml
+        blackhole/listing.yaml
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Generating the ISA headers")
 add_custom_target(tilesim_isa_headers DEPENDS ${generated})

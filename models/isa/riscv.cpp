@@ -25,7 +25,15 @@ enum class Form {
     Atomic,
     Csr,
     CsrImmediate,
-    Bare
+    Bare,
+    FloatLoad,
+    FloatStore,
+    FloatUnary,
+    FloatBinary,
+    FloatTernary,
+    FloatCompare,
+    FromFloat,
+    ToFloat
 };
 
 struct Encoding {
@@ -46,12 +54,26 @@ constexpr std::array<std::string_view, 32> kRegisterNames = {
     "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0",  "a1",  "a2", "a3", "a4", "a5",
     "a6",   "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6"};
 
+std::string float_register_name(unsigned index) {
+    if (index < 8 || index >= 28) {
+        return fmt::format("ft{}", index < 8 ? index : index - 20);
+    }
+    return index >= 10 && index < 18 ? fmt::format("fa{}", index - 10)
+                                     : fmt::format("fs{}", index < 10 ? index - 8 : index - 16);
+}
+
 const Encoding* find_encoding(uint32_t word) {
     const auto* found = std::ranges::find_if(kEncodings, [&](const Encoding& e) { return (word & e.mask) == e.match; });
     return found == std::end(kEncodings) ? nullptr : found;
 }
 
 }  // namespace
+
+FloatOperands::FloatOperands(uint32_t word)
+    : fd(word >> 7 & 31), fs1(word >> 15 & 31), fs2(word >> 20 & 31), fs3(word >> 27), half((word >> 26 & 1) != 0) {
+    const bool stores = (word & 0x20) != 0;
+    offset = static_cast<uint32_t>(static_cast<int32_t>(word) >> 25) << 5 | (stores ? fd : fs2);
+}
 
 RiscvInstruction decode_riscv(uint32_t word) {
     if ((word & 3) != 3) {  // the space that other cores give to compressed instructions
@@ -82,6 +104,14 @@ RiscvInstruction decode_riscv(uint32_t word) {
         case Form::Unary: return {op, rd, rs1, 0, 0};
         case Form::Csr: return {op, rd, rs1, 0, bits(31, 20)};
         case Form::CsrImmediate: return {op, rd, 0, 0, bits(19, 15) << 12 | bits(31, 20)};
+        case Form::FloatLoad:
+        case Form::FloatStore:
+        case Form::ToFloat: return {op, 0, rs1, 0, word};
+        case Form::FloatUnary:
+        case Form::FloatBinary:
+        case Form::FloatTernary: return {op, 0, 0, 0, word};
+        case Form::FloatCompare:
+        case Form::FromFloat: return {op, rd, 0, 0, word};
         case Form::Bare: break;
     }
     return {op, 0, 0, 0, 0};
@@ -96,7 +126,13 @@ std::string disassemble_riscv(uint32_t word, uint32_t pc) {
     if (encoding == nullptr) {
         return fmt::format(".word {:#010x}", word);
     }
-    const std::string_view name = encoding->mnemonic;
+    const FloatOperands floats(word);
+    std::string name(encoding->mnemonic);
+    std::ranges::replace(name, '#', floats.half ? 'h' : 's');
+    const std::string fd = float_register_name(floats.fd);
+    const std::string fs1 = float_register_name(floats.fs1);
+    const std::string fs2 = float_register_name(floats.fs2);
+    const auto offset = static_cast<int32_t>(floats.offset);
     const std::string_view rd = kRegisterNames[decoded.rd];
     const std::string_view rs1 = kRegisterNames[decoded.rs1];
     const std::string_view rs2 = kRegisterNames[decoded.rs2];
@@ -115,9 +151,18 @@ std::string disassemble_riscv(uint32_t word, uint32_t pc) {
         case Form::Atomic: return fmt::format("{} {},{},({})", name, rd, rs2, rs1);
         case Form::Csr: return fmt::format("{} {},{:#x},{}", name, rd, bits, rs1);
         case Form::CsrImmediate: return fmt::format("{} {},{:#x},{}", name, rd, bits & 0xfff, bits >> 12);
+        case Form::FloatLoad: return fmt::format("{} {},{}({})", name, fd, offset, rs1);
+        case Form::FloatStore: return fmt::format("{} {},{}({})", name, fs2, offset, rs1);
+        case Form::FloatUnary: return fmt::format("{} {},{}", name, fd, fs1);
+        case Form::FloatBinary: return fmt::format("{} {},{},{}", name, fd, fs1, fs2);
+        case Form::FloatTernary:
+            return fmt::format("{} {},{},{},{}", name, fd, fs1, fs2, float_register_name(floats.fs3));
+        case Form::FloatCompare: return fmt::format("{} {},{},{}", name, rd, fs1, fs2);
+        case Form::FromFloat: return fmt::format("{} {},{}", name, rd, fs1);
+        case Form::ToFloat: return fmt::format("{} {},{}", name, fd, rs1);
         case Form::Bare: break;
     }
-    return std::string(name);
+    return name;
 }
 
 }  // namespace tilesim

@@ -20,6 +20,15 @@ constexpr uint32_t or_combine_bytes(uint32_t a) {
     return (top_bits >> 7) * 0xff;
 }
 
+// Bit i goes to bit (i xor control).
+constexpr uint32_t reverse_groups(uint32_t a, uint32_t control) {
+    uint32_t result = 0;
+    for (unsigned bit = 0; bit < 32; ++bit) {
+        result |= (a >> bit & 1) << (bit ^ control);
+    }
+    return result;
+}
+
 struct Division {
     uint32_t result;
     Cycle cycles;

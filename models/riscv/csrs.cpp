@@ -6,7 +6,6 @@ namespace {
 constexpr uint32_t kStatus = 0x300;
 constexpr uint32_t kIsa = 0x301;
 constexpr uint32_t kCountInhibit = 0x320;
-constexpr uint32_t kConfiguration = 0x7c0;
 constexpr uint32_t kLastScratch = 0x7c6;
 constexpr uint32_t kHartId = 0xf14;
 
@@ -27,7 +26,7 @@ unsigned half_shift(uint32_t number) { return (number & kHighHalf) != 0 ? 32 : 0
 
 }  // namespace
 
-Csrs::Csrs() : plain_{{kCountInhibit, 0}, {kConfiguration, 16U << 13}} {
+Csrs::Csrs() : plain_{{kFloatStatus, 0}, {kCountInhibit, 0}, {kConfiguration, 16U << 13}} {
     for (uint32_t number = kConfiguration + 1; number <= kLastScratch; ++number) {
         plain_[number] = 0;
     }
@@ -50,7 +49,7 @@ void Csrs::write(uint32_t number, uint32_t value, Counts counts) {
         const uint64_t change = uint64_t{value} - read(number, counts).value_or(0);
         written_offsets_.*counter_of(number) += change << half_shift(number);
     } else if (plain_.contains(number)) {
-        plain_[number] = value;
+        plain_[number] = number == kFloatStatus ? value & 0xff : value;
     }
 }
 

@@ -19,11 +19,17 @@ public:
 
     Csrs();
 
+    void raise_float_flags(uint32_t flags) { plain_[kFloatStatus] |= flags; }
+    uint32_t configuration() const { return plain_.at(kConfiguration); }
+
     // Empty for a CSR that is not modelled.
     std::optional<uint32_t> read(uint32_t number, Counts counts) const;
     void write(uint32_t number, uint32_t value, Counts counts);
 
 private:
+    static constexpr uint32_t kFloatStatus = 0x003;
+    static constexpr uint32_t kConfiguration = 0x7c0;
+
     std::map<uint32_t, uint32_t> plain_;
     Counts written_offsets_{};
 };

@@ -153,6 +153,9 @@ Cycle RiscvCore::execute() {
             case RiscvOp::SextH: result(as_signed(a << 16) >> 16); break;
             case RiscvOp::ZextH: result(a & 0xffff); break;
             case RiscvOp::OrcB: result(or_combine_bytes(a)); break;
+            case RiscvOp::Pack: result((a & 0xffff) | b << 16); break;
+            case RiscvOp::Brev8: result(reverse_groups(a, 7)); break;
+            case RiscvOp::Grevi: result(reverse_groups(a, imm)); break;
             case RiscvOp::Rev8: result(__builtin_bswap32(a)); break;
 
             case RiscvOp::Jal: goes_on = jump(pc + imm); break;
@@ -204,7 +207,7 @@ Cycle RiscvCore::execute() {
                     return outcome.cycle;
                 }
                 break;
-            default: __builtin_unreachable();
+            default: goes_on = finish([&] { return execute_float(slot.instruction, a); });
         }
         if (!goes_on) {
             return std::max(resume_at, cycle);

@@ -65,10 +65,11 @@ RiscvCore::Outcome RiscvCore::store(uint32_t address, uint32_t value, unsigned b
         std::memcpy(local, &value, bytes);
         return {cycle_ + 1, 0, 0, true};
     }
-    if (bytes != 4 && state_.bus.find(address, core_) != nullptr) {
+    if (const auto* page = bytes == 4 ? nullptr : state_.bus.find(address, core_);
+        page != nullptr && !page->block->takes_narrow_stores()) {
         throw Unmodelled(fmt::format("a {}-byte store to {} is not modelled", bytes, describe(address)), origin());
     }
-    const Reply reply = state_.bus.store({cycle_, address, core_, origin()}, value);
+    const Reply reply = state_.bus.store({cycle_, address, core_, origin(), bytes}, value);
     if (reply.kind != Reply::Kind::Steady) {
         return refused(reply, address);
     }

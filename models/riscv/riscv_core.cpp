@@ -11,10 +11,10 @@ namespace {
 
 constexpr uint8_t kDiscardedResult = 32;
 
-// The card has parts of the floating-point and vector extensions.
-bool is_float_or_vector(uint32_t word) {
-    const uint32_t opcode = word & 0x7f;
-    return opcode == 0x07 || opcode == 0x27 || (opcode & 0x73) == 0x43 || opcode == 0x53 || opcode == 0x57;
+// TRISC2 has part of the vector extension, whose loads and stores share opcodes with the floating-point ones.
+bool is_vector(uint32_t word) {
+    const uint32_t width = word >> 12 & 7;
+    return (word & 0x7f) == 0x57 || ((word & 0x5f) == 0x07 && (width == 0 || width > 4));
 }
 
 }  // namespace
@@ -35,6 +35,8 @@ void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     pc_ = pc & ~3U;
     cycle_ = cycle;
     x_ = {};
+    f_ = {};
+    float_ready_at_ = {};
     ready_at_ = {};
     csrs_ = {};
     std::ranges::fill(local_ram_, 0);
@@ -79,10 +81,9 @@ RiscvCore::Outcome RiscvCore::decode(Slot& slot) {
     const bool is_tensix = instruction.op == RiscvOp::Tensix;
     if (instruction.op == RiscvOp::Unknown ||
         (is_tensix && instruction_info(instruction.immediate).unit == Unit::Invalid)) {
-        if (is_float_or_vector(word) && is_turn(cycle_)) {
+        if (core_ == Core::Trisc2 && is_vector(word) && is_turn(cycle_)) {
             throw Unmodelled(
-                fmt::format("the RISC-V floating-point or vector instruction {:#010x} is not modelled ({})", word,
-                            name_of(core_)),
+                fmt::format("the RISC-V vector instruction {:#010x} is not modelled ({})", word, name_of(core_)),
                 origin());
         }
         return stop(Rule::IllegalInstruction, fmt::format("The word at {:#x} is {:#010x}.", pc_, word));

@@ -60,6 +60,9 @@ private:
     // execute.cpp
     Cycle execute();
 
+    // execute_float.cpp
+    Outcome execute_float(const RiscvInstruction& instruction, uint32_t integer);
+
     // memory_access.cpp
     Outcome load(uint32_t address, unsigned bytes);
     Outcome store(uint32_t address, uint32_t value, unsigned bytes);
@@ -81,6 +84,8 @@ private:
     uint64_t retired_ = 0;
     RiscvRegisters x_{};
     std::array<Cycle, std::tuple_size_v<RiscvRegisters>> ready_at_{};
+    std::array<uint32_t, 32> f_{};
+    std::array<Cycle, 32> float_ready_at_{};
     uint32_t blocked_on_ = 0;
     std::vector<uint8_t> local_ram_;
     ZeroedMemory code_;

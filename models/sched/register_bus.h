@@ -10,12 +10,13 @@
 
 namespace tilesim {
 
-// A 32-bit access to a memory-mapped register, made in the client's turn.
+// An access to a memory-mapped register, made in the client's turn.
 struct Access {
     Cycle cycle;
     uint32_t address;
     Core client;  // Host for the NoC and the scalar unit, which see the same registers
     Cause cause;
+    uint32_t bytes = 4;  // a load always asks for the whole word, and a store is narrower only if the block allows
 };
 
 struct Reply {
@@ -46,6 +47,8 @@ public:
 
     virtual Reply load(const Access& access) = 0;
     virtual Reply store(const Access& access, uint32_t value) = 0;
+
+    virtual bool takes_narrow_stores() const { return false; }
 
     // Names a register for messages.
     virtual std::string describe(uint32_t address) const = 0;

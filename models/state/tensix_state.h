@@ -46,16 +46,16 @@ struct TensixState {
     ExponentStatistics packed_exponents;
 
     // Each unit keeps its entry up to date.
-    struct {
-        Occupancy scalar;
-        std::array<Occupancy, 2> unpacker;
-        Occupancy packer;
-        Occupancy matrix;
-        Occupancy vector;
-        Occupancy config;
-    } busy{Occupancy(scheduler), {Occupancy(scheduler), Occupancy(scheduler)},
-           Occupancy(scheduler), Occupancy(scheduler),
-           Occupancy(scheduler), Occupancy(scheduler)};
+    struct Busy {
+        Scheduler& scheduler;
+        Occupancy scalar{scheduler};
+        std::array<Occupancy, 2> unpacker{Occupancy(scheduler), Occupancy(scheduler)};
+        Occupancy packer{scheduler};
+        Occupancy matrix{scheduler};
+        Occupancy vector{scheduler};
+        Occupancy config{scheduler};
+        Cycle mover_until = 0;  // for all threads alike
+    } busy{scheduler};
 
     SrcFile& src_a() { return src[0]; }
     SrcFile& src_b() { return src[1]; }

@@ -25,6 +25,7 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec
                       {Unit::Config, &config_},
                       {Unit::Scalar, &scalar_},
                       {Unit::Misc, &misc_},
+                      {Unit::Mover, &mover_},
                       {Unit::Unpacker, &unpackers_},
                       {Unit::Matrix, &matrix_},
                       {Unit::Vector, &vector_},
@@ -59,7 +60,7 @@ void TensixTile::map_registers() {
     const Timing& timing = state.timing;
     constexpr uint32_t kPage = 0x1000;
     RegisterBus& bus = state.bus;
-    bus.map(TileControl::kTdmaAddress, kPage, control_, tensix_cores, timing.load_tensix);
+    bus.map(Mover::kAddress, kPage, mover_, tensix_cores, timing.load_tensix);
     bus.map(TileControl::kAddress, 2 * kPage, control_, everyone, timing.load_register);
     bus.map(NocInterface::kAddress, NocInterface::kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone,
             timing.load_register);
@@ -68,6 +69,7 @@ void TensixTile::map_registers() {
     bus.map(ThreadRegisters::kMopAddress, kPage, thread_registers_, triscs, timing.load_sync);
     bus.map(ThreadRegisters::kSyncAddress, kPage, thread_registers_, tensix_cores, timing.load_sync);
     bus.map(ThreadRegisters::kSyncAddress + 0x10000, 0x20000, thread_registers_, {Brisc}, timing.load_sync);
+    bus.map(DstWindow::kAddress, DstWindow::kBytes, dst_window_, triscs, timing.load_tensix);
     bus.map(GprWindow::kAddress, kPage, gprs_, tensix_cores, timing.load_tensix);
     bus.map(Mailboxes::kAddress, Mailboxes::kCores * Mailboxes::kBytesEach, mailboxes_, tensix_cores, timing.load_sync);
     bus.map(ConfigUnit::kAddress, kPage, config_, tensix_cores, timing.load_tensix);

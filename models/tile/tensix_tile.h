@@ -8,12 +8,14 @@
 #include "models/control/config_unit.h"
 #include "models/control/gprs.h"
 #include "models/control/misc_unit.h"
+#include "models/control/mover.h"
 #include "models/control/scalar_unit.h"
 #include "models/frontend/thread_registers.h"
 #include "models/math/matrix_unit.h"
 #include "models/noc/noc_interface.h"
 #include "models/packer/packer.h"
 #include "models/sfpu/vector_unit.h"
+#include "models/tile/dst_window.h"
 #include "models/tile/mailboxes.h"
 #include "models/tile/stream_registers.h"
 #include "models/tile/tile_control.h"
@@ -48,6 +50,7 @@ private:
     ConfigUnit config_{"config", state};
     ScalarUnit scalar_{"scalar", state};
     MiscUnit misc_{"misc", state};
+    Mover mover_{"mover", state, config_};
     Unpackers unpackers_{"unpackers", state};
     MatrixUnit matrix_{"matrix", state};
     VectorUnit vector_{"vector", state};
@@ -59,6 +62,7 @@ private:
     TileControl control_{state, cores_};
     ThreadRegisters thread_registers_{threads_, sync_};
     GprWindow gprs_{state};
+    DstWindow dst_window_{state};
     Mailboxes mailboxes_{state};
     StreamRegisters streams_{state};
     std::vector<LocalRamWindow> local_rams_;

@@ -20,9 +20,8 @@ enum Register : uint32_t {
 };
 
 // These save power and change nothing else.
-constexpr uint32_t kClockGating[] = {TileControl::kTdmaAddress + 0x24, TileControl::kTdmaAddress + 0x28,
-                                     TileControl::kAddress + 0x70,     TileControl::kAddress + 0x74,
-                                     TileControl::kAddress + 0x7C,     TileControl::kAddress + 0x240,
+constexpr uint32_t kClockGating[] = {TileControl::kAddress + 0x70, TileControl::kAddress + 0x74,
+                                     TileControl::kAddress + 0x7C, TileControl::kAddress + 0x240,
                                      TileControl::kAddress + 0x244};
 
 }  // namespace
@@ -72,7 +71,7 @@ std::string TileControl::describe(uint32_t address) const {
     switch (address) {
         case kSoftReset: return "the soft reset register";
         case kDebugFeatures: return "the debug feature register";
-        default: return address < kAddress ? "a TDMA register" : "a tile control register";
+        default: return "a tile control register";
     }
 }
 
@@ -109,7 +108,7 @@ Reply LocalRamWindow::load(const Access& access) {
 }
 
 Reply LocalRamWindow::store(const Access& access, uint32_t value) {
-    std::memcpy(&ram_[access.address % ram_.size()], &value, sizeof value);
+    std::memcpy(&ram_[access.address % ram_.size()], &value, access.bytes);
     return Reply::done();
 }
 

@@ -10,7 +10,6 @@ namespace tilesim {
 // The tile's control and debug registers: soft reset, reset addresses, the wall clock and the debug features.
 class TileControl : public RegisterBlock {
 public:
-    static constexpr uint32_t kTdmaAddress = 0xFFB11000;
     static constexpr uint32_t kAddress = 0xFFB12000;
 
     TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> cores);
@@ -39,6 +38,7 @@ public:
 
     Reply load(const Access& access) override;
     Reply store(const Access& access, uint32_t value) override;
+    bool takes_narrow_stores() const override { return true; }
     std::string describe(uint32_t /*address*/) const override { return "a core's local RAM"; }
 
 private:

@@ -26,7 +26,8 @@ std::string run(std::vector<std::string> command) {
 std::string build(const TemporaryFolder& folder, const std::string& source, uint32_t address) {
     const std::string stem = folder.path() / "program";
     write_atomically(stem + ".s", {".globl _start\n_start:\n", source, "\n"});
-    run({"as", "-march=rv32imaf_zicsr_zifencei_zba_zbb", "-mabi=ilp32", "-mno-relax", stem + ".s", "-o", stem + ".o"});
+    run({"as", "-march=rv32imaf_zicsr_zifencei_zfh_zba_zbb_zbkb", "-mabi=ilp32", "-mno-relax", stem + ".s", "-o",
+         stem + ".o"});
     run({"ld", "-melf32lriscv", fmt::format("-Ttext={:#x}", address), stem + ".o", "-o", stem + ".elf"});
     return stem + ".elf";
 }

@@ -23,7 +23,7 @@ def host_instructions(instructions: list[Instruction]) -> Iterator[str]:
 
 def host_instruction_rows(instructions: list[Instruction]) -> Iterator[str]:
     for op in instructions:
-        operands = ", ".join(f'{{"{arg.name}", {arg.shift}, {arg.width}}}' for arg in op.operands)
+        operands = ", ".join(f'{{"{arg.name}", {arg.shift}, {arg.width}}}' for arg in op.listed_operands)
         yield f'table[{op.opcode:#x}] = {{"{op.mnemonic}", Unit::{op.unit}, {{{{{operands}}}}}, {len(op.operands)}}};'
 
 

@@ -23,6 +23,12 @@ class Instruction:
     opcode: int
     unit: str
     operands: list[Operand]
+    listing_order: list[str]
+
+    @property
+    def listed_operands(self) -> list[Operand]:
+        rank = {name: index for index, name in enumerate(self.listing_order)}
+        return sorted(self.operands, key=lambda operand: rank.get(operand.name, len(rank)))
 
     @property
     def type_name(self) -> str:
@@ -66,8 +72,15 @@ def parse_family(pattern: str, layout: str, per_thread: bool) -> FieldFamily:
 
 def read_instructions(chip: Path) -> list[Instruction]:
     table = yaml.safe_load((chip / "instructions.yaml").read_text())
+    orders = yaml.safe_load((chip / "listing.yaml").read_text())
     return [
-        Instruction(mnemonic, opcode, unit, [parse_operand(text) for text in operands.split()])
+        Instruction(
+            mnemonic,
+            opcode,
+            unit,
+            [parse_operand(text) for text in operands.split()],
+            orders.get(mnemonic, orders.get(unit, [])),
+        )
         for mnemonic, (opcode, unit, operands) in table.items()
     ]
 

@@ -28,6 +28,9 @@ RULE(NocMisaligned, "noc-alignment", Error, Documented, "NoC/Alignment.md",
 RULE(NocBadRequest, "noc-request", Error, Documented, "NoC/MemoryMap.md",
      "A NoC transfer is empty or reaches outside its memory. The model completes it without moving data.",
      "Check the length and both addresses.")
-RULE(UndefinedOperand, "undefined-operand", Error, Documented, "BITWOPDMAREG.md, SHIFTDMAREG.md, CMPDMAREG.md, STOREREG.md",
-     "An operand selects nothing that the scalar unit defines. The model ignores the instruction.",
-     "Check the operation number or the register address.")
+RULE(UndefinedOperand, "undefined-operand", Error, Documented, "BITWOPDMAREG.md, STOREREG.md, LOADIND.md, Mover.md",
+     "An operation or address is outside what the scalar unit or the mover defines. The model ignores the request.",
+     "Check the operation number and the addresses.")
+RULE(DstAccessFormat, "dst-access-format", Error, Documented, "Dst.md, RISCV access",
+     "The size of a core's access to Dst does not suit the format chosen for it, which is undefined.",
+     "Set RISC_DEST_ACCESS_CTRL's fmt first, and access one datum at a time from TRISC0 and TRISC1.")

@@ -22,14 +22,17 @@ TEST(RiscvDisassembly, AgreesWithObjdumpOnRandomOperands) {
     std::mt19937 random(1);
     std::vector<uint32_t> words;
     const auto add = [&](std::string_view form, uint32_t mask, uint32_t match) {
-        // objdump spells out fence sets, memory orders and the names of standard CSRs.
+        // objdump spells out fence sets, memory orders, rounding modes and standard CSRs, and lacks grevi.
         for (int i = 0; i < 20 && form != "Bare"; ++i) {
             uint32_t word = match | (random() & ~mask);
+            const bool rounds = (mask & 0x7000) == 0 && form.find("Float") != std::string_view::npos;
+            word |= rounds && match != 0x40200053 ? 0x7000 : 0;
+            word &= match == 0x40200053 ? ~0x7000U : ~0U;
             word &= form == "Atomic" ? ~(3U << 25) : ~0U;
             words.push_back(form.starts_with("Csr") ? (word & 0x007fffff) | 0x7c000000 : word);
         }
     };
-#define RISCV_OP(name, mnemonic, form, mask, match) add(#form, mask, match);
+#define RISCV_OP(name, mnemonic, form, mask, match) add(RiscvOp::name == RiscvOp::Grevi ? "Bare" : #form, mask, match);
 #include "models/isa/riscv_ops.inc"
 #undef RISCV_OP
     const std::vector<std::string> expected = test::reference_disassembly(words);
@@ -43,16 +46,17 @@ TEST(RiscvDisassembly, ShowsAnInlineTensixInstruction) {
     // SEMPOST is opcode 0xa4 with its mask from bit 2, and the word is rotated left by two.
     EXPECT_EQ(disassemble_riscv(0x90000022, 0), "SEMPOST semaphores=2");
     EXPECT_EQ(disassemble_riscv(0xffffffff, 0), ".word 0xffffffff");
+    EXPECT_EQ(disassemble_tensix(0x84012345), "SFPMAD vd=4 va=1 vb=2 vc=3 mode=5") << "the vendor's order";
     EXPECT_EQ(disassemble_tensix(0x07000000), "INVALID 0x07000000");
 }
 
-TEST(TensixTable, OperandsDescendWithoutOverlap) {
+TEST(TensixTable, OperandsDoNotOverlap) {
     for (uint32_t opcode = 0; opcode < 256; ++opcode) {
         const InstructionInfo& info = instruction_info(opcode << 24);
-        unsigned below = 24;
+        uint32_t used = 0xff000000;
         for (const OperandInfo& operand : info.operands()) {
-            EXPECT_LE(operand.shift + operand.width, below) << info.mnemonic << " " << operand.name;
-            below = operand.shift;
+            EXPECT_EQ(operand.extract(used), 0) << info.mnemonic << " " << operand.name;
+            used |= operand.extract(~0U) << operand.shift;
         }
     }
 }

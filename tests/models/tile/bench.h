@@ -23,6 +23,11 @@ std::string tensix(const Ops&... ops) {
     return (fmt::format(".word {:#x}\n", std::rotl(ops.encode(), 2)) + ...);
 }
 
+inline std::string set_gpr(uint32_t index, uint32_t value) {
+    return tensix(op::Setdmareg{.value_low = value & 0xffff, .half_register = 2 * index},
+                  op::Setdmareg{.value_low = value >> 16, .half_register = 2 * index + 1});
+}
+
 // Runs assembly programs on a chip, and records what the threads issue.
 // A program may use `out REGISTER` to append a result, `put ADDRESS, VALUE`, `show ADDRESS`, `idle CYCLES` and `drain`.
 class Bench : public Observer {

@@ -76,6 +76,9 @@ const std::vector<Operation>& operations() {
         {"rol a2, a0, a1", RESULT(a * (kTwoTo32 + 1) * power(b) / kTwoTo32)},
         {"ror a2, a0, a1", RESULT(a * (kTwoTo32 + 1) / power(b))},
         {"rori a2, a0, 5", RESULT(a * (kTwoTo32 + 1) / 32)},
+        {"pack a2, a0, a1", RESULT(a % 65536 + b * 65536)},
+        {"andi a2, a0, 3; brev8 a2, a2", RESULT(a % 2 * 128 + (a & 2) * 32)},
+        {".insn i 0x13, 5, a2, a0, 0x690", RESULT(a * (kTwoTo32 + 1) / 65536)},
         {"clz a2, a0", RESULT(zeros_from(a, 31, -1))},
         {"ctz a2, a0", RESULT(zeros_from(a, 0, 1))},
         {"cpop a2, a0", RESULT(std::bitset<32>(a).count())},
@@ -227,6 +230,7 @@ TEST(Riscv, FaultsStopTheCoreWithAFinding) {
         {"put 0xFFB01000, 1", Rule::UnmappedAccess},
         {"put 0xFFE50000, 0x02000000", Rule::UnmappedAccess},
         {"li a0, 0xFFB00000; amoadd.w a0, a0, (a0)", Rule::UnmappedAccess},
+        {"fdiv.s f0, f0, f0", Rule::IllegalInstruction},
         {"ebreak", Rule::CoreHalted},
     };
     for (const auto& [source, rule] : cases) {
@@ -243,8 +247,8 @@ TEST(Riscv, AMisalignedAccessRoundsDown) {
 }
 
 TEST(Riscv, WhatTheCardHasAndTheModelLacksIsUnmodelled) {
-    for (const char* source : {"fadd.s f0, f0, f0", "csrr a0, 0xbc0", "show 0xFFB12120", "show 0xFFB40100"}) {
-        EXPECT_THROW(Bench().run(Core::Trisc1, source), Unmodelled) << source;
+    for (const char* source : {".word 0x02000057", "csrr a0, 0xbc0", "show 0xFFB12120", "show 0xFFB40100"}) {
+        EXPECT_THROW(Bench().run(Core::Trisc2, source), Unmodelled) << source;
     }
 }
 

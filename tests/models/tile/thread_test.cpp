@@ -31,11 +31,6 @@ std::string program_mop(const std::array<uint32_t, 9>& registers) {
     return source;
 }
 
-std::string set_gpr(uint32_t index, uint32_t value) {
-    return tensix(op::Setdmareg{.value_low = value & 0xffff, .half_register = 2 * index},
-                  op::Setdmareg{.value_low = value >> 16, .half_register = 2 * index + 1});
-}
-
 std::vector<uint32_t> issued_by(const std::string& source) {
     Bench bench;
     bench.run(Core::Trisc1, source);
