@@ -6,6 +6,7 @@
 //   3. writes soft_reset_launch to soft_reset_register. BRISC starts at address 0 and releases the other cores;
 //   4. polls the word at done_address until it reads done_value. Every output has landed by then;
 //   5. reads the outputs, and the LaunchStatus at status_address for kernel_cycles().
+// For another kernel it writes soft_reset_hold and starts again. That resets the RISC-V cores, and nothing of Tensix.
 #pragma once
 
 #include <stddef.h>  // NOLINT(modernize-deprecated-headers): the cross compiler has no C++ library
@@ -26,6 +27,7 @@ constexpr uint32_t buffer_alignment = 64;
 
 constexpr uint32_t soft_reset_register = 0xFFB121B0;
 constexpr uint32_t soft_reset_launch = 0x47000;
+constexpr uint32_t soft_reset_hold = 0x47800;
 
 constexpr uint32_t launch_message_version = 1;
 constexpr uint32_t done_value = 0xD09E;
@@ -87,6 +89,7 @@ struct LaunchMessage {
     LaunchStatus status{};
     uint32_t version = launch_message_version;
     NocCoordinates worker{};
+    uint32_t earlier_kernels = 0;
     uint32_t stream_count = 0;
     TensorStream streams[circular_buffer_count]{};
     CircularBuffer buffers[circular_buffer_count]{};  // by circular buffer index

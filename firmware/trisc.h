@@ -20,7 +20,17 @@ constexpr uint32_t this_thread = 2;
 // The unpack thread consumes from these, and the pack thread produces into them.
 inline BufferCursor cursors[circular_buffer_count];
 
+// tt-metal's firmware clears these before each kernel. All else that an earlier kernel left stays.
+ALWI void clear_debug_features_and_sources() {
+    constexpr uint32_t both_banks = 1, both_registers = 3;
+    word_at(debug_feature_register) = 0;
+    TTI_ZEROSRC(0, 0, both_banks, both_registers);
+}
+
 ALWI void prepare_thread() {
+    if (this_thread == 0 && launch_message().earlier_kernels != 0) {
+        clear_debug_features_and_sources();
+    }
 #ifdef TRISC_MATH
     constexpr uint32_t all_rows = 3;
     TTI_ZEROACC(all_rows, 0, 0, 0, 0);

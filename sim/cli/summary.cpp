@@ -45,7 +45,7 @@ public:
         std::vector<ReportedFinding> entries;
         for (const ReportedFinding& finding : findings) {
             const auto same = std::ranges::find_if(entries, [&](const ReportedFinding& entry) {
-                return entry.rule == finding.rule && entry.thread == finding.thread &&
+                return entry.rule == finding.rule && entry.kernel == finding.kernel && entry.thread == finding.thread &&
                        entry.source.line == finding.source.line && entry.source.file == finding.source.file;
             });
             if (same == entries.end()) {
@@ -103,6 +103,14 @@ public:
         text += comparison.wrong > comparison.first_wrong.size() ? "  ...\n\n" : "\n";
     }
 
+    void add_kernels(const std::vector<KernelResult>& kernels) {
+        for (const KernelResult& kernel : kernels) {
+            if (!kernel.name.empty() && kernel.cycles) {
+                text += fmt::format("{}: {}\n", printable(kernel.name), counted(*kernel.cycles, "cycle"));
+            }
+        }
+    }
+
     void add_verdict(const RunResult& result) {
         std::vector<std::string> facts;
         for (const auto& [count, noun] : {std::pair{wrong_outputs_, "wrong output"},
@@ -145,7 +153,8 @@ private:
                             finding.declared ? "; the job declares it" : "");
         text += wrapped("  ", finding.message);
         add_source(finding.source, 2);
-        text += fmt::format("  {}, cycle {}{}: {}\n", finding.thread, with_commas(finding.cycle),
+        text += fmt::format("  {}{}, cycle {}{}: {}\n", finding.kernel.empty() ? "" : printable(finding.kernel) + ", ",
+                            finding.thread, with_commas(finding.cycle),
                             finding.count > 1 ? fmt::format(" (first of {})", with_commas(finding.count)) : "",
                             finding.instruction);
         text += wrapped("  advice: ", finding.advice) + "\n";
@@ -173,6 +182,7 @@ std::string summary(const RunResult& result, const std::filesystem::path& folder
             summary.add_comparison(output, *output.comparison);
         }
     }
+    summary.add_kernels(result.kernels);
     summary.add_verdict(result);
     summary.text += fmt::format("files  {}: {}\n", printable(display_path(folder / "")), fmt::join(result.files, ", "));
     return summary.text;

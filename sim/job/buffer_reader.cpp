@@ -152,12 +152,13 @@ void read_circular_buffer(const Node& node, Buffer& buffer) {
         node["memory"] ? static_cast<Memory>(node["memory"].choice("memory", {"dram", "l1"})) : buffer.memory;
     buffer.unpack_to_dest = node["unpack_to_dest"].flag();
     if (buffer.is_output) {
-        refuse(node, {"input", "fill"}, "a circular buffer has one producer, so an output cannot also be an input");
+        refuse(node, {"input", "fill", "from"},
+               "a circular buffer has one producer, so an output cannot also be an input");
     }
 }
 
 void read_fixed_buffer(const Node& node, Buffer& buffer) {
-    refuse(node, {"cb", "pages", "memory", "unpack_to_dest"},
+    refuse(node, {"cb", "pages", "memory", "unpack_to_dest", "from"},
            "this key is for jobs with \"compute\"; give an \"address\" in L1");
     buffer.address = node.required("address").integer(0, UINT32_MAX);
     if (buffer.codec != nullptr) {
@@ -166,11 +167,35 @@ void read_fixed_buffer(const Node& node, Buffer& buffer) {
     }
 }
 
+// The tiles stay where the earlier kernel left them, and are read as they are.
+void read_origin(const Node& node, Buffer& buffer, const Job& job) {
+    refuse(node, {"input", "fill", "shape", "pad", "memory"}, "with \"from\", the earlier output decides this");
+    Names names;
+    std::vector<size_t> places;
+    for (size_t place = 0; place < job.buffers.size(); ++place) {
+        if (job.buffers[place].is_output && job.buffers[place].kernel < buffer.kernel) {
+            names.push_back(job.buffers[place].name);
+            places.push_back(place);
+        }
+    }
+    if (names.empty()) {
+        node["from"].fail("no earlier kernel has an output");
+    }
+    const Buffer& origin = job.buffers[buffer.from.emplace(places[node["from"].choice("earlier output", names)])];
+    if (origin.codec->tile_bytes != buffer.codec->tile_bytes) {
+        node["format"].fail(fmt::format("\"{}\" holds {} tiles of {} bytes, and these have {}", origin.name,
+                                        name_of(origin.codec->format), origin.codec->tile_bytes,
+                                        buffer.codec->tile_bytes));
+    }
+    buffer.shape = origin.shape;
+}
+
 Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     check_name(node);
     node.allow_keys({"cb", "format", "pages", "input", "fill", "shape", "output", "expect", "atol", "rtol",
-                     "unpack_to_dest", "memory", "pad", "address", "stride", "bytes"});
+                     "unpack_to_dest", "memory", "pad", "address", "stride", "bytes", "from"});
     Buffer buffer{.name = node.key(), .origin = node.place()};
+    buffer.kernel = job.elf ? 0 : job.kernels.size() - 1;
     buffer.codec = read_format(node.required("format"), job.elf.has_value());
     buffer.is_output = node["output"].flag();
     if (!buffer.is_output) {
@@ -178,28 +203,33 @@ Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     }
     buffer.tolerance = {read_tolerance(node["atol"]), read_tolerance(node["rtol"])};
     job.elf ? read_fixed_buffer(node, buffer) : read_circular_buffer(node, buffer);
-    buffer.codec == nullptr ? read_raw_bytes(node, buffer, job) : read_tensors(node, buffer, job, tensors);
+    if (node["from"]) {
+        read_origin(node, buffer, job);
+    } else {
+        buffer.codec == nullptr ? read_raw_bytes(node, buffer, job) : read_tensors(node, buffer, job, tensors);
+    }
     return buffer;
 }
 
 }  // namespace
 
-std::vector<Buffer> read_buffers(const Node& node, Job& job) {
-    std::vector<Buffer> buffers;
+void read_buffers(const Node& node, Job& job) {
     TensorsByPath tensors;
     for (const Node& member : node.members()) {
         if (!member) {
             continue;
         }
         Buffer buffer = read_buffer(member, job, tensors);
-        for (const Buffer& other : buffers) {
-            if (job.compute && other.cb == buffer.cb) {
+        for (const Buffer& other : job.buffers) {
+            if (other.is_output && buffer.is_output && other.name == buffer.name) {
+                member.fail("an earlier kernel has an output of this name, and each needs a file of its own");
+            }
+            if (!job.elf && other.kernel == buffer.kernel && other.cb == buffer.cb) {
                 member["cb"].fail(fmt::format("circular buffer {} already belongs to \"{}\"", buffer.cb, other.name));
             }
         }
-        buffers.push_back(std::move(buffer));
+        job.buffers.push_back(std::move(buffer));
     }
-    return buffers;
 }
 
 }  // namespace tilesim

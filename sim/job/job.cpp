@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "models/events/unmodelled.h"
 #include "sim/job/files.h"
 #include "sim/job/job_parts.h"
@@ -12,6 +14,7 @@ namespace {
 
 constexpr uint64_t kJobVersion = 1;
 constexpr uint64_t kMaxJobBytes = 4 << 20;
+constexpr size_t kMaxKernels = 256;
 
 std::vector<std::string> read_rule_ids(const Node& node) {
     Names known;
@@ -56,7 +59,31 @@ TraceOptions read_trace(const Node& node) {
     return options;
 }
 
+void read_kernel(const Node& node, Job& job) {
+    job.kernels.push_back(read_compute(node.required("compute"), job));
+    read_buffers(node["buffers"], job);
+}
+
+void read_sequence(const Node& node, Job& job) {
+    const std::vector<Node> items = node.items();
+    if (items.empty() || items.size() > kMaxKernels) {
+        node.fail(fmt::format("a job has 1 to {} kernels, and this one has {}", kMaxKernels, items.size()));
+    }
+    for (const Node& item : items) {
+        item.allow_keys({"name", "compute", "buffers"});
+        read_kernel(item, job);
+        job.kernels.back().name =
+            item["name"] ? item["name"].text() : fmt::format("kernels.{}", job.kernels.size() - 1);
+    }
+}
+
 }  // namespace
+
+std::vector<Buffer> Job::buffers_of(size_t kernel) const {
+    std::vector<Buffer> own;
+    std::ranges::copy_if(buffers, std::back_inserter(own), [&](const Buffer& each) { return each.kernel == kernel; });
+    return own;
+}
 
 Job read_job(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
     Document document(file, read_file(file, kMaxJobBytes));
@@ -67,13 +94,17 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     if (const Node version = root["version"]; version && version.integer(0, UINT32_MAX) != kJobVersion) {
         version.fail(fmt::format("this tilesim reads job files of version {}", kJobVersion));
     }
-    root.allow_keys(
-        {"version", "description", "chip", "compute", "elf", "buffers", "max_cycles", "expect_findings", "trace"});
+    root.allow_keys({"version", "description", "chip", "compute", "kernels", "elf", "buffers", "max_cycles",
+                     "expect_findings", "trace"});
     if (const Node chip = root["chip"]; chip && chip.choice("chip", {"blackhole", "wormhole"}) != 0) {
         throw Unmodelled(chip.place() + ": Wormhole is not modelled; this version has Blackhole alone", {});
     }
-    if (static_cast<bool>(root["compute"]) == static_cast<bool>(root["elf"])) {
-        root.fail(R"(a job has either "compute", for a kernel's source, or "elf", for programs built elsewhere)");
+    if (std::ranges::count_if(Names{"compute", "kernels", "elf"}, [&](auto key) { return !!root[key]; }) != 1) {
+        root.fail(R"(a job has either "compute", for a kernel's source, "kernels", for several, )"
+                  R"(or "elf", for programs built elsewhere)");
+    }
+    if (root["kernels"] && root["buffers"]) {
+        root["buffers"].fail(R"(with "kernels", each kernel has its own "buffers")");
     }
 
     Job job{.file = file, .input_files = {file}};
@@ -83,11 +114,13 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     job.expect_findings = read_rule_ids(root["expect_findings"]);
     job.trace = read_trace(root["trace"]);
     if (root["compute"]) {
-        job.compute = read_compute(root["compute"], job);
+        read_kernel(root, job);
+    } else if (root["kernels"]) {
+        read_sequence(root["kernels"], job);
     } else {
         job.elf = read_elf_launch(root["elf"], job);
+        read_buffers(root["buffers"], job);
     }
-    job.buffers = read_buffers(root["buffers"], job);
     return job;
 }
 

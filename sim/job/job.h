@@ -19,6 +19,7 @@ namespace tilesim {
 
 // A kernel to compile against llk/ and run under firmware/.
 struct Compute {
+    std::string name;              // empty unless the job has `kernels`
     std::filesystem::path source;  // absolute, as are the include folders
     std::map<std::string, std::string> defines;
     std::vector<uint32_t> compile_args;
@@ -70,6 +71,8 @@ struct Buffer {
     const TileCodec* codec = nullptr;  // null for raw bytes
 
     // With `compute`.
+    size_t kernel = 0;           // its place in Job::kernels
+    std::optional<size_t> from;  // the place in Job::buffers of an earlier kernel's output, which is fed in
     unsigned cb = 0;
     unsigned pages = 2;
     Memory memory = Memory::Dram;
@@ -89,19 +92,22 @@ struct Buffer {
     std::optional<Tensor> expect;  // raw bytes count as one value each
     Tolerance tolerance;
 
-    bool is_input() const { return input || fill || raw_input; }
+    bool is_loaded() const { return input || fill || raw_input; }  // by the host
+    bool is_input() const { return is_loaded() || from; }
 };
 
 struct Job {
     std::filesystem::path file;
     const ChipSpec* chip = &blackhole();
-    std::optional<Compute> compute;  // a job has this or `elf`
+    std::vector<Compute> kernels;  // in the order in which they run; a job has these or `elf`
     std::optional<ElfLaunch> elf;
-    std::vector<Buffer> buffers;
+    std::vector<Buffer> buffers;  // of all kernels
     std::optional<uint64_t> max_cycles;
     std::vector<std::string> expect_findings;  // rule ids
     TraceOptions trace;
     std::vector<std::filesystem::path> input_files;  // a run never overwrites these
+
+    std::vector<Buffer> buffers_of(size_t kernel) const;
 };
 
 // Reads and checks a job with its tensors, after applying overrides of the form PATH=VALUE. Throws InputError.

@@ -8,7 +8,7 @@ namespace tilesim {
 
 Compute read_compute(const Node& node, Job& job);
 ElfLaunch read_elf_launch(const Node& node, Job& job);
-std::vector<Buffer> read_buffers(const Node& node, Job& job);
+void read_buffers(const Node& node, Job& job);  // adds them to the job, for its last kernel
 
 // The path that `node` names, noted among the job's inputs.
 inline std::filesystem::path input_file(const Node& node, Job& job) {

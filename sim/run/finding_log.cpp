@@ -1,5 +1,7 @@
 #include "sim/run/finding_log.h"
 
+#include <utility>
+
 #include "models/isa/tensix.h"
 
 namespace tilesim {
@@ -35,8 +37,14 @@ void FindingLog::on(const Finding& event) {
         .instruction = issue == nullptr ? "" : disassemble_tensix(issue->word),
         .cycle = event.cycle,
         .pc = origin.pc,
-        .source = sources_.find(origin.core, origin.pc),
     });
+}
+
+std::vector<ReportedFinding> FindingLog::take(const SourceMap& sources) {
+    for (const auto& [key, position] : std::exchange(positions_, {})) {
+        findings_[position].source = sources.find(std::get<Core>(key), findings_[position].pc);
+    }
+    return std::exchange(findings_, {});
 }
 
 }  // namespace tilesim

@@ -12,17 +12,14 @@ namespace tilesim {
 // Collects a run's findings, merged by rule, thread and program counter, in the order in which they first occur.
 class FindingLog : public Observer {
 public:
-    explicit FindingLog(const SourceMap& sources) : sources_(sources) {}
-
     bool wants_all_events() const override { return false; }
     using Observer::on;
     void on(const Finding& event) override;
 
-    // The instruction is empty where a RISC-V core was the cause.
-    const std::vector<ReportedFinding>& findings() const { return findings_; }
+    // Those since the last call. The instruction is empty where a RISC-V core was the cause.
+    std::vector<ReportedFinding> take(const SourceMap& sources);
 
 private:
-    const SourceMap& sources_;
     std::map<std::tuple<Rule, Core, uint32_t, uint32_t>, size_t> positions_;
     std::vector<ReportedFinding> findings_;
 };

@@ -29,50 +29,84 @@ private:
     uint64_t end_;
 };
 
+using firmware::LaunchMessage;
+
+// Each kernel's circular buffers reuse the same L1. Returns the address past the largest set.
+uint32_t place_circular_buffers(const Job& job, std::vector<LaunchMessage>& messages) {
+    std::vector<Arena> arenas(job.kernels.size(), {"L1", firmware::first_buffer_address, firmware::l1_size});
+    uint32_t end = firmware::first_buffer_address;
+    for (const Buffer& buffer : job.buffers) {
+        const auto page_size = static_cast<uint32_t>(buffer.codec->tile_bytes);
+        const uint32_t address = arenas[buffer.kernel].take(buffer, buffer.pages, "give it fewer \"pages\"");
+        messages[buffer.kernel].buffers[buffer.cb] = {address, page_size, buffer.pages};
+        end = std::max(end, address + page_size * buffer.pages);
+    }
+    return end;
+}
+
+// By buffer. Tensors keep their places for the whole job.
+std::vector<std::optional<Placement>> place_tensors(const Job& job, uint32_t free_l1) {
+    Arena l1("L1", free_l1, firmware::l1_size);
+    Arena dram("DRAM", 0, job.chip->dram_channel_bytes);
+    std::vector<std::optional<Placement>> placements;
+    for (const Buffer& buffer : job.buffers) {
+        std::optional<Placement> placement = buffer.from ? placements[*buffer.from] : std::nullopt;
+        if (placement) {
+            placement->buffer = &buffer;
+        } else if (buffer.is_input() || buffer.is_output) {
+            const size_t tiles = TileGrid(buffer.shape).tiles;
+            const bool in_l1 = buffer.memory == Memory::L1;
+            placement = {
+                &buffer, in_l1 ? job.chip->worker : job.chip->dram_ports.front().front(),
+                in_l1 ? l1.take(buffer, tiles, R"(use "memory": "dram")") : dram.take(buffer, tiles, "split the job"),
+                static_cast<uint32_t>(buffer.codec->tile_bytes)};
+        } else if (!buffer.shape.empty()) {
+            spdlog::warn(R"({}: it has a "shape", but no "input", "fill" or "output", so it is scratch)",
+                         buffer.origin);
+        }
+        placements.push_back(placement);
+    }
+    return placements;
+}
+
+firmware::TensorStream stream_for(const Placement& placement) {
+    const Buffer& buffer = *placement.buffer;
+    return {buffer.cb,
+            buffer.is_output ? firmware::Direction::Output : firmware::Direction::Input,
+            {placement.tile.x, placement.tile.y},
+            placement.address,
+            static_cast<uint32_t>(TileGrid(buffer.shape).tiles)};
+}
+
 }  // namespace
 
-LaunchPlan plan_firmware_launch(const Job& job, const Compute& compute, const Programs& programs) {
-    LaunchPlan plan{.worker = job.chip->worker};
-    for (const auto& program : programs) {
-        for (const ElfFile::Chunk& chunk : program->chunks()) {
-            plan.code.push_back({chunk.load_address, std::string(chunk.bytes)});
-        }
-    }
-    firmware::LaunchMessage message;
-    message.worker = {plan.worker.x, plan.worker.y};
-    std::ranges::copy(compute.runtime_args, message.runtime_args);
-
-    Arena l1("L1", firmware::first_buffer_address, firmware::l1_size);
-    Arena dram("DRAM", 0, job.chip->dram_channel_bytes);
-    for (const Buffer& buffer : job.buffers) {
-        message.buffers[buffer.cb] = {l1.take(buffer, buffer.pages, "give it fewer \"pages\""),
-                                      static_cast<uint32_t>(buffer.codec->tile_bytes), buffer.pages};
-    }
-    for (const Buffer& buffer : job.buffers) {
-        if (!buffer.is_input() && !buffer.is_output) {
-            if (!buffer.shape.empty()) {
-                spdlog::warn(R"({}: it has a "shape", but no "input", "fill" or "output", so it is scratch)",
-                             buffer.origin);
+std::vector<LaunchPlan> plan_firmware_launches(const Job& job, const std::vector<Programs>& programs) {
+    std::vector<LaunchMessage> messages(job.kernels.size());
+    const auto placements = place_tensors(job, place_circular_buffers(job, messages));
+    std::vector<LaunchPlan> plans;
+    for (size_t kernel = 0; kernel < job.kernels.size(); ++kernel) {
+        LaunchPlan& plan = plans.emplace_back(LaunchPlan{.worker = job.chip->worker});
+        for (const auto& program : programs[kernel]) {
+            for (const ElfFile::Chunk& chunk : program->chunks()) {
+                plan.code.push_back({chunk.load_address, std::string(chunk.bytes)});
             }
-            continue;
         }
-        const size_t tiles = TileGrid(buffer.shape).tiles;
-        const bool in_l1 = buffer.memory == Memory::L1;
-        const Coordinate tile = in_l1 ? plan.worker : job.chip->dram_ports.front().front();
-        const uint32_t address =
-            in_l1 ? l1.take(buffer, tiles, R"(use "memory": "dram")") : dram.take(buffer, tiles, "split the job");
-        plan.placements.push_back({&buffer, tile, address, message.buffers[buffer.cb].page_size});
-        message.streams[message.stream_count++] = {
-            buffer.cb,
-            buffer.is_output ? firmware::Direction::Output : firmware::Direction::Input,
-            {tile.x, tile.y},
-            address,
-            static_cast<uint32_t>(tiles)};
+        LaunchMessage& message = messages[kernel];
+        message.worker = {plan.worker.x, plan.worker.y};
+        message.earlier_kernels = kernel;
+        std::ranges::copy(job.kernels[kernel].runtime_args, message.runtime_args);
+        for (const std::optional<Placement>& placement : placements) {
+            if (placement && placement->buffer->kernel == kernel) {
+                plan.placements.push_back(*placement);
+                message.streams[message.stream_count++] = stream_for(*placement);
+            }
+        }
+        plan.arguments = {
+            {firmware::launch_message_address, {reinterpret_cast<const char*>(&message), sizeof(message)}}};
+        plan.registers = {{firmware::soft_reset_register, firmware::soft_reset_launch}};
+        plan.done = {{firmware::done_address, firmware::done_value}};
     }
-    plan.arguments = {{firmware::launch_message_address, {reinterpret_cast<const char*>(&message), sizeof(message)}}};
-    plan.registers = {{firmware::soft_reset_register, firmware::soft_reset_launch}};
-    plan.done = {{firmware::done_address, firmware::done_value}};
-    return plan;
+    return plans;
 }
 
 }  // namespace tilesim

@@ -37,23 +37,23 @@ std::string hang_message(const Device::Progress& progress) {
                : fmt::format("the job has not finished after {} cycles; max_cycles sets this limit", cycles);
 }
 
-std::vector<ReportedWait> describe_waits(const PreparedJob& prepared, Chip& chip) {
+std::vector<ReportedWait> describe_waits(const Job& job, size_t kernel, const Stage& stage, Chip& chip) {
     std::vector<ReportedWait> waits;
     for (const Wait& wait : chip.waits()) {
         ReportedWait reported{wait.who, wait.what};
         if (wait.origin.core != Core::Host) {
             reported.pc = wait.origin.pc;
-            reported.source = prepared.sources().find(wait.origin.core, wait.origin.pc);
+            reported.source = stage.sources.find(wait.origin.core, wait.origin.pc);
         }
-        if (wait.finished && prepared.job().compute && !reported.source.in_kernel) {  // parked by firmware
+        if (wait.finished && !job.elf && !reported.source.in_kernel) {  // parked by firmware
             reported = {wait.who, "has finished", reported.pc};
         }
         waits.push_back(reported);
     }
     ChipDevice device(chip);
-    const LaunchPlan& plan = prepared.plan();
-    if (prepared.job().compute) {
-        for (const Buffer& buffer : prepared.job().buffers) {
+    const LaunchPlan& plan = stage.plan;
+    if (!job.elf) {
+        for (const Buffer& buffer : job.buffers_of(kernel)) {
             waits.push_back(describe_buffer(buffer, device, plan.worker));
         }
     } else if (const WordValue* word = first_pending(device, plan.worker, plan.done)) {

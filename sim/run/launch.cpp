@@ -72,7 +72,7 @@ void write_all(const std::vector<RawWrite>& writes, Coordinate tile, Device& dev
 Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress) {
     write_all(plan.code, plan.worker, device);
     for (const Placement& placement : plan.placements) {
-        if (placement.buffer->is_input()) {
+        if (placement.buffer->is_loaded()) {
             write_input(placement, device);
         }
     }

@@ -16,7 +16,7 @@ struct Placement {
     uint32_t stride;  // from one tile to the next
 };
 
-// All that the host does to start a job, in the order of these members. It is the same for every device.
+// All that the host does to start a kernel, in the order of these members. It is the same for every device.
 struct LaunchPlan {
     Coordinate worker;
     std::vector<RawWrite> code;
@@ -28,7 +28,7 @@ struct LaunchPlan {
 };
 
 // Anything that does not fit in its memory is an InputError.
-LaunchPlan plan_firmware_launch(const Job& job, const Compute& compute, const Programs& programs);
+std::vector<LaunchPlan> plan_firmware_launches(const Job& job, const std::vector<Programs>& programs);  // by kernel
 LaunchPlan plan_elf_launch(const Job& job, const ElfLaunch& elf, const Programs& programs);
 
 }  // namespace tilesim

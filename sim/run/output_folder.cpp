@@ -78,11 +78,16 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
     }
     const PreparedJob prepared(job);
     create_folder(folder);
-    const auto find_source = [&](Core core, uint32_t pc) { return prepared.sources().find(core, pc); };
+    const Stage* running = &prepared.stages().front();
+    const auto find_source = [&](Core core, uint32_t pc) { return running->sources.find(core, pc); };
     const auto writers = make_trace_writers(job.trace, folder, find_source, *job.chip);
     for (const auto& writer : writers) {
         options.observers.push_back(writer.get());
     }
+    options.on_stage = [&](const Stage& stage) {
+        running = &stage;
+        std::ranges::for_each(writers, &TraceWriter::forget_sources);
+    };
     RunResult result;
     try {
         result = run(prepared, options);

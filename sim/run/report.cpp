@@ -43,7 +43,8 @@ Json describe(const ReportedFinding& finding) {
             {"source", source_of(finding.source)},
             {"api_call", text_or_null(finding.source.api_call)},
             {"count", finding.count},
-            {"declared", finding.declared}};
+            {"declared", finding.declared},
+            {"kernel", text_or_null(finding.kernel)}};
 }
 
 Json describe(const ReportedWait& wait) {
@@ -56,6 +57,14 @@ Json describe(const ReportedWait& wait) {
 
 Json describe(const WrongValue& value) {
     return {{"index", value.index}, {"actual", number(value.actual)}, {"expected", number(value.expected)}};
+}
+
+Json describe(const KernelResult& kernel) {
+    Json described{{"name", text_or_null(kernel.name)}, {"cycles", kernel.cycles ? Json(*kernel.cycles) : Json()}};
+    for (const auto& [core, file] : kernel.programs) {
+        described["programs"][core] = std::filesystem::absolute(file).string();
+    }
+    return described;
 }
 
 template <typename Item>
@@ -94,16 +103,14 @@ std::string report_text(const RunResult& result, const std::filesystem::path& jo
                 {"missing_findings", result.missing_findings},
                 {"hang", nullptr},
                 {"outputs", Json::object()},
-                {"programs", Json::object()},
+                {"kernels", list_of(result.kernels)},
+                {"programs", describe(result.kernels.back())["programs"]},
                 {"files", result.files}};
     if (result.status == RunResult::Status::Hang) {
         report["hang"] = {{"message", result.hang_message}, {"waits", list_of(result.waits)}};
     }
     for (const Output& output : result.outputs) {
         report["outputs"][output.name] = describe_output(output);
-    }
-    for (const auto& [core, file] : result.programs) {
-        report["programs"][core] = std::filesystem::absolute(file).string();
     }
     return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

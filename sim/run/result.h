@@ -25,6 +25,7 @@ struct ReportedFinding {
     SourceLocation source;
     uint64_t count = 1;
     bool declared = false;  // in the job's expect_findings
+    std::string kernel;     // its name, if the job has `kernels`
 
     bool is_error() const { return severity == "error"; }
 };
@@ -50,20 +51,26 @@ struct Output {
     std::string file_name() const { return output_file_name(name, !tensor); }
 };
 
+struct KernelResult {
+    std::string name;
+    std::optional<uint64_t> cycles;
+    std::vector<std::pair<std::string, std::filesystem::path>> programs;  // core and ELF file
+};
+
 struct RunResult {
     enum class Status : uint8_t { Pass, Fail, Hang };
 
     Status status = Status::Pass;
     std::string hang_message;
-    std::optional<uint64_t> cycles;  // absent on a peer
+    std::optional<uint64_t> cycles;  // of all kernels; absent on a peer
     double simulation_seconds = 0;
     std::vector<ReportedFinding> findings;
     std::vector<std::string> missing_findings;  // declared, but not found
     std::vector<ReportedWait> waits;
     std::vector<Output> outputs;
     std::optional<std::filesystem::path> peer;
-    std::vector<std::pair<std::string, std::filesystem::path>> programs;  // core and ELF file
-    std::vector<std::string> files;                                       // written to the output folder
+    std::vector<KernelResult> kernels;  // those that were launched
+    std::vector<std::string> files;     // written to the output folder
 
     const char* status_name() const {
         return status == Status::Pass ? "pass" : status == Status::Fail ? "fail" : "hang";

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "firmware/launch_message.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/riscv.h"
 #include "sim/job/files.h"
-#include "sim/job/input_error.h"
 #include "sim/run/chip_device.h"
 #include "sim/run/finding_log.h"
 #include "sim/run/hang_report.h"
@@ -24,84 +24,124 @@ constexpr uint64_t kCyclesPerTile = 100'000;
 constexpr double kBasePeerSeconds = 60;
 constexpr double kPeerSecondsPerTile = 0.05;
 
-uint64_t tiles_moved(const LaunchPlan& plan) {
+uint64_t tiles_moved(const PreparedJob& prepared) {
     uint64_t tiles = 0;
-    for (const Placement& placement : plan.placements) {
-        tiles += placement.buffer->codec == nullptr ? 0 : TileGrid(placement.buffer->shape).tiles;
+    for (const Stage& stage : prepared.stages()) {
+        for (const Placement& placement : stage.plan.placements) {
+            tiles += placement.buffer->codec == nullptr ? 0 : TileGrid(placement.buffer->shape).tiles;
+        }
     }
     return tiles;
 }
 
 uint64_t cycle_limit(const PreparedJob& prepared) {
-    return prepared.job().max_cycles.value_or(kBaseCycles + kCyclesPerTile * tiles_moved(prepared.plan()));
+    return prepared.job().max_cycles.value_or(kBaseCycles + kCyclesPerTile * tiles_moved(prepared));
 }
 
-Programs load_programs(const ElfLaunch& elf) {
-    Programs programs;
+KernelResult describe(const Stage& stage) {
+    KernelResult kernel{.name = stage.name};
     for (unsigned core = 0; core < kCoreCount; ++core) {
-        if (const std::optional<ElfProgram>& program = elf.programs[core]) {
-            try {
-                programs[core] = std::make_shared<ElfFile>(program->file);
-            } catch (const InputError& error) {
-                throw InputError(program->origin + ": " + error.what());
-            }
+        if (const auto& program = stage.programs[core]) {
+            kernel.programs.emplace_back(name_of(static_cast<Core>(core)), program->path());
         }
     }
-    return programs;
+    return kernel;
 }
 
-RunResult result_of(Ending& ending) {
-    const bool finished = ending.progress.state == Device::State::Done;
-    return {.status = finished ? RunResult::Status::Pass : RunResult::Status::Hang,
-            .simulation_seconds = ending.seconds,
-            .outputs = std::move(ending.outputs)};
+Ending launch_stage(const Stage& stage, Device& device, Limits limits, const ProgressCallback& on_progress) {
+    try {
+        return launch(stage.plan, device, limits, on_progress);
+    } catch (const Unmodelled& error) {
+        const SourceLocation& source = stage.sources.find(error.origin().core, error.origin().pc);
+        const std::string place = source.file.empty()
+                                      ? fmt::format("{} at {:#x}", name_of(error.origin().core), error.origin().pc)
+                                      : fmt::format("{}:{}", display_path(source.file), source.line);
+        throw Unmodelled(place + ": " + error.what(), error.origin());
+    }
 }
 
-RunResult run_on_peer(const PreparedJob& prepared, const RunOptions& options, const std::filesystem::path& library) {
-    const Limits limits{
-        cycle_limit(prepared),
-        options.peer_seconds.value_or(kBasePeerSeconds + kPeerSecondsPerTile * tiles_moved(prepared.plan()))};
-    PeerDevice device(library, *prepared.job().chip, limits.seconds);
-    Ending ending = launch(prepared.plan(), device, limits, options.on_progress);
-    RunResult result = result_of(ending);
-    result.peer = library;
-    if (result.status == RunResult::Status::Hang) {
-        result.hang_message =
-            ending.progress.clocks >= limits.clocks
-                ? fmt::format("the peer has not finished after {} clocks; max_cycles sets this limit",
-                              fmt::group_digits(limits.clocks))
-                : fmt::format("the peer has not finished after {:g} s; --peer-timeout sets this limit", limits.seconds);
+// Launches each stage, until one does not finish. `conclude` adds what only this kind of device can tell.
+template <typename Conclude>
+RunResult run_stages(const PreparedJob& prepared, const RunOptions& options, Device& device, Limits limits,
+                     const Conclude& conclude) {
+    RunResult result;
+    for (const Stage& stage : prepared.stages()) {
+        if (options.on_stage) {
+            options.on_stage(stage);
+        }
+        if (!result.kernels.empty()) {
+            device.write(stage.plan.worker, firmware::soft_reset_register,
+                         std::as_bytes(std::span(&firmware::soft_reset_hold, 1)));
+        }
+        Ending ending = launch_stage(stage, device, limits, options.on_progress);
+        limits.seconds -= ending.seconds;
+        result.simulation_seconds += ending.seconds;
+        std::ranges::move(ending.outputs, std::back_inserter(result.outputs));
+        result.kernels.push_back(describe(stage));
+        result.status =
+            ending.progress.state == Device::State::Done ? RunResult::Status::Pass : RunResult::Status::Hang;
+        conclude(stage, ending.progress, result);
+        if (result.status == RunResult::Status::Hang) {
+            result.hang_message.insert(0, stage.name.empty() ? "" : "in " + stage.name + ", ");
+            break;
+        }
     }
     return result;
 }
 
+RunResult run_on_peer(const PreparedJob& prepared, const RunOptions& options, const std::filesystem::path& library) {
+    const Limits limits{cycle_limit(prepared),
+                        options.peer_seconds.value_or(kBasePeerSeconds + kPeerSecondsPerTile * tiles_moved(prepared))};
+    PeerDevice device(library, *prepared.job().chip, limits.seconds);
+    return run_stages(prepared, options, device, limits, [&](const Stage&, Device::Progress end, RunResult& result) {
+        result.peer = library;
+        if (result.status == RunResult::Status::Hang) {
+            result.hang_message =
+                end.clocks >= limits.clocks
+                    ? fmt::format("the peer has not finished after {} clocks; max_cycles sets this limit",
+                                  fmt::group_digits(limits.clocks))
+                    : fmt::format("the peer has not finished after {:g} s; --peer-timeout sets this limit",
+                                  limits.seconds);
+        }
+    });
+}
+
+void add_findings(const Job& job, const Stage& stage, FindingLog& log, Device& device, RunResult& result) {
+    for (ReportedFinding& finding : log.take(stage.sources)) {
+        finding.kernel = stage.name;
+        finding.declared = std::ranges::count(job.expect_findings, finding.rule) > 0;
+        if (finding.instruction.empty() && finding.pc <= job.chip->l1_bytes - sizeof(uint32_t)) {
+            finding.instruction =
+                disassemble_riscv(read_value<uint32_t>(device, stage.plan.worker, finding.pc), finding.pc);
+        }
+        result.findings.push_back(std::move(finding));
+    }
+}
+
 RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
     const Job& job = prepared.job();
-    const Coordinate worker = prepared.plan().worker;
-    FindingLog log(prepared.sources());
+    FindingLog log;
     Chip chip(*job.chip);
     chip.attach(log);
     for (Observer* observer : options.observers) {
         chip.attach(*observer);
     }
     ChipDevice device(chip);
-    Ending ending = launch(prepared.plan(), device, {cycle_limit(prepared)}, options.on_progress);
-    RunResult result = result_of(ending);
-    result.cycles = chip.now();
-    if (result.status == RunResult::Status::Hang) {
-        result.hang_message = hang_message(ending.progress);
-        result.waits = describe_waits(prepared, chip);
-    } else if (job.compute) {
-        result.cycles = kernel_cycles(read_value<firmware::LaunchStatus>(device, worker, firmware::status_address));
-    }
-
-    result.findings = log.findings();
-    for (ReportedFinding& finding : result.findings) {
-        finding.declared = std::ranges::count(job.expect_findings, finding.rule) > 0;
-        if (finding.instruction.empty() && finding.pc <= job.chip->l1_bytes - sizeof(uint32_t)) {
-            finding.instruction = disassemble_riscv(read_value<uint32_t>(device, worker, finding.pc), finding.pc);
+    Cycle launched = 0;
+    const auto conclude = [&](const Stage& stage, Device::Progress end, RunResult& result) {
+        uint64_t cycles = chip.now() - std::exchange(launched, chip.now());
+        if (result.status == RunResult::Status::Hang) {
+            result.hang_message = hang_message(end);
+            result.waits = describe_waits(job, result.kernels.size() - 1, stage, chip);
+        } else if (!job.elf) {
+            cycles =
+                kernel_cycles(read_value<firmware::LaunchStatus>(device, stage.plan.worker, firmware::status_address));
         }
-    }
+        result.kernels.back().cycles = cycles;
+        result.cycles = result.cycles.value_or(0) + cycles;
+        add_findings(job, stage, log, device, result);
+    };
+    RunResult result = run_stages(prepared, options, device, {cycle_limit(prepared)}, conclude);
     for (const std::string& rule : job.expect_findings) {
         if (std::ranges::count(result.findings, rule, &ReportedFinding::rule) == 0) {
             result.missing_findings.push_back(rule);
@@ -119,43 +159,10 @@ bool has_failed(const RunResult& result) {
 
 }  // namespace
 
-PreparedJob::PreparedJob(const Job& job, const Toolchain& toolchain) : job_(job) {
-    SourceMap::FileFilter filter;
-    if (job.compute) {
-        programs_ = compile(*job.compute, job.buffers, toolchain);
-        plan_ = plan_firmware_launch(job, *job.compute, programs_);
-        filter = [compute = *job.compute, toolchain](const std::string& file) {
-            return is_kernel_file(file, compute, toolchain);
-        };
-    } else if (job.elf) {
-        programs_ = load_programs(*job.elf);
-        plan_ = plan_elf_launch(job, *job.elf, programs_);
-    }
-    for (unsigned core = 0; core < kCoreCount; ++core) {
-        if (programs_[core]) {
-            sources_.add(static_cast<Core>(core), programs_[core], filter);
-        }
-    }
-}
-
 RunResult run(const PreparedJob& prepared, const RunOptions& options) {
-    RunResult result;
-    try {
-        result = options.peer ? run_on_peer(prepared, options, *options.peer) : run_on_chip(prepared, options);
-    } catch (const Unmodelled& error) {
-        const SourceLocation& source = prepared.sources().find(error.origin().core, error.origin().pc);
-        const std::string place = source.file.empty()
-                                      ? fmt::format("{} at {:#x}", name_of(error.origin().core), error.origin().pc)
-                                      : fmt::format("{}:{}", display_path(source.file), source.line);
-        throw Unmodelled(place + ": " + error.what(), error.origin());
-    }
+    RunResult result = options.peer ? run_on_peer(prepared, options, *options.peer) : run_on_chip(prepared, options);
     if (result.status == RunResult::Status::Pass && has_failed(result)) {
         result.status = RunResult::Status::Fail;
-    }
-    for (unsigned core = 0; core < kCoreCount; ++core) {
-        if (const auto& program = prepared.programs()[core]) {
-            result.programs.emplace_back(name_of(static_cast<Core>(core)), program->path());
-        }
     }
     return result;
 }

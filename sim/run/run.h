@@ -12,6 +12,14 @@ namespace tilesim {
 
 class Observer;
 
+// One launch: a kernel of the job, or its ELF files.
+struct Stage {
+    std::string name;  // empty unless the job has `kernels`
+    Programs programs;
+    SourceMap sources;
+    LaunchPlan plan;
+};
+
 // A job with its programs compiled or loaded and its memory laid out. It can run any number of times.
 class PreparedJob {
 public:
@@ -19,15 +27,11 @@ public:
     explicit PreparedJob(const Job& job, const Toolchain& toolchain = Toolchain::from_environment());
 
     const Job& job() const { return job_; }
-    const Programs& programs() const { return programs_; }
-    const SourceMap& sources() const { return sources_; }
-    const LaunchPlan& plan() const { return plan_; }
+    const std::vector<Stage>& stages() const { return stages_; }
 
 private:
     const Job& job_;
-    Programs programs_;
-    SourceMap sources_;
-    LaunchPlan plan_;
+    std::vector<Stage> stages_;
 };
 
 struct RunOptions {
@@ -35,6 +39,7 @@ struct RunOptions {
     std::optional<double> peer_seconds;         // the default grows with the job
     std::vector<Observer*> observers;
     ProgressCallback on_progress;
+    std::function<void(const Stage&)> on_stage;  // before each launch
 };
 
 // Writes no file. Throws Unmodelled or PeerRefusal when the simulator cannot run the kernel.

@@ -39,6 +39,7 @@ public:
 
     void start() override { started_ = true; }
 
+    void forget_sources() override { origins_ = {}; }
     void finish(Cycle last_cycle) override {
         file_ << R"({"cycle":)" << last_cycle << R"(,"event":"end"})"
               << "\n";

@@ -13,6 +13,7 @@ class TraceFormat : public Observer {
 public:
     // The events so far restored the state. The run's own follow.
     virtual void start() = 0;
+    virtual void forget_sources() = 0;
     virtual void finish(Cycle last_cycle) = 0;
 };
 

@@ -30,6 +30,8 @@ public:
     void on(const NocTransferred& event) override { pass(event, event.cycle); }
     void on(const Finding& event) override { pass(event, event.cycle); }
 
+    void forget_sources() override { format_->forget_sources(); }
+
     void finish() override {
         if (earlier_) {
             format_->start();  // the run ended before the range, and there is nothing to show

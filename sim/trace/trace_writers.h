@@ -18,6 +18,9 @@ using SourceFinder = std::function<SourceLocation(Core core, uint32_t pc)>;
 // Streams a run's events to disk. Its files get their names in finish(); without that call, nothing is left behind.
 class TraceWriter : public Observer {
 public:
+    // Other programs now lie at the same addresses.
+    virtual void forget_sources() = 0;
+
     // Call it once the run has ended, in whatever way. Throws InputError if anything could not be written.
     virtual void finish() = 0;
 };

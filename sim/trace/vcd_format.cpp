@@ -97,6 +97,8 @@ public:
         }
     }
 
+    void forget_sources() override { places_ = {}; }
+
     void finish(Cycle last_cycle) override {
         rows_.flush();
         rows_.add_unwritten_rows();

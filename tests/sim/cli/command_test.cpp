@@ -56,6 +56,58 @@ TEST_F(Command, APassingJobWritesItsTensorAndReport) {
     EXPECT_THAT(printed, AllOf(HasSubstr("copy.cpp:16 pack_tile"), HasSubstr("STALLWAIT"), HasSubstr("addi")));
 }
 
+class Sequence : public Command {
+protected:
+    // Two copies, the second of which reads the first one's output.
+    void SetUp() override {
+        Command::SetUp();
+        const auto first = nlohmann::ordered_json::parse(read("job.json"));
+        auto second = first;
+        second["name"] = "wide";
+        second["compute"]["fp32_dest_acc_en"] = true;
+        second["buffers"] = nlohmann::ordered_json::parse(R"({
+            "x": {"cb": 0, "format": "Float16_b", "pages": 3, "from": "y"},
+            "z": {"cb": 16, "format": "Float32", "output": true, "expect": "x.npy"}})");
+        write("job.json", nlohmann::ordered_json{{"kernels", {first, second}}}.dump());
+    }
+};
+
+TEST_F(Sequence, ALaterKernelReadsAnEarlierOutputAndEachHasItsCycles) {
+    for (const std::string memory : {"dram", "l1"}) {
+        ASSERT_EQ(run("--set kernels.0.buffers.y.memory=" + memory), 0) << printed;
+        EXPECT_THAT(printed, AllOf(HasSubstr("z: 2,000 values as expected"), ContainsRegex("wide: [0-9,]+ cycles")));
+    }
+    const nlohmann::json kernels = report()["kernels"];
+    EXPECT_EQ(kernels.at(0)["name"], "kernels.0");
+    EXPECT_EQ(report()["cycles"], kernels.at(0)["cycles"].get<int>() + kernels.at(1)["cycles"].get<int>());
+}
+
+TEST_F(Sequence, TensixStateCarriesOver) {
+    const std::string take = " --set 'kernels.1.compute.defines.EXTRA=MATH(TTI_SEMGET(128))'";
+    ASSERT_EQ(run(take + " --trace json"), 0) << printed;
+    EXPECT_EQ(report()["findings"].at(0)["kernel"], "wide");
+    EXPECT_THAT(read("out/trace.jsonl"), ContainsRegex("SEMGET[^\n]*copy.cpp:20"));
+    ASSERT_EQ(run(take + " --set 'kernels.0.compute.defines.EXTRA=MATH(TTI_SEMPOST(128))'"), 0) << printed;
+    EXPECT_EQ(report()["findings"], nlohmann::json::array());
+}
+
+TEST_F(Sequence, AHangNamesItsKernelAndEndsTheJob) {
+    ASSERT_EQ(run("--set kernels.0.compute.runtime_args=5"), 1) << printed;
+    EXPECT_THAT(printed, HasSubstr("in kernels.0, deadlock"));
+    EXPECT_FALSE(has("out/z.npy"));
+}
+
+TEST_F(Sequence, RefusesWhatCannotBeFedOrSaved) {
+    for (const auto& [assignment, cause] : {std::pair{"kernels.1.buffers.x.from=z", "unknown earlier output"},
+                                            {"kernels.1.buffers.x.format=Float32", "tiles of 2048 bytes"},
+                                            {"kernels.1.buffers.x.fill=1", "the earlier output decides"},
+                                            {"kernels.0.buffers.y=null", "no earlier kernel has an output"},
+                                            {"kernels=[]", "1 to 256 kernels"}}) {
+        EXPECT_EQ(run(std::string("--set ") + assignment), 2);
+        EXPECT_THAT(printed, HasSubstr(cause));
+    }
+}
+
 TEST_F(Command, AMismatchShowsWrongValuesBesideRightOnes) {
     numpy("e = np.arange(40 * 50.0).reshape(40, 50) % 251; e[1, 2] += 0.5; np.save('e.npy', e)");
     ASSERT_EQ(run("--set buffers.y.expect=e.npy --trace vcd,json"), 1) << printed;

@@ -49,7 +49,7 @@ protected:
 
 TEST_F(JobFile, HasThePromisedDefaults) {
     const Job job = load(kSourceJob);
-    const Compute compute = job.compute.value_or(Compute{});
+    const Compute compute = job.kernels.at(0);
     EXPECT_THAT(compute.defines, ElementsAre(Pair("N", "3"), Pair("ON", "true"), Pair("POOL", "MAX")));
     EXPECT_EQ(compute.math_fidelity, "HiFi4");
     EXPECT_FALSE(compute.fp32_dest_acc_en || compute.dst_full_sync_en);
@@ -68,8 +68,8 @@ TEST_F(JobFile, IsReadAsPeopleSaveAndTypeIt) {
            "expect_findings": "ten-4245",
            "buffers": {"x": {"CB": "0x10", "format": "FLOAT16_B", "memory": "L1", "pages": 4.0, "shape": 7,
                              "fill": "-inf", "pad": "Neutral:Max"}}})");
-    EXPECT_EQ(job.compute.value_or(Compute{}).math_fidelity, "LoFi");
-    EXPECT_TRUE(job.compute.value_or(Compute{}).fp32_dest_acc_en);
+    EXPECT_EQ(job.kernels.at(0).math_fidelity, "LoFi");
+    EXPECT_TRUE(job.kernels.at(0).fp32_dest_acc_en);
     EXPECT_THAT(job.expect_findings, ElementsAre("TEN-4245"));
     const Buffer& x = job.buffers.at(0);
     EXPECT_EQ(std::tuple(x.cb, x.codec->format, x.memory, x.pages, x.fill, x.pad.kind),
@@ -81,7 +81,7 @@ TEST_F(JobFile, OverridesReplaceAddAndRemove) {
         load(kSourceJob, {"compute.defines.POOL=SUM", "compute.defines.N=null", "compute.defines.on=1.50",
                           "compute.runtime_args=[1,-2]", "compute.runtime_args.2=0x10", "buffers.one.shape.1=64",
                           "buffers.*.Format=Tf32", "buffers.out=null", R"(buffers.new={"cb":5,"format":"Float32"})"});
-    const Compute compute = job.compute.value_or(Compute{});
+    const Compute compute = job.kernels.at(0);
     EXPECT_THAT(compute.defines, ElementsAre(Pair("ON", "true"), Pair("POOL", "SUM"), Pair("on", "1.50")));
     EXPECT_THAT(compute.runtime_args, ElementsAre(1, 0xFFFFFFFE, 16));
     ASSERT_EQ(job.buffers.size(), 3);
