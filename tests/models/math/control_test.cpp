@@ -1,3 +1,4 @@
+#include <random>
 #include <set>
 
 #include "tests/models/math/matrix_bench.h"
@@ -165,6 +166,38 @@ TEST_F(MatrixControl, AFlipCanKeepItsBankAndAReleaseItsPlace) {
     EXPECT_EQ(state.src_a().banks[1].owner, BankOwner::Unpacker);
     EXPECT_EQ(state.src_a().matrix_index, 0);
     EXPECT_THAT(findings, ElementsAre(Rule::SrcBankReset));
+}
+
+// Rebuilds Dst from events alone, as a trace does.
+struct DstMirror : Observer {
+    void on(const DstWritten& event) override {
+        dst.rows[event.row] = event.cells;
+        dst.valid[event.row] = event.valid;
+    }
+    void on(const DstFlagsWritten& event) override {
+        std::fill_n(&dst.valid[event.first_row], event.rows, event.valid);
+    }
+
+    Dst dst;
+};
+
+TEST_F(MatrixControl, EventsTellEveryChangeToDst) {
+    DstMirror mirror;
+    state.events.attach(mirror);
+    std::mt19937 random(533);
+    const auto below = [&](uint32_t limit) -> uint32_t { return random() % limit; };
+    for (unsigned round = 0; round < 300; ++round) {
+        use_fp32(below(2) != 0);
+        set(cfg::DEST_ACCESS_CFG_swizzle_32b, below(2));
+        set(cfg::DEST_ACCESS_CFG_remap_addrs, below(2));
+        state.debug_features = below(2) << 11;
+        fill(b(), static_cast<float>(round) / 7);
+        issue(op::Zeroacc{.mode = below(4), .wide = below(2), .where = below(64)});
+        issue(op::Movb2d{.low_half = below(2), .mode = below(6), .dst_row = below(Dst::kRows)});
+        issue(op::Elwadd{.dst_row = below(Dst::kRows)});
+        issue(op::Gmpool{.mode = kWholeFace, .dst_row = below(Dst::kRows)});
+        ASSERT_TRUE(mirror.dst.rows == state.dst.rows && mirror.dst.valid == state.dst.valid) << "round " << round;
+    }
 }
 
 TEST_F(MatrixControl, UncertainCasesGiveWarnings) {

@@ -1,4 +1,4 @@
-// The sixteen rules behind the row-reduce fault, as docs/row-reduce.md numbers them.
+// The sixteen rules behind the row-reduce fault.
 #include "tests/models/math/matrix_bench.h"
 
 namespace tilesim::test {
