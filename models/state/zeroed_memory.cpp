@@ -11,6 +11,11 @@ ZeroedMemory::ZeroedMemory(size_t size) {
     if (start == MAP_FAILED) {
         throw std::bad_alloc();
     }
+    // Page faults would take a good part of a long run. Small memories keep small pages, to stay cheap.
+    constexpr size_t kLargeBytes = size_t{1} << 30;
+    if (size >= kLargeBytes) {
+        madvise(start, size, MADV_HUGEPAGE);
+    }
     bytes_ = {static_cast<uint8_t*>(start), size};
 }
 
