@@ -16,7 +16,11 @@ Style arithmetic_style(const MathContext& math) {
     if (!math.settings.unmodelled_arithmetic.empty()) [[unlikely]] {
         unmodelled(math.issue, math.settings.unmodelled_arithmetic);
     }
-    return math.style(math.bank(Src::A).tag);
+    if (math.settings.stochastic && !math.settings.wide_dst) [[unlikely]] {
+        math.report(Rule::StochasticMatrixRounding);
+    }
+    const Style style = math.style(math.bank(Src::A).tag);
+    return math.settings.integer ? Style::Integer : style;
 }
 
 const WideRow* src_rows(const MathContext& math, Src src, unsigned alignment) {
@@ -24,9 +28,13 @@ const WideRow* src_rows(const MathContext& math, Src src, unsigned alignment) {
 }
 
 Operands operands_of(const MathContext& math, unsigned dst_row, unsigned rows, bool one_src_b_row) {
-    arithmetic_style(math);  // both styles are read alike
-    return {src_rows(math, Src::A, kBlockRows), src_rows(math, Src::B, one_src_b_row ? 1 : kBlockRows),
-            math.dst_span(dst_row, rows, math.settings.fp32), math.settings.fp32, math.fidelity_phase()};
+    return {.a = src_rows(math, Src::A, kBlockRows),
+            .b = src_rows(math, Src::B, one_src_b_row ? 1 : kBlockRows),
+            .dst = math.dst_span(dst_row, rows, math.settings.wide_dst),
+            .style = arithmetic_style(math),
+            .wide = math.settings.wide_dst,
+            .flush_b = math.settings.flush_denormals,
+            .phase = math.fidelity_phase()};
 }
 
 [[gnu::noinline]] bool holds_denormal(const WideRow* rows, unsigned count) {
@@ -39,6 +47,16 @@ Operands operands_of(const MathContext& math, unsigned dst_row, unsigned rows, b
         }
     }
     return mantissas != Row{};
+}
+
+[[gnu::noinline]] bool holds_misformed_integer(const WideRow* rows, unsigned count) {
+    Row stray_bits{};
+    for (unsigned i = 0; i < count; ++i) {
+        for (unsigned column = 0; column < kColumns; ++column) {
+            stray_bits[column] |= rows[i].high[column] & 0xef;
+        }
+    }
+    return stray_bits != Row{};
 }
 
 void check_sources(const Operands& operands, unsigned a_rows, unsigned b_rows, const MathContext& math) {
@@ -80,11 +98,20 @@ void multiply(const MathContext& math, unsigned dst_row, unsigned rows, bool one
     commit(operands, math);
 }
 
-template <typename Op>
-void require_whole_face(const Op& op, const MathContext& math) {
-    if (op.mode != 1 || op.with_index != 0) [[unlikely]] {
-        unmodelled(math.issue, op.with_index != 0 ? "the index of the maximum" : "a pool that is not 16x16");
+void pool_maxima(const MathContext& math, unsigned dst_offset, const WideRow* face, bool with_index) {
+    Operands operands = operands_of(math, math.dst_row(dst_offset), kPoolRows, false);
+    operands.a = face;
+    if (operands.wide) {
+        math.check_low_halves(math.dst_span(math.dst_row(dst_offset) & ~(kPoolRows - 1), 1, true));
     }
+    datapath::fold_maxima(operands);
+    if (with_index) [[unlikely]] {
+        math.report(Rule::PoolIndexMissing);
+        if (operands.wide && operands.style != Style::Integer) {
+            operands.dst.low(0) = {};
+        }
+    }
+    commit(operands, math);
 }
 
 Operands elementwise_operands(const MathContext& math, unsigned dst_offset, Broadcast broadcast) {
@@ -97,13 +124,30 @@ template <typename Op>
 void add(const Op& op, const MathContext& math, bool subtract) {
     const Broadcast broadcast{op.broadcast};
     const Operands operands = elementwise_operands(math, op.dst_row, broadcast);
-    if (operands.phase != 0) [[unlikely]] {
+    if (operands.style == Style::Integer) {
+        if (holds_misformed_integer(operands.a, kBlockRows) ||
+            holds_misformed_integer(operands.b, broadcast.row() ? 1 : kBlockRows)) {
+            math.report(Rule::MisformedInteger);
+        }
+    } else if (operands.phase != 0) [[unlikely]] {
         math.report(Rule::AddInLaterFidelityPhase);
     }
     if (op.accumulate != 0) {
         check_accumulator(operands, math);
     }
     datapath::add_elements(operands, broadcast, subtract, op.accumulate != 0);
+    commit(operands, math);
+    finish(op, math);
+}
+
+constexpr std::array<WideRow, kFaceRows> kZeros{};
+
+template <typename Op>
+void add_nothing(const Op& op, unsigned rows, const MathContext& math) {
+    math.report(Rule::LegacyMatrixInstruction);
+    Operands operands = operands_of(math, math.dst_row(op.dst_row), rows, false);
+    operands.a = kZeros.data();
+    datapath::multiply_matrices(operands);
     commit(operands, math);
     finish(op, math);
 }
@@ -116,7 +160,8 @@ void add(const Op& op, const MathContext& math, bool subtract) {
         unmodelled(math.issue, "an undocumented mode");
     }
     const bool broadcast = op.mode == 1;
-    if ((broadcast || (row & 4) != 0) && !math.dst_span(row, kBlockRows, math.settings.fp32).all_valid()) [[unlikely]] {
+    if ((broadcast || (row & 4) != 0) && !math.dst_span(row, kBlockRows, math.settings.wide_dst).all_valid())
+        [[unlikely]] {
         math.report(Rule::UnknownValidFlags);
     }
     if (broadcast) {
@@ -135,21 +180,17 @@ void add(const Op& op, const MathContext& math, bool subtract) {
     finish(op, math);
 }
 
+// The pools' mode has no effect on a card.
 [[gnu::flatten]] void execute(const op::Gapool& op, const MathContext& math) {
-    require_whole_face(op, math);
+    if (op.with_index != 0) [[unlikely]] {
+        math.report(Rule::PoolIndexMissing);
+    }
     multiply(math, math.dst_row(op.dst_row), kPoolRows, false);
     finish(op, math);
 }
 
 [[gnu::flatten]] void execute(const op::Gmpool& op, const MathContext& math) {
-    require_whole_face(op, math);
-    Operands operands = operands_of(math, math.dst_row(op.dst_row), kPoolRows, false);
-    operands.a = src_rows(math, Src::A, kFaceRows);
-    if (operands.wide) {
-        math.check_low_halves(math.dst_span(math.dst_row(op.dst_row) & ~(kPoolRows - 1), 1, true));
-    }
-    datapath::fold_maxima(operands, arithmetic_style(math) == Style::Tf32);
-    commit(operands, math);
+    pool_maxima(math, op.dst_row, src_rows(math, Src::A, kFaceRows), op.with_index != 0);
     finish(op, math);
 }
 
@@ -163,6 +204,16 @@ void add(const Op& op, const MathContext& math, bool subtract) {
     check_accumulator(operands, math);
     datapath::multiply_elements(operands, broadcast);
     commit(operands, math);
+    finish(op, math);
+}
+
+void execute(const op::Conv3s1& op, const MathContext& math) { add_nothing(op, kBlockRows, math); }
+
+void execute(const op::Apool3s1& op, const MathContext& math) { add_nothing(op, kPoolRows, math); }
+
+void execute(const op::Mpool3s1& op, const MathContext& math) {
+    math.report(Rule::LegacyMatrixInstruction);
+    pool_maxima(math, op.dst_row, kZeros.data(), op.with_index != 0);
     finish(op, math);
 }
 

@@ -81,12 +81,22 @@ HWY_INLINE Halves load(const WideRow* rows, unsigned i, unsigned column, Broadca
     return broadcast.column() ? Halves{all(row.high[0]), all(row.low[0])} : load(row, column);
 }
 
+constexpr unsigned kDepth = 16;  // rows of SrcA in a product or a pool
+
 constexpr int kSignBit = 0x8000;
 constexpr int kTf32LowBits = 0xe000;
 
 HWY_INLINE Cells signs_of(Halves datums) { return hn::BroadcastSignBit(datums.high); }
 HWY_INLINE Cells exponent_of(Halves datums) { return hn::And(datums.high, all(0xff)); }
 HWY_INLINE hn::Mask<CellTag> is_zero(Halves datums) { return hn::Eq(exponent_of(datums), all(0)); }
+
+// Dst packs an FP16 datum into one cell, with the last three mantissa bits above a five-bit exponent.
+HWY_INLINE Cells pack_fp16(Halves datums) {
+    return hn::Or(hn::And(datums.high, all(0xff1f)), shift_down<8>(datums.low));
+}
+HWY_INLINE Halves unpack_fp16(Cells cells) {
+    return {hn::And(cells, all(0xff1f)), hn::And(hn::ShiftLeft<8>(cells), all(kTf32LowBits))};
+}
 
 // A Src datum's implicit one and ten mantissa bits, in bits 15:5.
 HWY_INLINE Cells significand_of(Halves datums) {

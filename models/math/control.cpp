@@ -112,6 +112,9 @@ void execute(const op::Setrwc& op, const MathContext& math) {
     if (has(op.select, 3)) {
         counters.fidelity_phase = 0;
     }
+    if (has(op.select, 4)) {
+        counters.stack.set((op.dst & 3) << 8 | op.src_b << 4 | op.src_a);
+    }
     math.flip(op.release);
 }
 

@@ -11,6 +11,8 @@
 #include <hwy/highway.h>
 
 #include "models/math/arithmetic-inl.h"
+#include "models/math/integers-inl.h"
+#include "models/math/maxima-inl.h"
 #include "models/math/moves-inl.h"
 
 #if HWY_ONCE
@@ -20,20 +22,32 @@ HWY_EXPORT(multiply_matrices);
 HWY_EXPORT(multiply_elements);
 HWY_EXPORT(add_elements);
 HWY_EXPORT(fold_maxima);
+HWY_EXPORT(multiply_integer_matrices);
+HWY_EXPORT(multiply_integers);
+HWY_EXPORT(add_integers);
+HWY_EXPORT(fold_integer_maxima);
 HWY_EXPORT(move_to_dst);
 HWY_EXPORT(move_to_src);
 
-void multiply_matrices(const Operands& operands) { HWY_DYNAMIC_DISPATCH(multiply_matrices)(operands); }
+void multiply_matrices(const Operands& operands) {
+    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(multiply_integer_matrices)
+                                      : HWY_DYNAMIC_DISPATCH(multiply_matrices))(operands);
+}
 
 void multiply_elements(const Operands& operands, Broadcast broadcast) {
-    HWY_DYNAMIC_DISPATCH(multiply_elements)(operands, broadcast);
+    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(multiply_integers)
+                                      : HWY_DYNAMIC_DISPATCH(multiply_elements))(operands, broadcast);
 }
 
 void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate) {
-    HWY_DYNAMIC_DISPATCH(add_elements)(operands, broadcast, subtract, accumulate);
+    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(add_integers) : HWY_DYNAMIC_DISPATCH(add_elements))(
+        operands, broadcast, subtract, accumulate);
 }
 
-void fold_maxima(const Operands& operands, bool tf32) { HWY_DYNAMIC_DISPATCH(fold_maxima)(operands, tf32); }
+void fold_maxima(const Operands& operands) {
+    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(fold_integer_maxima)
+                                      : HWY_DYNAMIC_DISPATCH(fold_maxima))(operands);
+}
 
 void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals) {
     HWY_DYNAMIC_DISPATCH(move_to_dst)(from, to, target, broadcast, flush_denormals);

@@ -6,6 +6,9 @@ namespace tilesim::datapath {
 
 // The matrix unit's lanes, vectorised for the host. They change cells, and leave flags and events to the caller.
 
+// How the matrix unit reads a Src datum. Several formats share a style.
+enum class Style : uint8_t { Bf16, Tf32, Fp16, Integer };
+
 // Which SrcB datum meets each Dst datum.
 struct Broadcast {
     unsigned bits = 0;  // as the instructions encode it
@@ -18,7 +21,9 @@ struct Operands {
     const WideRow* a;
     const WideRow* b;
     DstSpan dst;
+    Style style;
     bool wide;
+    bool flush_b;  // a SrcB datum with a zero exponent is zero
     unsigned phase;
 };
 
@@ -29,7 +34,7 @@ void multiply_elements(const Operands& operands, Broadcast broadcast);
 // Dst = SrcA + SrcB, or with the old Dst or the negated SrcB.
 void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate);
 // Folds sixteen rows of SrcA, each scaled by the exponent of a SrcB datum, into the first Dst row.
-void fold_maxima(const Operands& operands, bool tf32);
+void fold_maxima(const Operands& operands);
 
 // Where a move puts a Src datum's high cell.
 enum class Target : uint8_t {
@@ -37,6 +42,8 @@ enum class Target : uint8_t {
     HighWithLowBits,  // the datum's last three mantissa bits go to the low half
     Low,
     BothHalves,
+    Fp16High,  // these two pack the datum as FP16 first
+    Fp16Low,
 };
 void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals);
 void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals);

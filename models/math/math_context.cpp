@@ -29,11 +29,13 @@ void MathContext::set_flags(unsigned first_row, unsigned rows, bool valid) const
     state.events.emit(DstFlagsWritten{issue.cycle, issue, first_row, rows, valid});
 }
 
-void MathContext::refuse(DataFormat format) const {
+void MathContext::require_modelled(DataFormat format) const {
     if (!settings.unmodelled_data.empty()) {
         unmodelled(issue, settings.unmodelled_data);
     }
-    unmodelled(issue, std::string(name_of(format)) + " data");
+    if (format > DataFormat::Bfp2 && format < DataFormat::Int8) {
+        unmodelled(issue, std::string(name_of(format)) + " data");
+    }
 }
 
 void MathContext::announce(const DstSpan& span, DstPart part) const {

@@ -1,14 +1,13 @@
 #pragma once
 
-#include "models/math/dst_span.h"
+#include "models/math/datapath.h"
 #include "models/math/math_settings.h"
 #include "models/state/address_modifier.h"
 #include "models/state/tensix_state.h"
 
 namespace tilesim {
 
-// How the matrix unit reads a Src datum. Several formats share a style.
-enum class Style : uint8_t { Bf16, Tf32 };
+using datapath::Style;
 
 // The part of each Dst datum that an instruction writes.
 enum class DstPart : uint8_t { Narrow, Wide, LowHalf };
@@ -29,7 +28,8 @@ struct MathContext {
     Style style(DataFormat tag) const {
         const DataFormat format = settings.src_format.value_or(tag);
         if (!has_8_bit_exponent(format) || !settings.unmodelled_data.empty()) [[unlikely]] {
-            refuse(format);
+            require_modelled(format);
+            return Style::Fp16;
         }
         return format == DataFormat::Tf32 ? Style::Tf32 : Style::Bf16;
     }
@@ -89,7 +89,7 @@ private:
         using enum DataFormat;
         return format == Float32 || (format >= Tf32 && format <= UInt16) || format == Bfp2_b;
     }
-    [[noreturn]] void refuse(DataFormat format) const;
+    void require_modelled(DataFormat format) const;
     void announce(const DstSpan& span, DstPart part) const;
 };
 

@@ -6,6 +6,9 @@ namespace {
 using namespace cfg;
 
 std::optional<DataFormat> configured_format(const ConfigReader& config, const ChipSpec& spec) {
+    if (config.is_set(FP16A_FORCE_Enable)) {
+        return DataFormat::Float16;
+    }
     if (spec.implied_src_formats && !config.is_set(DISABLE_IMPLIED_SRCA_FMT_Base)) {
         return std::nullopt;
     }
@@ -14,9 +17,6 @@ std::optional<DataFormat> configured_format(const ConfigReader& config, const Ch
 }
 
 std::string_view unmodelled_for_data(const ConfigReader& config) {
-    if (config.is_set(FP16A_FORCE_Enable)) {
-        return "FP16A_FORCE_Enable";
-    }
     if (config.is_set(ALU_ACC_CTRL_Zero_Flag_disabled_dst)) {
         return "Zero_Flag_disabled_dst";
     }
@@ -27,23 +27,12 @@ std::string_view unmodelled_for_data(const ConfigReader& config) {
     return {};
 }
 
-std::string_view unmodelled_for_arithmetic(const ConfigReader& config) {
-    if (config.is_set(ALU_ACC_CTRL_INT8_math_enabled)) {
-        return "integer arithmetic";
-    }
-    if (config.is_set(ALU_ROUNDING_MODE_Fpu_srnd_en)) {
-        return "stochastic rounding";
-    }
-    if (config.is_set(ALU_ROUNDING_MODE_GS_LF)) {
-        return "ALU_ROUNDING_MODE_GS_LF";
-    }
-    return {};
-}
-
 }  // namespace
 
 MathSettings MathSettings::read(const ConfigReader& config, const ChipSpec& spec) {
-    const bool fp32 = config.is_set(ALU_ACC_CTRL_Fp32_enabled);
+    const bool forced_fp16 = config.is_set(FP16A_FORCE_Enable);
+    const bool fp32 = !forced_fp16 && config.is_set(ALU_ACC_CTRL_Fp32_enabled);
+    const bool integer = !forced_fp16 && config.is_set(ALU_ACC_CTRL_INT8_math_enabled);
     return {
         .layout = DstLayout::read(config),
         .dst_base = config.get(DEST_REGW_BASE_Base),
@@ -51,12 +40,14 @@ MathSettings MathSettings::read(const ConfigReader& config, const ChipSpec& spec
         .src_format = configured_format(config, spec),
         .unowned_bank_format = static_cast<DataFormat>(config.get(SFPU_DEST_FMT_Base)),
         .fp32 = fp32,
-        .wide_dst = fp32 || config.is_set(ALU_ACC_CTRL_INT8_math_enabled),
+        .integer = integer,
+        .wide_dst = fp32 || integer,
+        .stochastic = config.is_set(ALU_ROUNDING_MODE_Fpu_srnd_en),
         .flush_denormals = !config.is_set(ALU_ACC_CTRL_Zero_Flag_disabled_src),
         .absolute_zeroacc = config.is_set(DEST_ACCESS_CFG_zeroacc_absolute_tile_mode),
         .releasable = 3 & ~(config.get(CLR_DVALID_SrcA_Disable) | config.get(CLR_DVALID_SrcB_Disable) << 1),
         .unmodelled_data = unmodelled_for_data(config),
-        .unmodelled_arithmetic = unmodelled_for_arithmetic(config),
+        .unmodelled_arithmetic = config.is_set(ALU_ROUNDING_MODE_GS_LF) ? "ALU_ROUNDING_MODE_GS_LF" : "",
     };
 }
 

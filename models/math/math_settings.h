@@ -15,7 +15,9 @@ struct MathSettings {
     std::optional<DataFormat> src_format;  // SrcA's configured format, when it overrides the banks' tags
     DataFormat unowned_bank_format = DataFormat::Float32;
     bool fp32 = false;
+    bool integer = false;
     bool wide_dst = false;
+    bool stochastic = false;
     bool flush_denormals = true;
     bool absolute_zeroacc = false;
     unsigned releasable = 0;  // bit 0 for SrcA and bit 1 for SrcB: a flip also hands the bank back

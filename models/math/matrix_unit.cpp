@@ -19,12 +19,16 @@ Cycle MatrixUnit::occupy(Cycle now) {
         case Class::Accumulate: return timing.matrix_arithmetic_latency;
         case Class::SrcAToDst:
         case Class::SrcBToDst:
+        case Class::DebugToDst:
             after_dst_move_ = issue_from_ + timing.move_to_dst_shadow;
             return timing.matrix_move_latency;
         case Class::DstToSrcA:
+            after_src_a_move_ = std::max(after_src_a_move_, issue_from_ + timing.movd2a_shadow);
+            return timing.movd2a_latency;
         case Class::SrcBToSrcA:
-            after_src_a_move_ = issue_from_ + timing.move_to_src_a_shadow;
-            return Kind == Class::DstToSrcA ? timing.movd2a_latency : timing.matrix_move_latency;
+            after_src_a_move_ = issue_from_ + timing.movb2a_shadow;
+            return timing.matrix_move_latency;
+        case Class::ShiftB: issue_from_ = now + timing.shiftxb_cycles; return timing.shiftxb_cycles;
         case Class::DstToSrcB:
             after_src_b_move_ = issue_from_ + timing.move_to_src_b_shadow;
             return timing.movd2b_latency;
@@ -36,10 +40,11 @@ template <typename Op, MatrixUnit::Class Kind>
 [[gnu::noinline, gnu::flatten]] Dispatch MatrixUnit::run(const Issue& issue) {
     using enum Class;
     constexpr bool kArithmetic = Kind == Add || Kind == Accumulate;
-    constexpr bool kNeedsSrcA = kArithmetic || Kind == SrcAToDst;
-    constexpr bool kNeedsSrcB = kArithmetic || Kind == SrcBToDst || Kind == SrcBToSrcA || Kind == Transpose;
+    constexpr bool kNeedsSrcA = kArithmetic || Kind == SrcAToDst || Kind == ShiftA;
+    constexpr bool kNeedsSrcB =
+        kArithmetic || Kind == SrcBToDst || Kind == SrcBToSrcA || Kind == Transpose || Kind == ShiftB;
     constexpr bool kAlwaysReadsDst = Kind == Accumulate || Kind == DstToSrcA || Kind == DstToSrcB;
-    constexpr bool kWritesDst = kArithmetic || Kind == SrcAToDst || Kind == SrcBToDst;
+    constexpr bool kWritesDst = kArithmetic || Kind == SrcAToDst || Kind == SrcBToDst || Kind == DebugToDst;
 
     const Cycle now = issue.cycle;
     const auto wait_for = [&](SrcFile& src, Stall reason) {
@@ -77,7 +82,18 @@ template <typename Op, MatrixUnit::Class Kind>
 
     state_.busy.matrix.busy_until(issue.thread, now + occupy<Kind>(now));
     state_.events.emit(InstructionIssued{issue});
-    execute(op, math);
+    if constexpr (kArithmetic) {
+        addressed_src_a_row_ = math.src_row(Src::A, 0, 1);
+    } else if constexpr (Kind == SrcBToSrcA) {
+        addressed_src_a_row_ = math.src_row(Src::A, op.src_a_row, 1);
+    } else if constexpr (Kind != DebugToDst && (kWritesDst || kAlwaysReadsDst)) {
+        addressed_src_a_row_ = math.src_row(Src::A, op.src_row, 1);
+    }
+    if constexpr (Kind == ShiftA) {
+        execute(op, addressed_src_a_row_, math);
+    } else {
+        execute(op, math);
+    }
     return Dispatch::taken(now + 1);
 }
 
@@ -98,6 +114,18 @@ Dispatch MatrixUnit::present(const Issue& issue) {
         case Opcode::Movd2b:      return run<op::Movd2b, DstToSrcB>(issue);
         case Opcode::Movb2a:      return run<op::Movb2a, SrcBToSrcA>(issue);
         case Opcode::Trnspsrcb:   return run<op::Trnspsrcb, Transpose>(issue);
+        case Opcode::Shiftxa:     return run<op::Shiftxa, ShiftA>(issue);
+        case Opcode::Shiftxb:     return run<op::Shiftxb, ShiftB>(issue);
+        case Opcode::Movdbga2d:   return run<op::Movdbga2d, DebugToDst>(issue);
+        case Opcode::Movdbgb2d:   return run<op::Movdbgb2d, DebugToDst>(issue);
+        case Opcode::Conv3s1:
+        case Opcode::Conv3s2:
+        case Opcode::Mfconv3s1:   return run<op::Conv3s1, Accumulate>(issue);
+        case Opcode::Apool3s1:
+        case Opcode::Apool3s2:    return run<op::Apool3s1, Accumulate>(issue);
+        case Opcode::Mpool3s1:
+        case Opcode::Mpool3s2:    return run<op::Mpool3s1, Accumulate>(issue);
+        case Opcode::Clrexphist:  return run<op::Clrexphist, Control>(issue);
         case Opcode::Zeroacc:     return run<op::Zeroacc, Control>(issue);
         case Opcode::Zerosrc:     return run<op::Zerosrc, Control>(issue);
         case Opcode::Cleardvalid: return run<op::Cleardvalid, Control>(issue);

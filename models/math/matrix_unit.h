@@ -22,10 +22,13 @@ private:
     enum class Class : uint8_t {
         Control,
         Transpose,
+        ShiftA,
+        ShiftB,
         Add,
         Accumulate,  // the products and the pools
         SrcAToDst,
         SrcBToDst,
+        DebugToDst,  // waits for no bank
         DstToSrcA,
         DstToSrcB,
         SrcBToSrcA,
@@ -39,6 +42,8 @@ private:
     TensixState& state_;
     CachedSettings<MathSettings> settings_;
     CachedSettings<AddressModifiers> modifiers_;
+
+    unsigned addressed_src_a_row_ = 0;  // by the latest instruction that touched data
 
     // The first cycle at which each of these can happen.
     Cycle issue_from_ = 0;

@@ -23,11 +23,12 @@ HWY_INLINE void move_rows(const WideRow* from, const DstSpan& given, Broadcast b
     const auto move_row = [&](unsigned i, Broadcast spread) HWY_ATTR {
         for (unsigned column = 0; column < kColumns; column += kStep) {
             const Halves datums = flush(load(from, i, column, spread), flushed);
-            if constexpr (To != Target::Low) {
-                store(datums.high, to.high(i), column);
+            const Cells cells = To == Target::Fp16High || To == Target::Fp16Low ? pack_fp16(datums) : datums.high;
+            if constexpr (To != Target::Low && To != Target::Fp16Low) {
+                store(cells, to.high(i), column);
             }
-            if constexpr (To != Target::High) {
-                store(To == Target::HighWithLowBits ? datums.low : datums.high, to.low(i), column);
+            if constexpr (To != Target::High && To != Target::Fp16High) {
+                store(To == Target::HighWithLowBits ? datums.low : cells, to.low(i), column);
             }
         }
     };
@@ -51,6 +52,8 @@ HWY_FLATTEN inline void move_to_dst(const WideRow* from, const DstSpan& to, Targ
         case Target::HighWithLowBits: return move_rows<Target::HighWithLowBits>(from, to, broadcast, flushed);
         case Target::Low: return move_rows<Target::Low>(from, to, broadcast, flushed);
         case Target::BothHalves: return move_rows<Target::BothHalves>(from, to, broadcast, flushed);
+        case Target::Fp16High: return move_rows<Target::Fp16High>(from, to, broadcast, flushed);
+        case Target::Fp16Low: return move_rows<Target::Fp16Low>(from, to, broadcast, flushed);
     }
 }
 

@@ -1,5 +1,4 @@
 #include "models/events/unmodelled.h"
-#include "models/formats/decode.h"
 #include "models/math/datapath.h"
 #include "models/math/instructions.h"
 
@@ -17,8 +16,39 @@ unsigned rows_of(unsigned mode, unsigned many, const MathContext& math) {
     return mode == 0 ? 1 : many;
 }
 
+// The vector unit's configuration can keep moves off some columns.
+void keep_blocked_columns(const Row& before, Row& after, const MathContext& math) {
+    for (unsigned column = 0; column < kColumns; ++column) {
+        after[column] = (math.state.blocked_move_columns >> column & 1) != 0 ? before[column] : after[column];
+    }
+}
+
+void write_src_row(WideRow& to, const WideRow& datums, const MathContext& math) {
+    const WideRow before = to;
+    to = datums;
+    if (math.state.blocked_move_columns != 0) [[unlikely]] {
+        keep_blocked_columns(before.high, to.high, math);
+        keep_blocked_columns(before.low, to.low, math);
+    }
+}
+
+[[gnu::noinline]] void move_to_open_columns(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast,
+                                            DstPart part, const MathContext& math) {
+    std::array<WideRow, DstSpan::kMaxRows> before;
+    for (unsigned i = 0; i < to.rows; ++i) {
+        before[i] = {to.high(i), part == DstPart::Narrow ? Row{} : to.low(i)};
+    }
+    datapath::move_to_dst(from, to, target, broadcast, math.settings.flush_denormals);
+    for (unsigned i = 0; i < to.rows; ++i) {
+        keep_blocked_columns(before[i].high, to.high(i), math);
+        if (part != DstPart::Narrow) {
+            keep_blocked_columns(before[i].low, to.low(i), math);
+        }
+    }
+}
+
 std::string_view why_tf32(Src src, const MathContext& math) {
-    if (math.settings.fp32) {
+    if (math.settings.fp32 && src == Src::B) {
         return "Fp32_enabled is set, which forces the Tf32 style";
     }
     if (math.settings.src_format) {
@@ -45,28 +75,44 @@ void validate(const DstSpan& written, unsigned row, const MathContext& math) {
 }
 
 template <typename Op>
-void move_to_dst(const Op& op, Src src, unsigned rows, Broadcast broadcast, const MathContext& math) {
-    const SrcBank& bank = math.bank(src);
-    const bool tf32 = math.style(math.settings.fp32 ? DataFormat::Tf32 : bank.tag) == Style::Tf32 || math.settings.fp32;
-    Target target = tf32 ? Target::HighWithLowBits : Target::High;
-    DstPart part = tf32 ? DstPart::Wide : DstPart::Narrow;
-    if (op.low_half != 0 && tf32) {
-        math.report(Rule::LowHalfWriteClobbersHighHalf, why_tf32(src, math));
-        target = Target::BothHalves;
+void move_to_dst(const Op& op, Src src, Style style, unsigned rows, Broadcast broadcast, const MathContext& math) {
+    // Fp32_enabled widens every move but SrcA's to a low half, which the vendor's 32-bit transposes rely on.
+    const bool tf32 = style == Style::Tf32 || (math.settings.fp32 && (op.low_half == 0 || src == Src::B));
+    const bool fp16 = style == Style::Fp16;
+    Target target = fp16 ? Target::Fp16High : Target::High;
+    DstPart part = DstPart::Narrow;
+    if (tf32) {
+        target = op.low_half != 0 ? Target::BothHalves : Target::HighWithLowBits;
+        part = DstPart::Wide;
+        if (op.low_half != 0) {
+            math.report(Rule::LowHalfWriteClobbersHighHalf, why_tf32(src, math));
+        }
     } else if (op.low_half != 0) {
-        target = Target::Low;
+        target = fp16 ? Target::Fp16Low : Target::Low;
         part = DstPart::LowHalf;
     }
     const unsigned row = math.dst_row(op.dst_row);
     const DstSpan to = math.dst_span(row, rows, part != DstPart::Narrow);
-    const WideRow* from = &bank.rows[math.src_row(src, op.src_row, broadcast.row() ? 1 : rows)];
-    datapath::move_to_dst(from, to, target, broadcast, math.settings.flush_denormals);
+    const WideRow* from = &math.bank(src).rows[math.src_row(src, op.src_row, broadcast.row() ? 1 : rows)];
+    if (math.state.blocked_move_columns == 0) [[likely]] {
+        datapath::move_to_dst(from, to, target, broadcast, math.settings.flush_denormals);
+    } else {
+        move_to_open_columns(from, to, target, broadcast, part, math);
+    }
     validate(to, row, math);
     math.wrote_dst(to, part);
     math.advance(op.addr_mod);
 }
 
-Style style_for_writing(Src src, const MathContext& math) {
+template <typename Op>
+void move_b_to_dst(const Op& op, Style style, const MathContext& math) {
+    const Broadcast broadcast{op.mode};
+    const unsigned rows = (op.mode & 4) != 0 ? 4 : 1;
+    move_to_dst(op, Src::B, style, broadcast.row() ? 8 : rows, broadcast, math);
+}
+
+// For a move that does not wait for its bank.
+Style style_of_any_bank(Src src, const MathContext& math) {
     if (math.settings.src_format || math.file(src).usable_from(BankOwner::Matrix) <= math.issue.cycle) {
         return math.style(math.bank(src).tag);
     }
@@ -74,9 +120,20 @@ Style style_for_writing(Src src, const MathContext& math) {
     return math.style(math.settings.unowned_bank_format);
 }
 
+WideRow cells_to_src_row(const Row& cells, Style style) {
+    WideRow row{cells, {}};
+    if (style == Style::Fp16) {
+        for (unsigned column = 0; column < kColumns; ++column) {
+            row.high[column] = cells[column] & 0xff1f;
+            row.low[column] = cells[column] << 8 & 0xe000;
+        }
+    }
+    return row;
+}
+
 WideRow to_src_row(const Row& high, const Row& low, Style style, bool low_half) {
-    if (style == Style::Bf16) {
-        return {low_half ? low : high, {}};
+    if (style != Style::Tf32) {
+        return cells_to_src_row(low_half ? low : high, style);
     }
     WideRow row;
     for (unsigned column = 0; column < kColumns; ++column) {
@@ -91,7 +148,7 @@ WideRow to_src_row(const Row& high, const Row& low, Style style, bool low_half) 
 template <typename Op>
 void move_from_dst(const Op& op, Src src, const MathContext& math) {
     const unsigned rows = rows_of(op.mode, 4, math);
-    const Style style = style_for_writing(src, math);
+    const Style style = style_of_any_bank(src, math);
     const DstSpan from = math.dst_span(math.dst_row(op.dst_row), rows, math.settings.wide_dst);
     bool reads_low = op.low_half != 0 || style == Style::Tf32;
     if (reads_low && !math.settings.wide_dst) {
@@ -103,14 +160,12 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
     }
     const unsigned first = math.src_row(src, op.src_row, rows);
     for (unsigned i = 0; i < rows; ++i) {
-        WideRow& to = math.bank(src).rows[first + i];
-        if (!from.valid(i)) {
-            to = {};
-        } else if (reads_low) {
-            to = to_src_row(from.high(i), from.low(i), style, op.low_half != 0);
-        } else {
-            to = {from.high(i), {}};
+        WideRow datums;
+        if (from.valid(i)) {
+            datums = reads_low ? to_src_row(from.high(i), from.low(i), style, op.low_half != 0)
+                               : cells_to_src_row(from.high(i), style);
         }
+        write_src_row(math.bank(src).rows[first + i], datums, math);
     }
     math.wrote_src(src, first, rows);
     math.advance(op.addr_mod);
@@ -119,13 +174,19 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
 }  // namespace
 
 [[gnu::flatten]] void execute(const op::Mova2d& op, const MathContext& math) {
-    move_to_dst(op, Src::A, rows_of(op.mode, 8, math), {}, math);
+    move_to_dst(op, Src::A, math.style(math.bank(Src::A).tag), rows_of(op.mode, 8, math), {}, math);
 }
 
 [[gnu::flatten]] void execute(const op::Movb2d& op, const MathContext& math) {
-    const Broadcast broadcast{op.mode};
-    const unsigned rows = (op.mode & 4) != 0 ? 4 : 1;
-    move_to_dst(op, Src::B, broadcast.row() ? 8 : rows, broadcast, math);
+    move_b_to_dst(op, math.style(math.bank(Src::B).tag), math);
+}
+
+void execute(const op::Movdbga2d& op, const MathContext& math) {
+    move_to_dst(op, Src::A, style_of_any_bank(Src::A, math), rows_of(op.mode, 8, math), {}, math);
+}
+
+void execute(const op::Movdbgb2d& op, const MathContext& math) {
+    move_b_to_dst(op, style_of_any_bank(Src::B, math), math);
 }
 
 [[gnu::flatten]] void execute(const op::Movd2a& op, const MathContext& math) { move_from_dst(op, Src::A, math); }
@@ -134,17 +195,18 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
 
 [[gnu::flatten]] void execute(const op::Movb2a& op, const MathContext& math) {
     const unsigned rows = rows_of(op.mode, 4, math);
-    const unsigned first = math.src_row(Src::A, op.src_a_row, rows);
-    datapath::move_to_src(&math.bank(Src::B).rows[math.src_row(Src::B, op.src_b_row, rows)],
-                          &math.bank(Src::A).rows[first], rows, math.settings.flush_denormals);
-    math.wrote_src(Src::A, first, rows);
+    const unsigned first = math.src_row(Src::A, op.src_a_row, 1);
+    if (first % rows != 0) [[unlikely]] {
+        math.report(Rule::UnalignedMoveToSrcA);
+    }
+    std::array<WideRow, 4> moved;
+    datapath::move_to_src(&math.bank(Src::B).rows[math.src_row(Src::B, op.src_b_row, rows)], moved.data(), rows,
+                          math.settings.flush_denormals);
+    for (unsigned i = 0; i < rows; ++i) {
+        write_src_row(math.bank(Src::A).rows[(first + i) % SrcBank::kRows], moved[i], math);
+        math.wrote_src(Src::A, (first + i) % SrcBank::kRows, 1);
+    }
     math.advance(op.addr_mod);
-}
-
-[[gnu::flatten]] void execute(const op::Trnspsrcb& /*op*/, const MathContext& math) {
-    constexpr unsigned kFirstRow = 16;
-    transpose_face(std::span(math.bank(Src::B).rows).subspan<kFirstRow, kFaceRows>());
-    math.wrote_src(Src::B, kFirstRow, kFaceRows);
 }
 
 }  // namespace tilesim

@@ -34,8 +34,8 @@ RULE(AddInLaterFidelityPhase, "add-in-later-fidelity-phase", Warning, Documented
      "ELWADD or ELWSUB runs in a fidelity phase other than 0, which divides the sum by 32, 128 or 4096.",
      "Clear the phase with SETRWC or an address modifier first.")
 RULE(UnflushedDenormalOperand, "unflushed-denormal-operand", Warning, Inferred, "MatrixUnitArithmetic.md",
-     "Arithmetic meets a denormal while Zero_Flag_disabled_src is set, a case that is not characterised. The model "
-     "treats the denormal as zero.",
+     "Arithmetic meets a denormal while Zero_Flag_disabled_src is set, a case that is not characterised. As in ttsim, "
+     "element-wise instructions give SrcB's an implicit one. Otherwise it counts as zero.",
      "Clear Zero_Flag_disabled_src before the arithmetic.")
 RULE(UnknownValidFlags, "mvmul-valid-flags", Warning, Inferred, "ZEROACC.md, GAPOOL.md",
      "With a broadcast or an unaligned Dst row, MVMUL can validate other rows than it writes. The model validates "
@@ -62,3 +62,14 @@ RULE(LegacyMatrixInstruction, "legacy-matrix-instruction", Warning, Documented, 
      "This convolution or 3x3 pool was disabled in hardware, and acts as if SrcA held zeros. Which Dst rows it "
      "touches is inferred.",
      "Use MVMUL, GAPOOL or GMPOOL.")
+RULE(PoolIndexMissing, "pool-index", Warning, Reported, "GMPOOL.md; probed by blackhole-py",
+     "A pool asks for the index of the maximum. The documentation describes one, but Blackhole writes none.",
+     "Track indices with the vector unit's SFPSWAP.")
+RULE(StochasticMatrixRounding, "matrix-stochastic-rounding", Warning, Inferred, "MatrixUnitArithmetic.md",
+     "The matrix unit's stochastic rounding is not characterised. The model rounds to nearest, so a card can differ "
+     "by a unit in the last place of each 16-bit result.",
+     "Clear ALU_ROUNDING_MODE_Fpu_srnd_en for exact results.")
+RULE(UnalignedMoveToSrcA, "movb2a-alignment", Error, Documented, "MOVB2A.md",
+     "A four-row MOVB2A names a SrcA row that is not a multiple of 4, which is undefined. Cards write from that row "
+     "on, and so does the model.",
+     "Align the row and the SrcA counter.")

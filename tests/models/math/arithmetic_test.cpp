@@ -219,7 +219,7 @@ TEST_P(Arithmetic, MovesKeepEachDatumsPlace) {
         EXPECT_TRUE(
             holds(kRows[mode / 2], [&](unsigned row, unsigned column) { return src_b(row, column, mode % 4); }));
     }
-    issue(op::Movb2a{.src_a_row = 21, .mode = kBlock, .src_b_row = 6});
+    issue(op::Movb2a{.src_a_row = 20, .mode = kBlock, .src_b_row = 6});
     EXPECT_TRUE(std::equal(&a().rows[20], &a().rows[24], &b().rows[4]));
 
     std::copy_n(a().rows.begin(), 16, &b().rows[16]);

@@ -230,16 +230,13 @@ TEST_F(MatrixControl, WhatIsNotModelledIsNamed) {
     const auto refuses = [&](auto op, const char* feature) {
         EXPECT_THAT([&] { issue(op); }, ThrowsMessage<Unmodelled>(HasSubstr(feature)));
     };
-    refuses(op::Shiftxb{}, "SHIFTXB");
-    refuses(op::Gmpool{.mode = kWholeFace, .with_index = 1}, "index");
-    b().tag = DataFormat::Float16;
-    refuses(op::Movb2d{}, "Float16 data");
-    set(cfg::ALU_ROUNDING_MODE_Fpu_srnd_en, 1);
-    refuses(op::Mvmul{}, "stochastic");
-    set(cfg::ALU_ACC_CTRL_INT8_math_enabled, 1);
-    refuses(op::Elwadd{}, "integer");
-    set(cfg::FP16A_FORCE_Enable, 1);
-    refuses(op::Mova2d{}, "FP16A_FORCE_Enable");
+    refuses(op::Trnspsrca{}, "TRNSPSRCA");
+    b().tag = static_cast<DataFormat>(12);
+    refuses(op::Movb2d{}, "format12 data");
+    set(cfg::ALU_ROUNDING_MODE_GS_LF, 1);
+    refuses(op::Mvmul{}, "GS_LF");
+    set(cfg::ALU_ACC_CTRL_Zero_Flag_disabled_dst, 1);
+    refuses(op::Mova2d{}, "Zero_Flag_disabled_dst");
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ TEST_F(MatrixTiming, MovesHoldUpTheInstructionsThatTheirPagesList) {
     EXPECT_EQ(gap(op::Movd2a{}, op::Movb2a{}), 1);
     EXPECT_EQ(gap(op::Movb2a{}, op::Movd2a{}), 1);
     EXPECT_EQ(gap(op::Movd2a{}, op::Setrwc{}), 2);
-    EXPECT_EQ(gap(op::Movb2a{}, op::Mvmul{}), 2);
+    EXPECT_EQ(gap(op::Movb2a{}, op::Mvmul{}), 3);
     EXPECT_EQ(gap(op::Movd2b{}, op::Movd2b{}), 1);
     EXPECT_EQ(gap(op::Movd2b{}, op::Trnspsrcb{}), 4);
 }

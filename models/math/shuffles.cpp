@@ -1,0 +1,49 @@
+#include <algorithm>
+
+#include "models/events/unmodelled.h"
+#include "models/formats/decode.h"
+#include "models/math/instructions.h"
+
+namespace tilesim {
+namespace {
+
+// Moves each datum one column, and the one that falls off to the other end, or else a zero there.
+void rotate(WideRow& row, bool left, bool shift_in_zero) {
+    for (Row* cells : {&row.high, &row.low}) {
+        std::ranges::rotate(*cells, left ? cells->begin() + 1 : cells->end() - 1);
+        if (shift_in_zero) {
+            (left ? cells->back() : cells->front()) = 0;
+        }
+    }
+}
+
+}  // namespace
+
+[[gnu::flatten]] void execute(const op::Trnspsrcb& /*op*/, const MathContext& math) {
+    constexpr unsigned kFirstRow = 16;
+    transpose_face(std::span(math.bank(Src::B).rows).subspan<kFirstRow, kFaceRows>());
+    math.wrote_src(Src::B, kFirstRow, kFaceRows);
+}
+
+void execute(const op::Shiftxa& op, unsigned addressed_row, const MathContext& math) {
+    enum Direction : uint32_t { kRight = 2, kLeft = 3 };
+    if (op.direction < kRight || op.log2_amount != 0) {
+        unmodelled(math.issue, "an undocumented direction or amount");
+    }
+    math.report(Rule::ShiftOfUnnamedRows);
+    auto& rows = math.bank(Src::A).rows;
+    for (unsigned i = 0; i < kFaceRows; ++i) {
+        rows[i] = rows[(addressed_row & (SrcBank::kRows - kFaceRows)) + i];
+        rotate(rows[i], op.direction == kLeft, true);
+    }
+    math.wrote_src(Src::A, 0, kFaceRows);
+}
+
+void execute(const op::Shiftxb& op, const MathContext& math) {
+    const unsigned row = math.src_row(Src::B, op.src_row, 1);
+    rotate(math.bank(Src::B).rows[row], true, op.shift_in_zero != 0);
+    math.wrote_src(Src::B, row, 1);
+    math.advance(op.addr_mod);
+}
+
+}  // namespace tilesim
