@@ -1,1 +1,1 @@
-tilesim_library(sfpu tilesim_state PkgConfig::systemc)
+tilesim_library(sfpu tilesim_state tilesim_isa PkgConfig::highway PkgConfig::systemc)

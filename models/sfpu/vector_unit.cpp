@@ -1,20 +1,54 @@
 #include "models/sfpu/vector_unit.h"
 
-#include "models/events/unmodelled.h"
-#include "models/isa/tensix.h"
+#include "models/sfpu/pipeline.h"
 
 namespace tilesim {
 
+VectorUnit::VectorUnit(const sc_core::sc_module_name& name, TensixState& state)
+    : sc_module(name),
+      Actor(state.scheduler, ActorId::Vector),
+      state_(state),
+      pipeline_(std::make_unique<sfpu::Pipeline>(state)) {}
+
+VectorUnit::~VectorUnit() = default;
+
+sfpu::VectorState& VectorUnit::registers() { return pipeline_->state; }
+
 Dispatch VectorUnit::present(const Issue& issue) {
-    // Only other vector instructions could observe what these set.
-    constexpr uint32_t kEnableAllLanes = op::Sfpencc{.immediate = 3, .mode = 10}.encode();
-    constexpr uint32_t kLoadMinusOne = op::Sfpconfig{.vd = 11, .mode = 1}.encode();
-    if (issue.word != kEnableAllLanes && issue.word != kLoadMinusOne && opcode_of(issue.word) != Opcode::Sfpnop) {
-        unmodelled(issue);
+    sfpu::Pipeline& pipeline = *pipeline_;
+    const Cycle now = issue.cycle;
+    const sfpu::Operation& op = pipeline.operations.issued(issue.word);
+    if (now < others_from_ && (now < nop_from_ || op.opcode != Opcode::Sfpnop)) {
+        return Dispatch::retry_at(now + 1, Stall::VectorBusy);
     }
+    if (pipeline.seems_to_need_late_result(op, now) &&
+        state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0) {
+        return Dispatch::retry_at(now + 1, Stall::VectorBusy);
+    }
+
+    const bool executes = !pipeline.takes_as_template(op);
+    nop_from_ = now + 1;
+    others_from_ = now + (op.exclusive && executes ? 2 : 1);
+    state_.busy.vector.busy_until(issue.thread, now + (op.two_cycles && executes ? 2 : 1));
     state_.events.emit(InstructionIssued{issue});
-    state_.busy.vector.busy_until(issue.thread, issue.cycle + 1);
-    return Dispatch::taken(issue.cycle + 1);
+    if (pipeline.runs_alone(op, now)) [[likely]] {
+        pipeline.run_alone(op, issue);
+    } else {
+        pipeline.run_cycle(now, &issue);
+        wake(pipeline.has_work_without_issue() ? now + 1 : kNever);
+    }
+    return Dispatch::taken(now + 1);
+}
+
+// Runs the cycles of macros in which no thread issues to the unit.
+Cycle VectorUnit::act(Cycle now) {
+    for (now = std::max(now, nop_from_); pipeline_->has_work_without_issue(); ++now) {
+        if (!is_turn(now)) {
+            return now;
+        }
+        pipeline_->run_cycle(now, nullptr);
+    }
+    return kNever;
 }
 
 }  // namespace tilesim

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+
+#include "models/sfpu/vector_context.h"
+
+// How loads and stores find their rows of Dst, and keep its flags.
+namespace tilesim::sfpu {
+
+constexpr bool loads_wide(DstFormat format) {
+    using enum DstFormat;
+    return format == Fp32 || format == Int32 || format == Stack || format == Int32SignMagnitude;
+}
+constexpr bool stores_wide(DstFormat format) {
+    return loads_wide(format) || format == DstFormat::High16 || format == DstFormat::Low16;
+}
+
+// Works out the address of a load or store, and steps its thread's counters.
+inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const DstSettings& settings) {
+    const auto fields = op::Sfpload::decode(issue.word);
+    RowCounters& counters = tile.rwc[issue.thread];
+    unsigned rows = counters.dst.value + settings.dst_base;
+    unsigned other = counters.stack.value + settings.stack_base;
+    if (static_cast<DstFormat>(fields.mode) == DstFormat::Stack) [[unlikely]] {
+        std::swap(rows, other);
+        if (issue.word >> 24 == static_cast<uint32_t>(Opcode::Sfpstore)) {
+            counters.stack.add(settings.stack_step);
+        } else if (counters.stack.value != 0) {
+            counters.stack.add(-settings.stack_step);
+            rows -= settings.stack_step;
+        }
+    }
+    settings.modifiers[fields.addr_mod].advance_rows(counters);
+    // The two low bits of the counter that is not in use still take part.
+    const unsigned tile_offset = tile.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_MATH_Offset);
+    return (fields.dst_row + tile_offset + rows + other % 4) % Dst::kRows;
+}
+
+LaneMask check_unusual_load(DstGroup group, LaneMask lanes, const VectorContext& vector);
+
+// Reports what is wrong with a load of `lanes`, and gives the lanes whose rows are defined.
+inline LaneMask check_load(DstGroup group, LaneMask lanes, const VectorContext& vector) {
+    const TensixState& tile = vector.tile;
+    // The matrix unit waits out the whole shadow of a write. The vector unit waits for nothing, and needs less.
+    if (vector.cycle + tile.timing.dst_block_shadow <
+        tile.dst_block_readable_from[vector.address / 8] + tile.timing.vector_load_gap) [[unlikely]] {
+        vector.report(Rule::LoadBeforeMatrixWrite);
+    }
+    const auto all_are = [&](const std::array<bool, Dst::kRows>& flags, bool value) {
+        const std::array<bool, kLaneRows> expected = {value, value, value, value};
+        return std::memcmp(&flags[group.first_flag], expected.data(), kLaneRows) == 0;
+    };
+    if (all_are(tile.dst.valid, true) && (!group.wide || all_are(tile.dst.low_half_unspecified, false))) {
+        return kAllLanes;
+    }
+    return check_unusual_load(group, lanes, vector);
+}
+
+// A store defines all four rows, whichever lanes it writes.
+inline void define_rows(DstGroup group, const VectorContext& vector) {
+    Dst& dst = vector.tile.dst;
+    std::fill_n(&dst.valid[group.first_flag], kLaneRows, true);
+    if (group.wide || vector.narrow_is_high_half()) {
+        std::fill_n(&dst.low_half_unspecified[group.first_flag], kLaneRows, !group.wide);
+    }
+    vector.tile.events.emit(DstFlagsWritten{vector.cycle, vector.issue, group.first_flag, kLaneRows, true});
+}
+
+void announce_store(DstGroup group, LaneMask lanes, const VectorContext& vector);
+
+}  // namespace tilesim::sfpu

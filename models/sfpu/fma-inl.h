@@ -1,0 +1,101 @@
+// Blackhole's partly fused multiply-add. Compiled once for each target.
+#if defined(TILESIM_SFPU_FMA_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TILESIM_SFPU_FMA_INL_H
+#undef TILESIM_SFPU_FMA_INL_H
+#else
+#define TILESIM_SFPU_FMA_INL_H
+#endif
+
+#include "models/sfpu/words-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tilesim::sfpu::HWY_NAMESPACE {
+
+// The adder keeps three bits below FP32's last. The lowest is sticky.
+constexpr uint32_t kSumFractionBits = kMantissaBits + 3;
+constexpr uint32_t kTopExponent = 255;
+
+// The product of the significands, cut to the adder's width.
+HWY_INLINE Words narrow_product(Words a, Words b) {
+    constexpr int kDropped = 2 * kMantissaBits - kSumFractionBits;
+    // A float product comes within a few units, and the low half of the integer product corrects it.
+    const auto scaled = [](Words x, uint32_t power) {
+        return as_float((x & all(kMantissa)) | all((kBias + power) << kMantissaBits));
+    };
+    const Words estimate = bits_of(hn::ConvertTo(kSigned, scaled(a, kSumFractionBits) * scaled(b, 0)));
+    const Words low = significand_of(a) * significand_of(b);
+    const Words error = bits_of(hn::ShiftRight<kDropped>(as_signed(low - hn::ShiftLeft<kDropped>(estimate))));
+    return (estimate + error) | hn::Min(hn::ShiftLeft<32 - kDropped>(low), all(1));
+}
+
+// Lost bits stick only while something else is left.
+HWY_INLINE Words aligned(Words term, Words distance) {
+    const Words shift = smaller(distance, all(31));
+    const Words kept = term >> shift;
+    return kept | smaller(smaller(term - (kept << shift), kept), all(1));
+}
+
+// Corrects `result` where its exponent has left the normal range, or where an operand is not finite.
+inline HWY_NOINLINE Words with_special_cases(Words a, Words b, Words c, Words sum, Words exponent, Words sign,
+                                             Words result) {
+    // Denormals are flushed after rounding, which lifts a mantissa of all ones to the least normal value.
+    const Words magnitude = integer_magnitude(sum);
+    const Mask lifted = hn::ShiftRight<8>(magnitude << (count_leading_zeros(magnitude) & all(31))) == all(0xffffff);
+    const Words out_of_range = choose(less(exponent, all(1)), as_exponent(one_if(lifted)), all(kExponent));
+    const Mask normal = hn::And(less(all(0), exponent), less(exponent, all(kTopExponent)));
+    result = choose(hn::Or(normal, is_zero(sum)), result, out_of_range | sign);
+
+    const auto not_finite = [](Words x) { return exponent_of(x) == all(kTopExponent); };
+    const Mask infinite_factor = hn::Or(not_finite(a), not_finite(b));
+    const Mask overflows = less(all(kTopExponent + kBias - 1), exponent_of(a) + exponent_of(b));
+    result = choose(hn::Or(infinite_factor, overflows), sign_of(a ^ b) | all(kExponent), result);
+    result = choose(not_finite(c), c, result);
+
+    const Mask nan_operand = less(all(kExponent), larger(larger(magnitude_of(a), magnitude_of(b)), magnitude_of(c)));
+    const Mask zero_factor = is_zero(smaller(exponent_of(a), exponent_of(b)));
+    const Mask opposed = hn::And(not_finite(c), is_negative(a ^ b ^ c));
+    const Mask invalid = hn::Or(nan_operand, hn::And(infinite_factor, hn::Or(zero_factor, opposed)));
+    return choose(invalid, all(0x7fc00000), result);
+}
+
+HWY_INLINE Words multiply_add_words(Words a, Words b, Words c) {
+    const Words a_exponent = exponent_of(a);
+    const Words b_exponent = exponent_of(b);
+    const Words c_exponent = exponent_of(c);
+    // Denormals count as zero, and so does a product that underflows.
+    const Words exponent_sum = a_exponent + b_exponent - all(kBias);
+    const Mask no_product = is_negative(smaller(smaller(a_exponent, b_exponent) - all(1), exponent_sum));
+    const Words product_exponent = hn::IfThenZeroElse(no_product, exponent_sum);
+    const Words product = hn::IfThenZeroElse(no_product, narrow_product(a, b));
+    const Words addend = hn::IfThenZeroElse(is_zero(c_exponent), hn::ShiftLeft<3>(significand_of(c)));
+
+    // The sum is taken with the sign and the exponent of the term whose exponent is the larger.
+    const Mask addend_leads = less(product_exponent, c_exponent);
+    const Words common = larger(product_exponent, c_exponent);
+    const Words trailing =
+        aligned(choose(addend_leads, product, addend), common - smaller(product_exponent, c_exponent));
+    const Words subtract = sign_fill(a ^ b ^ c);
+    const Words sum = choose(addend_leads, addend, product) + ((trailing ^ subtract) - subtract);
+
+    // The host's conversion normalises, and rounds to nearest even.
+    const Words rounded = integer_to_float(sum) ^ sign_of(choose(addend_leads, c, a ^ b));
+    const Words scale = common - all(kBias + kSumFractionBits);
+    const Words result = choose(is_zero(sum), sign_of((a ^ b) & c), rounded + as_exponent(scale));
+
+    const Words exponent = exponent_of(rounded) + scale;
+    const Words highest = larger(larger(a_exponent, b_exponent), larger(common, exponent));
+    const Mask underflows = hn::AndNot(is_zero(sum), less(exponent, all(1)));
+    if (HWY_UNLIKELY(!hn::AllFalse(kWords, hn::Or(underflows, less(all(kTopExponent - 1), highest))))) {
+        return with_special_cases(a, b, c, sum, exponent, sign_of(rounded), result);
+    }
+    return result;
+}
+
+inline uint32_t multiply_add_one(uint32_t a, uint32_t b, uint32_t c) {
+    return hn::GetLane(multiply_add_words(all(a), all(b), all(c)));
+}
+
+}  // namespace tilesim::sfpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

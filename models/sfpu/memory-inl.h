@@ -1,0 +1,178 @@
+// SFPLOAD and SFPSTORE. Compiled once for each target.
+#if defined(TILESIM_SFPU_MEMORY_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TILESIM_SFPU_MEMORY_INL_H
+#undef TILESIM_SFPU_MEMORY_INL_H
+#else
+#define TILESIM_SFPU_MEMORY_INL_H
+#endif
+
+#include "models/sfpu/dst_access.h"
+#include "models/sfpu/words-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tilesim::sfpu::HWY_NAMESPACE {
+
+// Below, a datum has its 16-bit cell, or its high cell, in the upper half of a word, and any low cell in the lower.
+
+// Four rows of Dst hold one word for each lane: the cell of its even column, and above that the cell of its odd one.
+HWY_INLINE uint32_t* cell_pairs(const VectorContext& vector, unsigned first_row) {
+    static_assert(sizeof(Row) * kLaneRows == sizeof(Lanes));
+    return reinterpret_cast<uint32_t*>(&vector.tile.dst.rows[first_row]);
+}
+
+HWY_INLINE LaneMask odd_column_lanes(const VectorContext& vector, LaneOption forcing) {
+    return lanes_if((vector.address & 2) != 0) | vector.state.lanes_with(forcing);
+}
+
+// Dst keeps a float's exponent below the upper part of its mantissa.
+HWY_INLINE Words from_dst_order(Words datum) {
+    return (datum & all(0x8000ffff)) | hn::ShiftRight<8>(datum & all(0x7f000000)) |
+           hn::ShiftLeft<7>(datum & all(0xff0000));
+}
+HWY_INLINE Words to_dst_order(Words value) {
+    return (value & all(0x8000ffff)) | hn::ShiftRight<7>(value & all(kExponent)) |
+           hn::ShiftLeft<8>(value & all(0x7f0000));
+}
+HWY_INLINE Words flush_denormal(Words value) { return choose(is_zero(value & all(kExponent)), sign_of(value), value); }
+
+// An FP16 or 8-bit integer cell holds a sign, ten bits of mantissa or magnitude, and a five-bit exponent.
+HWY_INLINE Words ten_bits_of(Words datum) { return hn::ShiftRight<21>(magnitude_of(datum)); }
+HWY_INLINE Words fp16_cell(Words sign, Words ten_bits, Words exponent) {
+    return sign_of(sign) | hn::ShiftLeft<21>(ten_bits & all(0x3ff)) | hn::ShiftLeft<16>(exponent);
+}
+
+HWY_INLINE Words from_fp16(Words datum, Mask has_infinity) {
+    const Words exponent = hn::ShiftRight<16>(datum) & all(31);
+    const Words rebiased = hn::IfThenZeroElse(is_zero(exponent), exponent + all(kFp16Rebias));
+    const Words magnitude = as_exponent(rebiased) | hn::ShiftLeft<13>(ten_bits_of(datum));
+    const Mask infinite = hn::And(has_infinity, magnitude_of(datum) == all(0x7fff0000));
+    return sign_of(datum) | choose(infinite, all(kExponent), magnitude);
+}
+
+// It truncates, flushes what is too small, and saturates what is too large.
+HWY_INLINE Words to_fp16(Words value) {
+    const Words exponent = exponent_of(value) - all(kFp16Rebias);
+    const Words cell = fp16_cell(value, hn::ShiftRight<13>(value), exponent & all(31));
+    return choose(less(exponent, all(1)), sign_of(value), choose(less(all(31), exponent), value | all(~kSign), cell));
+}
+
+HWY_INLINE Lanes read_datums(DstGroup group, LaneMask odd, const VectorContext& vector) {
+    const uint32_t* high = cell_pairs(vector, group.first_row);
+    const auto upper = [](Words pair, Mask is_odd) {
+        return choose(is_odd, pair & all(0xffff0000), hn::ShiftLeft<16>(pair));
+    };
+    if (!group.wide) {
+        return computed(upper, high, odd);
+    }
+    const auto both = [=](Words high_pair, Words low_pair, Mask is_odd) {
+        return upper(high_pair, is_odd) | hn::ShiftRight<16>(upper(low_pair, is_odd));
+    };
+    return computed(both, high, cell_pairs(vector, group.first_row + DstLayout::kLowHalfOffset), odd);
+}
+
+HWY_INLINE void write_datums(DstGroup group, LaneMask lanes, LaneMask odd, const Lanes& datums,
+                             const VectorContext& vector) {
+    const auto upper = [](Words pair, Words datum, Mask is_odd) {
+        return choose(is_odd, merge_bits(0xffff, pair, datum), merge_bits(0xffff, hn::ShiftRight<16>(datum), pair));
+    };
+    uint32_t* high = cell_pairs(vector, group.first_row);
+    assign(high, lanes, upper, high, datums, odd);
+    if (group.wide) {
+        const auto lower = [=](Words pair, Words datum, Mask is_odd) {
+            return upper(pair, hn::ShiftLeft<16>(datum), is_odd);
+        };
+        uint32_t* low = cell_pairs(vector, group.first_row + DstLayout::kLowHalfOffset);
+        assign(low, lanes, lower, low, datums, odd);
+    }
+}
+
+// Each lane's row and column in Dst, for SFPSWAP to carry along.
+inline HWY_NOINLINE void capture_indices(Lanes& to, LaneMask lanes, LaneMask odd, const VectorContext& vector) {
+    const auto index = [first = all((vector.address & ~3U) * kColumns)](Words twice_lane, Mask is_odd) {
+        return first + twice_lane + one_if(is_odd);
+    };
+    assign(to.data(), lanes, index, vector[15], odd);
+}
+
+inline void sfpload(const Operation& op, const VectorContext& vector) {
+    using enum DstFormat;
+    VectorState& state = vector.state;
+    const DstFormat format = vector.format_of(op);
+    const LaneMask lanes = (format == Stack ? kAllLanes : vector.enabled) & ~state.lanes_with(LaneOption::BlockLoads);
+    if (op.result == kNoRegister) {
+        return;
+    }
+    const DstGroup group = vector.dst_group(loads_wide(format));
+    const LaneMask odd = odd_column_lanes(vector, LaneOption::LoadOddColumns);
+    const LaneMask defined = format == Zero ? 0 : check_load(group, lanes, vector);
+    Lanes datums = read_datums(group, odd, vector);
+    if (defined != kAllLanes) {
+        copy_lanes(datums, ~defined, vector[kZeroRegister]);
+    }
+
+    const auto load = [&](auto convert, const auto&... others) {
+        assign(state.lregs[op.result].data(), lanes, convert, datums, others...);
+    };
+    switch (format) {
+        case Fp16:
+            load([](Words d, Mask infinity) { return from_fp16(d, infinity); },
+                 state.lanes_with(LaneOption::Fp16Infinity));
+            break;
+        case Int8: load([](Words d) { return sign_of(d) | (ten_bits_of(d) & all(0xff)); }); break;
+        case Int8Wide: load([](Words d) { return sign_of(d) | ten_bits_of(d); }); break;
+        case Int16: load([](Words d) { return sign_of(d) | hn::ShiftRight<16>(magnitude_of(d)); }); break;
+        case UInt16:
+        case Low16: load([](Words d) { return hn::ShiftRight<16>(d); }); break;
+        case High16: load([](Words d) { return d; }); break;
+        case Low16Only:
+            load([](Words d, Words old) { return merge_bits(0xffff, hn::ShiftRight<16>(d), old); }, vector[op.vd]);
+            break;
+        case High16Only: load([](Words d, Words old) { return merge_bits(0xffff, old, d); }, vector[op.vd]); break;
+        default: load([](Words d) { return from_dst_order(d); });
+    }
+
+    const LaneMask capturing =
+        state.lanes_with(LaneOption::TrackIndices) & state.lanes_with(LaneOption::CaptureIndices);
+    if (capturing != 0 && op.vd < 4) {
+        capture_indices(state.lregs[op.vd + 4], lanes & capturing, odd, vector);
+    }
+}
+
+HWY_INLINE Lanes to_datums(DstFormat format, const Lanes& values) {
+    switch (format) {
+        using enum DstFormat;
+        case Fp16: return computed([](Words v) { return to_fp16(v); }, values);
+        case Bf16:
+        case Fp32: return computed([](Words v) { return to_dst_order(flush_denormal(v)); }, values);
+        case Int8:
+        case Int8Wide: return computed([](Words v) { return fp16_cell(v, v, all(16)); }, values);
+        case Int16: return computed([](Words v) { return merge_bits(kSign, v, hn::ShiftLeft<16>(v)); }, values);
+        case UInt16:
+        case Low16:
+        case Low16Only: return computed([](Words v) { return hn::RotateRight<16>(v); }, values);
+        case High16:
+        case High16Only: return computed([](Words v) { return v; }, values);
+        case Zero: return broadcast(0);
+        default: return computed([](Words v) { return to_dst_order(v); }, values);
+    }
+}
+
+inline void sfpstore(const Operation& op, const VectorContext& vector) {
+    const DstFormat format = vector.format_of(op);
+    const LaneMask lanes =
+        (format == DstFormat::Stack ? kAllLanes : vector.enabled) & ~vector.state.lanes_with(LaneOption::BlockStores);
+    const DstGroup group = vector.dst_group(stores_wide(format));
+    write_datums(group, lanes, odd_column_lanes(vector, LaneOption::StoreOddColumns), to_datums(format, vector[op.vd]),
+                 vector);
+    if (!op.scheduled) {  // a macro has done it already
+        define_rows(group, vector);
+    }
+    if (vector.tile.events.tracing()) {
+        announce_store(group, lanes, vector);
+    }
+}
+
+}  // namespace tilesim::sfpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

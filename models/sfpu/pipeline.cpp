@@ -1,0 +1,157 @@
+#include "models/sfpu/pipeline.h"
+
+#include "models/events/unmodelled.h"
+#include "models/sfpu/control.h"
+
+namespace tilesim::sfpu {
+namespace {
+
+constexpr unsigned slot(SubUnit unit) { return static_cast<unsigned>(unit); }
+
+bool is_active(const Task* task) { return task != nullptr && task->op.opcode != Opcode::Sfpnop; }
+
+}  // namespace
+
+VectorContext Pipeline::context_of(const Task& task, Cycle now, LaneMask enabled) {
+    return {tile_, state, task.issue, now, enabled, &settings_.of(task.issue.thread), task.address};
+}
+
+void Pipeline::run_cycle(Cycle now, const Issue* issue) {
+    Tasks tasks{};
+    for (unsigned unit = 0; unit < kScheduledUnits; ++unit) {
+        tasks[unit] = macros_.due(unit);
+    }
+    if (issue == nullptr) {
+        run_together(tasks, now);
+        return macros_.end_cycle(now, false, state);
+    }
+
+    Task issued{operations.issued(issue->word), *issue};
+    if (issued.op.moves_dst()) {
+        issued.address = take_dst_address(tile_, *issue, settings_.of(issue->thread));
+    }
+    if (admit(issued, now)) {
+        if (const Task*& place = tasks[slot(issued.op.unit)]; place == nullptr) {
+            place = &issued;
+        } else {
+            tile_.events.report(now, *issue, Rule::VectorInstructionDiscarded);
+        }
+    }
+    if (issued.op.opcode != Opcode::Sfploadmacro) {
+        run_together(tasks, now);
+        return macros_.end_cycle(now, true, state);
+    }
+
+    const op::Sfpload load{.vd = MacroSchedule::register_of(issued.op, issued.address), .mode = issued.op.mode};
+    const Task first_step{operations.issued(load.encode()), *issue, issued.address};
+    tasks[slot(SubUnit::Load)] = &first_step;
+    run_together(tasks, now);
+    macros_.end_cycle(now, true, state);
+    macros_.add(issued, context_of(issued, now, 0));
+}
+
+// Takes the instruction as a template if it is one. True if it goes on to its sub-unit.
+bool Pipeline::admit(const Task& issued, Cycle now) {
+    const Operation& op = issued.op;
+    if (now == unsettled_.cycle) {
+        const unsigned index = unsettled_.index;
+        const bool of_macro = index == kMacroOptions || index == kFirstSequence + op.vd / 4;
+        const bool of_backdoor = index == kLaneConfig || (index < kFirstSequence && takes_as_template(op));
+        if (op.opcode == Opcode::Sfploadmacro ? of_macro : op.backdoor && of_backdoor) {
+            tile_.events.report(now, issued.issue, Rule::VectorConfigNotSettled);
+        }
+    }
+    if (takes_as_template(op)) {
+        Lanes word;
+        word.fill(issued.issue.word);
+        write_configuration(kFirstTemplate + op.vd % 4, word, context_of(issued, now, 0));
+        return false;
+    }
+    if (op.backdoor && state.lanes_with(LaneOption::NoBackdoor) != kAllLanes) {
+        unmodelled(issued.issue, "DISABLE_BACKDOOR_LOAD in some lanes only");
+    }
+    return true;
+}
+
+// Reports instructions that get an old value, or that need the same hardware.
+void Pipeline::check_meetings(const Tasks& tasks, Cycle now) {
+    const auto report = [&](const Task* task, Rule rule) { tile_.events.report(now, task->issue, rule); };
+    for (const Task* task : tasks) {
+        if (task != nullptr && (task->op.reads & hidden_in(now)) != 0) {
+            report(task, task->op.scheduled || late_.scheduled ? Rule::StaleMacroOperand : Rule::StaleVectorOperand);
+        }
+    }
+    const Task* simple = tasks[slot(SubUnit::Simple)];
+    const Task* round = tasks[slot(SubUnit::Round)];
+    if (is_active(simple) && is_active(round) &&
+        (simple->op.result == kMacroRegister) == (round->op.result == kMacroRegister)) {
+        report(round, Rule::MacroConflict);
+    }
+    if (is_active(simple) && simple->op.exclusive && is_active(tasks[slot(SubUnit::MultiplyAdd)])) {
+        report(simple, Rule::MacroConflict);
+    }
+    const bool shared_hardware_busy = now == swap_ends_;
+    for (const Task* task : {simple, round}) {
+        if (is_active(task) && shared_hardware_busy) {
+            report(task, Rule::MacroConflict);
+        }
+        if (is_active(task) && task->op.exclusive) {
+            swap_ends_ = now + 1;
+        }
+    }
+}
+
+void Pipeline::run_together(const Tasks& tasks, Cycle now) {
+    check_meetings(tasks, now);
+
+    // A later write wins, so the instructions whose results land last run last.
+    constexpr std::array kOrder = {SubUnit::Load, SubUnit::Store, SubUnit::Round, SubUnit::Simple,
+                                   SubUnit::MultiplyAdd};
+    const RegisterSet hidden = hidden_in(now);
+    RegisterSet written = hidden;
+    RegisterSet held = 0;
+    for (const SubUnit unit : kOrder) {
+        if (const Task* task = tasks[slot(unit)]) {
+            held |= task->op.reads & written;
+            written |= task->op.writes;
+        }
+    }
+    for_each_register(held, [&](unsigned i) {
+        before_cycle_[i] = (hidden >> i & 1) != 0 ? before_late_[i] : state.lregs[i];
+        state.visible[i] = &before_cycle_[i];
+    });
+
+    const LaneMask enabled = state.enabled();
+    for (const SubUnit unit : kOrder) {
+        const Task* task = tasks[slot(unit)];
+        if (task == nullptr) {
+            continue;
+        }
+        const Operation& op = task->op;
+        const VectorContext vector = context_of(*task, now, enabled);
+        if (op.reserved || op.undefined) {
+            vector.report(op.undefined ? Rule::UndefinedVectorMode : Rule::ReservedVectorMode);
+        }
+        const LaneMask no_backdoor = state.lanes_with(LaneOption::NoBackdoor);
+        if (!op.undefined) {
+            execute(op, vector);
+        }
+        if (op.opcode == Opcode::Sfpconfig &&
+            (op.vd != kLaneConfig || no_backdoor != state.lanes_with(LaneOption::NoBackdoor))) {
+            unsettled_ = {now + 1, op.vd};
+        }
+    }
+    for_each_register(held, [&](unsigned i) { state.visible[i] = &state.lregs[i]; });
+}
+
+void Pipeline::execute_traced(const Operation& op, const VectorContext& vector) {
+    const Registers before = state.lregs;
+    op.execute(op, vector);
+    for (unsigned i = 0; i < kNoRegister; ++i) {
+        if (state.lregs[i] != before[i] || (i == op.result && (op.writes >> i & 1) != 0)) {
+            tile_.events.emit(LregWritten{vector.cycle, vector.issue, i, state.lregs[i]});
+        }
+    }
+}
+
+}  // namespace tilesim::sfpu
