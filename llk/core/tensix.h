@@ -4,7 +4,7 @@
 #include <tensix_config.h>
 #include <tensix_ops.h>
 
-#include "core/job.h"
+#include "core/formats.h"
 
 // A configuration field, for write_field and place.
 #define TENSIX_FIELD(name) (::tilesim::llk::Field{name##_ADDR32, name##_SHAMT, name##_MASK})

@@ -91,6 +91,9 @@ ALWI void configure() {
     wait_before_configuring();
     set_wide_dst(wide_dst);
     write_field(TENSIX_FIELD(ALU_ACC_CTRL_SFPU_Fp32_enabled), wide_dst);
+    if constexpr (is_in(leading_format, byte_integers)) {
+        write_field(TENSIX_FIELD(ALU_ACC_CTRL_INT8_math_enabled), 1);
+    }
 }
 
 ALWI void acquire_dst() {

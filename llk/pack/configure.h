@@ -9,7 +9,30 @@ namespace tilesim::llk::pack {
 ALWI void wait_before_configuring() { TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::PACK); }
 
 ALWI constexpr uint32_t datum_bytes(DataFormat format) {
-    return format == DataFormat::Bfp8_b ? 1 : format == DataFormat::Float16_b ? 2 : 4;
+    return code_of(format) % 4 == 0 ? 4 : code_of(format) % 4 == 1 ? 2 : 1;
+}
+
+constexpr bool flags_follow_format = job_has(short_exponents | byte_integers);
+
+ALWI void set_format_flags(uint32_t cb) {
+    const DataFormat format = buffer_format(cb);
+    const bool long_exponents = wide_dst || narrow_dst_format == DataFormat::Float16_b;
+    // A block-float tile starts with 16 bytes of exponents for each face, which other byte formats would skip.
+    write_config(THCON_SEC0_REG1_Exp_section_size_ADDR32,
+                 place(TENSIX_FIELD(THCON_SEC0_REG1_Exp_section_size),
+                       is_in(format, byte_floats | byte_integers) ? 0 : faces_per_tile));
+    write_config(PCK_DEST_RD_CTRL_Read_32b_data_ADDR32,
+                 place(TENSIX_FIELD(PCK_DEST_RD_CTRL_Read_32b_data), wide_dst) |
+                     place(TENSIX_FIELD(PCK_DEST_RD_CTRL_Read_unsigned), format == DataFormat::UInt8) |
+                     place(TENSIX_FIELD(PCK_DEST_RD_CTRL_Round_10b_mant),
+                           long_exponents && pack_register_format(cb) == DataFormat::Float16));
+    if constexpr (job_has(set_of(DataFormat::Fp8_e4m3))) {
+        write_field(TENSIX_FIELD(THCON_SEC0_REG1_Pac_LF8_4b_exp), format == DataFormat::Fp8_e4m3);
+    }
+    if constexpr (job_has(a_blocks)) {  // narrowing mangles what is just too small for five bits of exponent
+        write_field(TENSIX_FIELD(THCON_SEC0_REG1_Exp_threshold), 113);
+        write_field(TENSIX_FIELD(THCON_SEC0_REG1_Exp_threshold_en), long_exponents && is_in(format, a_blocks));
+    }
 }
 
 ALWI void set_formats(uint32_t cb) {
@@ -27,6 +50,9 @@ ALWI void set_formats(uint32_t cb) {
     write_config(PCK0_ADDR_CTRL_ZW_REG_0_Zstride_ADDR32,
                  place(TENSIX_FIELD(PCK0_ADDR_CTRL_ZW_REG_0_Zstride), face_rows * row_bytes) |
                      place(TENSIX_FIELD(PCK0_ADDR_CTRL_ZW_REG_0_Wstride), tile_rows * row_bytes));
+    if constexpr (flags_follow_format) {
+        set_format_flags(cb);
+    }
 }
 
 // WRCFG copies four registers at once, so the two halves' offsets are kept four apart.
@@ -61,10 +87,9 @@ ALWI void program_tile() {
 ALWI void configure(uint32_t cb) {
     constexpr uint32_t every_column = 0xFFFF;
     set_formats(cb);
-    // A block-float tile starts with 16 bytes of exponents for each face.
-    write_config(THCON_SEC0_REG1_Exp_section_size_ADDR32,
-                 place(TENSIX_FIELD(THCON_SEC0_REG1_Exp_section_size), faces_per_tile));
-    write_config(PCK_DEST_RD_CTRL_Read_32b_data_ADDR32, place(TENSIX_FIELD(PCK_DEST_RD_CTRL_Read_32b_data), wide_dst));
+    if constexpr (!flags_follow_format) {
+        set_format_flags(cb);
+    }
     write_config(PACK_COUNTERS_SEC0_pack_reads_per_xy_plane_ADDR32,
                  place(TENSIX_FIELD(PACK_COUNTERS_SEC0_pack_reads_per_xy_plane), face_rows));
     write_config(PCK_EDGE_OFFSET_SEC0_mask_ADDR32, every_column);

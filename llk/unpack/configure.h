@@ -34,10 +34,25 @@ ALWI constexpr bool same_formats(uint32_t cb, uint32_t other) {
            unpack_register_format(cb) == unpack_register_format(other);
 }
 
+// These tell apart the formats that share a code.
+ALWI void set_format_flags(Srcs source, uint32_t cb) {
+    if constexpr (job_has(set_of(DataFormat::Fp8_e4m3))) {
+        write_field(source == SrcA ? TENSIX_FIELD(THCON_SEC0_REG1_Unp_LF8_4b_exp)
+                                   : TENSIX_FIELD(THCON_SEC1_REG1_Unp_LF8_4b_exp),
+                    buffer_format(cb) == DataFormat::Fp8_e4m3);
+    }
+    if constexpr (job_has(set_of(DataFormat::UInt8))) {
+        write_field(source == SrcA ? TENSIX_FIELD(ALU_FORMAT_SPEC_REG0_SrcAUnsigned)
+                                   : TENSIX_FIELD(ALU_FORMAT_SPEC_REG0_SrcBUnsigned),
+                    buffer_format(cb) == DataFormat::UInt8);
+    }
+}
+
 ALWI void set_formats(Srcs source, uint32_t cb) {
     issue(TT_OP_STALLWAIT(p_stall::STALL_CFG, source == SrcA ? p_stall::UNPACK0 : p_stall::UNPACK1));
     write_field({descriptor_of(source), 0, 0xF}, code_of(unpack_l1_format(cb)));
     write_field(output_format_of(source), code_of(unpack_register_format(cb)));
+    set_format_flags(source, cb);
 }
 
 ALWI void change_formats(Srcs source, uint32_t old_cb, uint32_t new_cb) {
@@ -56,6 +71,7 @@ ALWI void describe_tiles(Srcs source, uint32_t cb) {
     write_config(output.address, place(output, code_of(unpack_register_format(cb))) |
                                      place(TENSIX_FIELD(THCON_SEC0_REG2_Throttle_mode), full_speed));
     write_config(output.address + 1, all_contexts_uncompressed);
+    set_format_flags(source, cb);
 }
 
 ALWI void configure(uint32_t cb_a, uint32_t cb_b) {
@@ -63,13 +79,13 @@ ALWI void configure(uint32_t cb_a, uint32_t cb_b) {
     TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::UNPACK);
     TTI_SETADCXY(p_setadc::UNP_AB, 0, 0, 0, 0, 0b1011);
     TTI_SETADCZW(p_setadc::UNP_AB, 0, 0, 0, 0, 0b1111);
-    write_field(TENSIX_FIELD(ALU_ACC_CTRL_Zero_Flag_disabled_src), 0);
+    write_field(TENSIX_FIELD(ALU_ACC_CTRL_Zero_Flag_disabled_src), buffer_format(cb_a) == DataFormat::UInt16);
     describe_tiles(SrcA, cb_a);
     describe_tiles(SrcB, cb_b);
     write_config(THCON_SEC0_REG5_Dest_cntx0_address_ADDR32, output_origin * both_contexts);
     write_config(THCON_SEC0_REG5_Tile_x_dim_cntx0_ADDR32, face_datums * both_contexts);
     write_config(UNP0_ADD_DEST_ADDR_CNTR_add_dest_addr_cntr_ADDR32, UNP0_ADD_DEST_ADDR_CNTR_add_dest_addr_cntr_MASK);
-    // Only Float32 faces on their way to Dst ever step the output address.
+    // Only 32-bit faces on their way to Dst ever step the output address.
     write_config(UNP0_ADDR_CTRL_ZW_REG_1_Zstride_ADDR32,
                  place(TENSIX_FIELD(UNP0_ADDR_CTRL_ZW_REG_1_Zstride), face_datums * sizeof(float)));
     address_src_a(true);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <functional>
 
@@ -13,6 +14,12 @@
 namespace tilesim {
 
 namespace {
+
+// A tensor's value is an integer of up to 32 bits, or else a float, whose own shortest digits are enough.
+std::string briefly(double value) {
+    return value == std::trunc(value) && std::abs(value) <= UINT32_MAX ? fmt::to_string(value)
+                                                                       : fmt::to_string(static_cast<float>(value));
+}
 
 constexpr size_t kFindingsShown = 8;
 
@@ -97,8 +104,8 @@ public:
         const size_t width = output.name.size() + to_text(comparison.first_wrong.back().index).size() + 2;
         text += fmt::format("  {:{}} {:>15} {:>15}\n", "", width, "got", "expected");
         for (const WrongValue& value : comparison.first_wrong) {
-            text += fmt::format("  {:{}} {:>15} {:>15}\n", output.name + to_text(value.index), width, value.actual,
-                                value.expected);
+            text += fmt::format("  {:{}} {:>15} {:>15}\n", output.name + to_text(value.index), width,
+                                briefly(value.actual), briefly(value.expected));
         }
         text += comparison.wrong > comparison.first_wrong.size() ? "  ...\n\n" : "\n";
     }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "firmware/launch_message.h"
-#include "models/events/unmodelled.h"
+#include "sim/job/format_reader.h"
 #include "sim/job/job_parts.h"
 #include "sim/job/npy.h"
 
@@ -14,7 +14,8 @@ namespace {
 
 constexpr uint64_t kMaxPages = 32767;
 
-using TensorsByPath = std::map<std::filesystem::path, Tensor>;  // a file named twice is read once
+// A file named twice is read once for each range of values.
+using TensorsByPath = std::map<std::tuple<std::filesystem::path, double, double>, Tensor>;
 
 void refuse(const Node& node, const Names& keys, std::string_view reason) {
     for (const std::string_view key : keys) {
@@ -32,42 +33,6 @@ void check_name(const Node& node) {
         node.fail(
             fmt::format("a buffer's name is also a file name, so use 1 to {} letters, digits, _ and -", kLongestName));
     }
-}
-
-const TileCodec* read_format(const Node& node, bool allow_raw) {
-    Names names;
-    for (const TileCodec& codec : tile_codecs()) {
-        names.push_back(name_of(codec.format));
-    }
-    if (allow_raw) {
-        names.emplace_back("raw");
-    }
-    const Names later{"Float16",  "Bfp8", "Bfp4",  "Bfp2",   "Bfp4_b", "Bfp2_b", "Lf8",
-                      "Fp8_e4m3", "Int8", "UInt8", "UInt16", "Int32",  "UInt32"};
-    if (const auto index = find_name(node.text(), later)) {
-        throw Unmodelled(fmt::format("{}: the format {} is not modelled", node.place(), later[*index]), {});
-    }
-    if (find_name(node.text(), {"bf16", "bfloat16"})) {
-        node.fail(fmt::format("unknown format {}; the vendor calls it \"Float16_b\"", in_quotes(node.text())));
-    }
-    const size_t index = node.choice("format", names);
-    return index < tile_codecs().size() ? &tile_codecs()[index] : nullptr;
-}
-
-float read_float(const Node& node) {
-    const auto value = static_cast<float>(node.number());
-    if (std::isinf(value) && std::isfinite(node.number())) {
-        node.fail("the number is too large for Float32; write \"inf\" or \"-inf\" for an infinity");
-    }
-    return value;
-}
-
-Pad read_pad(const Node& node) {
-    if (!node.is_text() || !same_name(node.text().substr(0, 2), "ne")) {
-        return {Pad::Kind::Value, node ? read_float(node) : 0};
-    }
-    constexpr std::array kKinds{Pad::Kind::NeutralForMax, Pad::Kind::NeutralForMin, Pad::Kind::Value};
-    return {kKinds[node.choice("pad", {"neutral:max", "neutral:min", "neutral:sum"})], 0};
 }
 
 double read_tolerance(const Node& node) {
@@ -93,6 +58,7 @@ void agree_on_shape(const Node& node, const Shape& shape, std::optional<Shape>& 
 
 void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& tensors) {
     refuse(node, {"bytes"}, "this key is for the format \"raw\"; a tensor has a \"shape\"");
+    const Element& element = buffer.codec->element;
     std::optional<Shape> shape;
     if (const Node given = node["shape"]) {
         Shape extents;
@@ -104,26 +70,28 @@ void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& ten
     for (const auto& [key, tensor] : {std::pair{"input", &buffer.input}, std::pair{"expect", &buffer.expect}}) {
         if (const Node file = node[key]) {
             const std::filesystem::path path = input_file(file, job);
-            if (!tensors.contains(path)) {
-                tensors.emplace(path, file.blame([&] { return read_npy(path); }));
+            const std::tuple use{path, element.lowest, element.highest};
+            if (!tensors.contains(use)) {
+                tensors.emplace(use, file.blame([&] { return read_npy(path, element); }));
             }
-            *tensor = tensors.at(path);
-            agree_on_shape(file, tensors.at(path).shape(), shape);
+            *tensor = tensors.at(use);
+            agree_on_shape(file, tensors.at(use).shape(), shape);
         }
     }
     if (const Node fill = node["fill"]) {
         refuse(node, {"input"}, "a buffer has \"input\" or \"fill\", not both; setting a key to null removes it");
-        buffer.fill = read_float(fill);
+        buffer.fill = read_element(fill, element);
     }
     if (!shape && (buffer.fill || buffer.is_output)) {
         node.required("shape");
     }
     buffer.shape = shape.value_or(Shape{});
-    buffer.pad = read_pad(node["pad"]);
+    buffer.pad = read_pad(node["pad"], element);
 }
 
 void read_raw_bytes(const Node& node, Buffer& buffer, Job& job) {
-    refuse(node, {"shape", "fill", "pad", "stride"}, "this key is for tensors, not for the format \"raw\"");
+    refuse(node, {"shape", "fill", "pad", "stride", "tile", "layout", "sign_magnitude"},
+           "this key is for tensors, not for the format \"raw\"");
     std::optional<Shape> shape;
     if (const Node bytes = node["bytes"]) {
         shape = Shape{bytes.integer(1, firmware::l1_size)};
@@ -184,19 +152,22 @@ void read_origin(const Node& node, Buffer& buffer, const Job& job) {
     const Buffer& origin = job.buffers[buffer.from.emplace(places[node["from"].choice("earlier output", names)])];
     if (origin.codec->tile_bytes != buffer.codec->tile_bytes) {
         node["format"].fail(fmt::format("\"{}\" holds {} tiles of {} bytes, and these have {}", origin.name,
-                                        name_of(origin.codec->format), origin.codec->tile_bytes,
-                                        buffer.codec->tile_bytes));
+                                        origin.codec->name, origin.codec->tile_bytes, buffer.codec->tile_bytes));
+    }
+    if (origin.codec->tile != buffer.codec->tile) {
+        node["from"].fail(fmt::format(R"("{}" has another "tile")", origin.name));
     }
     buffer.shape = origin.shape;
 }
 
 Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     check_name(node);
-    node.allow_keys({"cb", "format", "pages", "input", "fill", "shape", "output", "expect", "atol", "rtol",
-                     "unpack_to_dest", "memory", "pad", "address", "stride", "bytes", "from"});
+    node.allow_keys({"cb",     "format", "pages", "input",          "fill",   "shape",         "output",
+                     "expect", "atol",   "rtol",  "unpack_to_dest", "memory", "pad",           "address",
+                     "stride", "bytes",  "from",  "tile",           "layout", "sign_magnitude"});
     Buffer buffer{.name = node.key(), .origin = node.place()};
     buffer.kernel = job.elf ? 0 : job.kernels.size() - 1;
-    buffer.codec = read_format(node.required("format"), job.elf.has_value());
+    buffer.codec = read_codec(node, job.elf.has_value());
     buffer.is_output = node["output"].flag();
     if (!buffer.is_output) {
         refuse(node, {"expect"}, "only an output is compared; add \"output\": true");
@@ -207,6 +178,9 @@ Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
         read_origin(node, buffer, job);
     } else {
         buffer.codec == nullptr ? read_raw_bytes(node, buffer, job) : read_tensors(node, buffer, job, tensors);
+    }
+    if (buffer.codec && buffer.codec->row_major && !node["pages"]) {  // a kernel needs a whole row of tiles at once
+        buffer.pages = std::min(buffer.pages * TileGrid(buffer.shape, buffer.codec->tile).tile_columns, kMaxPages);
     }
     return buffer;
 }

@@ -15,8 +15,8 @@ struct Tolerance {
 
 struct WrongValue {
     Shape index;
-    float actual;
-    float expected;
+    double actual;
+    double expected;
 };
 
 struct Comparison {
@@ -27,7 +27,7 @@ struct Comparison {
     std::vector<WrongValue> first_wrong;
 };
 
-// The tensors hold equally many values. NaN matches NaN, and -0 matches 0.
+// The tensors hold equally many values, of one type. NaN matches NaN, and -0 matches 0.
 Comparison compare(const Tensor& actual, const Tensor& expected, Tolerance tolerance);
 
 }  // namespace tilesim

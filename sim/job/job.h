@@ -68,7 +68,7 @@ enum class Memory : uint8_t { Dram, L1 };
 struct Buffer {
     std::string name;
     std::string origin;
-    const TileCodec* codec = nullptr;  // null for raw bytes
+    std::shared_ptr<const TileCodec> codec;  // null for raw bytes
 
     // With `compute`.
     size_t kernel = 0;           // its place in Job::kernels
@@ -84,7 +84,7 @@ struct Buffer {
 
     Shape shape;  // for raw bytes, their count
     std::optional<Tensor> input;
-    std::optional<float> fill;
+    std::optional<double> fill;
     std::optional<std::string> raw_input;
     Pad pad;
 
@@ -94,6 +94,7 @@ struct Buffer {
 
     bool is_loaded() const { return input || fill || raw_input; }  // by the host
     bool is_input() const { return is_loaded() || from; }
+    size_t tiles() const { return TileGrid(shape, codec->tile).tiles; }
 };
 
 struct Job {

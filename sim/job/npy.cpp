@@ -26,7 +26,7 @@ constexpr size_t kMaxHeaderBytes = 65536;
 struct Half {
     uint16_t bits;
 
-    explicit operator float() const {
+    operator float() const {  // NOLINT(google-explicit-constructor): it stands in for a number type
         const uint32_t magnitude = (bits & 0x7FFFU) << 13;
         const uint32_t rescaled = std::bit_cast<uint32_t>(std::bit_cast<float>(magnitude) * 0x1p112F);
         const uint32_t special = (bits & 0x7C00) == 0x7C00 ? 0x7F800000 : 0;
@@ -35,8 +35,10 @@ struct Half {
 };
 
 template <typename Stored>
-void read_values(InputFile& file, bool big_endian, std::span<float> values) {
-    if (std::is_same_v<Stored, float> && !big_endian) {
+void read_values(InputFile& file, const std::filesystem::path& path, bool big_endian, Tensor& tensor) {
+    const std::span<float> values = tensor.values();
+    const Element element = tensor.element();
+    if (std::is_same_v<Stored, float> && !big_endian && !element.is_integer()) {
         file.read(values.data(), values.size_bytes());
         return;
     }
@@ -49,13 +51,24 @@ void read_values(InputFile& file, bool big_endian, std::span<float> values) {
                 std::ranges::reverse(std::as_writable_bytes(std::span(&value, 1)));
             }
         }
-        std::ranges::transform(chunk, &values[done], [](Stored value) { return static_cast<float>(value); });
+        if (!element.is_integer()) {
+            std::ranges::transform(chunk, &values[done], [](Stored value) { return static_cast<float>(value); });
+            continue;
+        }
+        std::ranges::transform(chunk, &values[done], [&](Stored stored) {
+            const auto value = static_cast<double>(stored);
+            if (!element.holds(value)) {
+                throw InputError(fmt::format("{}: it has the value {}, but the buffer's format takes {}",
+                                             display_path(path), value, element.describe_range()));
+            }
+            return element.cell_of(value);
+        });
     }
 }
 
 struct ElementType {
     size_t bytes;
-    void (*read)(InputFile&, bool, std::span<float>);
+    void (*read)(InputFile&, const std::filesystem::path&, bool, Tensor&);
 };
 
 template <typename Stored>
@@ -160,7 +173,7 @@ Tensor to_row_major(const Tensor& column_major) {
     const size_t rows = axes.front();
     const size_t columns = axes.back();
     const size_t planes = column_major.values().size() / rows / columns;
-    Tensor result(column_major.shape());
+    Tensor result(column_major.shape(), column_major.element());
     for (size_t plane = 0; plane < planes; ++plane) {
         size_t reversed = 0;
         for (size_t axis = axes.size() - 2, rest = plane; axis > 0; rest /= axes[axis--]) {
@@ -174,7 +187,7 @@ Tensor to_row_major(const Tensor& column_major) {
 
 }  // namespace
 
-Tensor read_npy(const std::filesystem::path& path) {
+Tensor read_npy(const std::filesystem::path& path, const Element& element) {
     InputFile file(path);
     Header header{};
     try {
@@ -182,19 +195,29 @@ Tensor read_npy(const std::filesystem::path& path) {
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", display_path(path), error.what()));
     }
-    Tensor tensor(header.shape);
-    header.type.read(file, header.big_endian, tensor.values());
+    Tensor tensor(header.shape, element);
+    header.type.read(file, path, header.big_endian, tensor);
     return header.fortran_order ? to_row_major(tensor) : tensor;
 }
 
 void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
     constexpr size_t kPrefixBytes = kMagic.size() + 4;
     constexpr size_t kAlignment = 64;
-    std::string header = fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}{}), }}",
-                                     fmt::join(tensor.shape(), ", "), tensor.shape().size() == 1 ? "," : "");
+    std::string header =
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", tensor.element().dtype,
+                    fmt::join(tensor.shape(), ", "), tensor.shape().size() == 1 ? "," : "");
     header.append(kAlignment - 1 - (kPrefixBytes + header.size()) % kAlignment, ' ').push_back('\n');
     const std::string version_and_length{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-    const std::string_view data(reinterpret_cast<const char*>(tensor.values().data()), tensor.values().size_bytes());
+    std::string_view data(reinterpret_cast<const char*>(tensor.values().data()), tensor.values().size_bytes());
+    std::string narrowed;
+    if (const size_t bytes = tensor.element().bytes; bytes != sizeof(float)) {
+        narrowed.resize(tensor.values().size() * bytes);
+        for (size_t index = 0; index < tensor.values().size(); ++index) {
+            narrowed[index * bytes] = data[index * sizeof(float)];
+            narrowed[(index + 1) * bytes - 1] = data[index * sizeof(float) + bytes - 1];
+        }
+        data = narrowed;
+    }
     write_atomically(path, {kMagic, version_and_length, header, data});
 }
 

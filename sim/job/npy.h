@@ -6,8 +6,9 @@
 
 namespace tilesim {
 
-// Reads a NumPy file of any real number type, byte order and memory order, rounding to Float32.
-Tensor read_npy(const std::filesystem::path& path);
+// Reads a NumPy file of any real number type, byte order and memory order. It rounds to Float32, and refuses
+// a value that an integer element cannot hold.
+Tensor read_npy(const std::filesystem::path& path, const Element& element = kFloat32);
 
 void write_npy(const std::filesystem::path& path, const Tensor& tensor);
 

@@ -36,7 +36,10 @@ Shape index_of(size_t element, const Shape& shape) {
     return index;
 }
 
-Tensor::Tensor(Shape shape) : shape_(std::move(shape)), size_(count_elements(shape_)) {
+std::string Element::describe_range() const { return fmt::format("whole numbers from {} to {}", lowest, highest); }
+
+Tensor::Tensor(Shape shape, Element element)
+    : shape_(std::move(shape)), element_(element), size_(count_elements(shape_)) {
     const size_t bytes = size_ * sizeof(float);
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {

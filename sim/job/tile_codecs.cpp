@@ -1,141 +1,106 @@
-// The loops here have a fixed length and no branches, so that the compiler turns them into vector code.
-#include <algorithm>
-#include <array>
-#include <cstring>
+#include "sim/job/tile_codecs.h"
 
-#include "sim/job/tiles.h"
+#include "sim/job/tile_lines.h"
 
 namespace tilesim {
 
 namespace {
 
-// A tile is four 16x16 faces, so its unit of storage is a line of 16 values.
-constexpr size_t kLineLength = 16;
-constexpr size_t kLines = 64;
-constexpr int32_t kMagnitude = 0x7FFFFFFF;
-constexpr int32_t kInfinity = 0x7F800000;
+using namespace lines;
 
-template <typename T>
-using Line = std::array<T, kLineLength>;
+constexpr size_t kWordBytes = 16;
 
-template <typename T>
-Line<T> load(const void* from) {
-    Line<T> line;
-    std::memcpy(line.data(), from, sizeof(line));
-    return line;
+constexpr size_t in_whole_words(size_t bytes) { return (bytes + kWordBytes - 1) / kWordBytes * kWordBytes; }
+
+// A block format's exponents come first, one for each line.
+constexpr size_t exponent_bytes(bool shares_exponents, TileShape shape) {
+    return shares_exponents ? in_whole_words(shape.rows * shape.columns / kLength) : 0;
 }
 
-template <typename T>
-void store(const Line<T>& line, void* to) {
-    std::memcpy(to, line.data(), sizeof(line));
-}
-
-template <uint32_t kKeptBits>
-struct Words {
-    static constexpr size_t kTileBytes = kLines * sizeof(Line<uint32_t>);
-
-    static void encode(Line<uint32_t> bits, size_t line, std::byte* tile) {
-        for (uint32_t& word : bits) {
-            word &= kKeptBits;
+// Calls `action(offset among the cells, offset of the datums, offset of the exponent)` for each line, face by face.
+template <typename Format, typename Action>
+void for_each_line(TileShape shape, size_t row_step, const Action& action) {
+    const size_t face_rows = std::min(shape.rows, kLength);
+    const size_t first_datum = exponent_bytes(Format::kSharesExponents, shape);
+    size_t line = 0;
+    for (size_t top = 0; top < shape.rows; top += face_rows) {
+        for (size_t left = 0; left < shape.columns; left += kLength) {
+            for (size_t row = top; row < top + face_rows; ++row, ++line) {
+                action(row * row_step + left, first_datum + line * kLength * Format::kBits / 8, line);
+            }
         }
-        store(bits, tile + line * sizeof(bits));
     }
-
-    static Line<uint32_t> decode(const std::byte* tile, size_t line) {
-        return load<uint32_t>(tile + line * sizeof(Line<uint32_t>));
-    }
-};
-
-// Rounds to nearest, ties to even. Every NaN becomes the one quiet NaN.
-struct Bfloat16 {
-    static constexpr size_t kTileBytes = kLines * sizeof(Line<uint16_t>);
-
-    static void encode(const Line<uint32_t>& bits, size_t line, std::byte* tile) {
-        Line<uint16_t> halves;
-        for (size_t i = 0; i < kLineLength; ++i) {
-            const bool is_nan = static_cast<int32_t>(bits[i] & kMagnitude) > kInfinity;
-            halves[i] = (is_nan ? 0x7FC00000 : bits[i] + 0x7FFF + (bits[i] >> 16 & 1)) >> 16;
-        }
-        store(halves, tile + line * sizeof(halves));
-    }
-
-    static Line<uint32_t> decode(const std::byte* tile, size_t line) {
-        const auto halves = load<uint16_t>(tile + line * sizeof(Line<uint16_t>));
-        Line<uint32_t> bits;
-        for (size_t i = 0; i < kLineLength; ++i) {
-            bits[i] = uint32_t{halves[i]} << 16;
-        }
-        return bits;
-    }
-};
-
-// A line shares its largest exponent. The 64 exponents come first, then a sign and a 7-bit magnitude for each value.
-struct BlockFloat8 {
-    static constexpr size_t kTileBytes = kLines + kLines * kLineLength;
-
-    // Each significand is aligned to the shared exponent, dropping what falls off its 24 bits, and only then rounded.
-    static void encode(const Line<uint32_t>& bits, size_t line, std::byte* tile) {
-        int32_t shared = 0;
-        for (const uint32_t word : bits) {
-            shared = std::max(shared, static_cast<int32_t>(word & kInfinity));
-        }
-        Line<uint8_t> codes;
-        for (size_t i = 0; i < kLineLength; ++i) {
-            const auto magnitude = static_cast<int32_t>(bits[i] & kMagnitude);
-            const int32_t is_normal = -static_cast<int32_t>(magnitude >= 1 << 23);
-            const int32_t rescaled = std::max(magnitude - shared + (150 << 23), 0) & is_normal;
-            const auto aligned = static_cast<int32_t>(__builtin_bit_cast(float, rescaled));
-            const int32_t rounded = std::min((aligned + 0xFFFF + (aligned >> 17 & 1)) >> 17, 127);
-            codes[i] = rounded | (bits[i] >> 24 & (rounded + 127) & 0x80);  // zero has no sign
-        }
-        tile[line] = static_cast<std::byte>(shared >> 23);
-        store(codes, tile + kLines + line * kLineLength);
-    }
-
-    static Line<uint32_t> decode(const std::byte* tile, size_t line) {
-        const int32_t shift = (std::to_integer<int32_t>(tile[line]) - 133) * (1 << 23);
-        const auto codes = load<uint8_t>(tile + kLines + line * kLineLength);
-        Line<uint32_t> bits;
-        for (size_t i = 0; i < kLineLength; ++i) {
-            const int32_t count = codes[i] & 0x7F;
-            const int32_t magnitude = __builtin_bit_cast(int32_t, static_cast<float>(count)) + shift;
-            const int32_t is_normal = -static_cast<int32_t>(count != 0) & -static_cast<int32_t>(magnitude >= 1 << 23);
-            bits[i] = (codes[i] & 0x80U) << 24 | (magnitude & is_normal);
-        }
-        return bits;
-    }
-};
-
-constexpr size_t offset_of(size_t line, size_t row_step) {
-    const size_t face = line / 16;
-    return (face / 2 * 16 + line % 16) * row_step + face % 2 * kLineLength;
 }
 
 template <typename Format>
-constexpr TileCodec codec(DataFormat format) {
-    return {format, Format::kTileBytes,
-            [](const float* values, size_t row_step, std::byte* tile) {
-                for (size_t line = 0; line < kLines; ++line) {
-                    Format::encode(load<uint32_t>(values + offset_of(line, row_step)), line, tile);
-                }
+constexpr FormatCodec codec(std::string_view name, uint8_t code, Element element = kFloat32) {
+    return {name,
+            code,
+            static_cast<DataFormat>(code % 16),
+            element,
+            Format::kBits,
+            Format::kSharesExponents,
+            [](const float* cells, size_t row_step, TileShape shape, std::byte* tile) {
+                for_each_line<Format>(shape, row_step, [=](size_t cell, size_t datums, size_t exponent) {
+                    Format::encode(load<uint32_t>(cells + cell), tile + datums, tile + exponent);
+                });
             },
-            [](const std::byte* tile, float* values, size_t row_step) {
-                for (size_t line = 0; line < kLines; ++line) {
-                    store(Format::decode(tile, line), values + offset_of(line, row_step));
-                }
+            [](const std::byte* tile, TileShape shape, float* cells, size_t row_step) {
+                for_each_line<Format>(shape, row_step, [=](size_t cell, size_t datums, size_t exponent) {
+                    store(Format::decode(tile + datums, tile + exponent), cells + cell);
+                });
             }};
 }
 
+template <typename Format>
+constexpr FormatCodec codec(DataFormat format, Element element = kFloat32) {
+    return codec<Format>(name_of(format), static_cast<uint8_t>(format), element);
+}
+
+constexpr Element kInt32{"<i4", 4, INT32_MIN, INT32_MAX};
+constexpr Element kInt8{"|i1", 1, INT8_MIN, INT8_MAX};
+
+constexpr Element symmetric(Element element) {
+    return {element.dtype, element.bytes, -element.highest, element.highest};
+}
+
+constexpr std::array kInt32Codecs{codec<Plain<Bits<uint32_t>>>(DataFormat::Int32, kInt32),
+                                  codec<Plain<SignMagnitude<uint32_t>>>(DataFormat::Int32, symmetric(kInt32))};
+constexpr std::array kInt8Codecs{codec<Plain<Bits<int8_t>>>(DataFormat::Int8, kInt8),
+                                 codec<Plain<SignMagnitude<uint8_t>>>(DataFormat::Int8, symmetric(kInt8))};
+
 }  // namespace
 
-std::span<const TileCodec> tile_codecs() {
+size_t FormatCodec::bytes_of(TileShape shape) const {
+    return exponent_bytes(shares_exponents, shape) + in_whole_words(shape.rows * shape.columns * datum_bits / 8);
+}
+
+std::span<const FormatCodec> format_codecs() {
+    using enum DataFormat;
     static constexpr std::array kCodecs{
-        codec<Words<0xFFFFFFFF>>(DataFormat::Float32),
-        codec<Words<0xFFFFE000>>(DataFormat::Tf32),
-        codec<Bfloat16>(DataFormat::Float16_b),
-        codec<BlockFloat8>(DataFormat::Bfp8_b),
+        codec<Plain<Bits<uint32_t>>>(Float32),
+        codec<Plain<Bits<uint32_t, 0xFFFFE000>>>(Tf32),
+        codec<Plain<Bfloat16>>(Float16_b),
+        codec<Plain<Minifloat<uint16_t, 10, true>>>(Float16),
+        codec<Plain<Minifloat<uint8_t, 2, true>>>(Lf8),
+        codec<Plain<Minifloat<uint8_t, 3, false>>>("Fp8_e4m3", 26),
+        codec<BlockFloat<8, 8>>(Bfp8_b),
+        codec<BlockFloat<4, 8>>(Bfp4_b),
+        codec<BlockFloat<2, 8>>(Bfp2_b),
+        codec<BlockFloat<8, 5>>(Bfp8),
+        codec<BlockFloat<4, 5>>(Bfp4),
+        codec<BlockFloat<2, 5>>(Bfp2),
+        kInt32Codecs[0],
+        codec<Plain<Bits<uint32_t>>>("UInt32", 24, {"<u4", 4, 0, UINT32_MAX}),
+        codec<Plain<Bits<uint16_t>>>(UInt16, {"<u2", 2, 0, UINT16_MAX}),
+        kInt8Codecs[1],
+        codec<Plain<Bits<uint8_t>>>("UInt8", 30, {"|u1", 1, 0, UINT8_MAX}),
     };
     return kCodecs;
+}
+
+const FormatCodec& signed_codec(DataFormat format, bool sign_magnitude) {
+    return (format == DataFormat::Int32 ? kInt32Codecs : kInt8Codecs)[sign_magnitude ? 1 : 0];
 }
 
 }  // namespace tilesim

@@ -10,53 +10,90 @@ namespace {
 
 constexpr size_t kSide = 32;
 constexpr size_t kFaceSide = 16;
-using Square = std::array<float, kSide * kSide>;
+using Cells = std::array<float, kSide * kSide>;  // one tile's, row after row
 
 // The part of a tensor that one tile covers.
-struct Window {
-    Window(const Shape& shape, size_t index) {
-        const TileGrid grid(shape);
-        const size_t left = index % grid.tile_columns * kSide;
-        const size_t top = index / grid.tile_columns % grid.tile_rows * kSide;
-        const size_t matrix = index / grid.tile_columns / grid.tile_rows;
-        offset = (matrix * grid.rows + top) * grid.columns + left;
-        row_step = grid.columns;
-        rows = std::min(kSide, grid.rows - top);
-        columns = std::min(kSide, grid.columns - left);
+class Window {
+public:
+    Window(const Shape& shape, const TileCodec& codec, size_t index)
+        : grid_(shape, codec.tile),
+          tile_(codec.tile),
+          row_major_(codec.row_major),
+          across_(index % grid_.tile_columns) {
+        top_ = index / grid_.tile_columns % grid_.tile_rows * tile_.rows;
+        matrix_ = index / grid_.tile_columns / grid_.tile_rows;
     }
 
-    bool is_whole() const { return rows == kSide && columns == kSide; }
+    size_t row_step() const { return row_major_ ? kFaceSide : grid_.columns; }
+    size_t offset() const { return offset_of(top_, across_ * tile_.columns * (row_major_ ? tile_.rows : 1)); }
 
-    size_t offset;
-    size_t row_step;
-    size_t rows;
-    size_t columns;
-};
+    // Whether the tile can be converted in place, from offset() and with row_step().
+    bool is_whole() const {
+        return top_ + tile_.rows <= grid_.rows &&
+               (row_major_ ? grid_.tile_columns : across_ + 1) * tile_.columns <= grid_.columns;
+    }
 
-void encode_padded(const float* values, size_t row_step, const Window& window, const TileCodec& codec, Pad pad,
-                   std::byte* tile) {
-    const bool is_neutral = pad.kind != Pad::Kind::Value;
-    const bool shares_exponents = codec.format == DataFormat::Bfp8_b;
-    const float extreme = shares_exponents ? std::numeric_limits<float>::max() : std::numeric_limits<float>::infinity();
-    Square square;
-    square.fill(!is_neutral ? pad.value : pad.kind == Pad::Kind::NeutralForMax ? -extreme : extreme);
-    for (size_t row = 0; row < window.rows; ++row) {
-        float* end = std::copy_n(values + row * row_step, window.columns, &square[row * kSide]);
-        if (is_neutral && shares_exponents) {
-            // An extreme would take over the exponent that it shares with real values. A repeat cannot win either.
-            std::fill_n(end, (kSide - window.columns) % kFaceSide, end[-1]);
+    // A single column of faces holds its values in their plain order.
+    TileShape stored_shape() const {
+        return row_major_ ? TileShape{tile_.rows * tile_.columns / kFaceSide, kFaceSide} : tile_;
+    }
+
+    // Calls `action(offset in the tile's cells, offset in the tensor, count)` for each run that the tensor has.
+    template <typename Action>
+    void for_each_run(const Action& action) const {
+        for (size_t run = 0; run < tile_.rows; ++run) {
+            const size_t place = row_major_ ? across_ * tile_.rows + run : run * grid_.tile_columns + across_;
+            const size_t row = top_ + place / grid_.tile_columns;
+            const size_t column = place % grid_.tile_columns * tile_.columns;
+            if (row < grid_.rows) {
+                action(run * tile_.columns, offset_of(row, column), std::min(tile_.columns, grid_.columns - column));
+            }
         }
     }
-    codec.encode(square.data(), kSide, tile);
+
+private:
+    size_t offset_of(size_t row, size_t column) const { return (matrix_ * grid_.rows + row) * grid_.columns + column; }
+
+    TileGrid grid_;
+    TileShape tile_;
+    bool row_major_;
+    size_t across_;
+    size_t top_;
+    size_t matrix_;
+};
+
+float pad_cell(Pad pad, const TileCodec& codec) {
+    if (pad.kind == Pad::Kind::Value) {
+        return codec.element.cell_of(pad.value);
+    }
+    const double extreme = pad.kind == Pad::Kind::NeutralForMax ? codec.element.lowest : codec.element.highest;
+    constexpr double kLargest = std::numeric_limits<float>::max();
+    return codec.element.cell_of(codec.shares_exponents ? std::clamp(extreme, -kLargest, kLargest) : extreme);
+}
+
+// `cells_at` gives the cells that start at an offset in the tensor.
+template <typename Source>
+void encode_padded(const Source& cells_at, const Window& window, const TileCodec& codec, Pad pad, std::byte* tile) {
+    Cells cells;
+    cells.fill(pad_cell(pad, codec));
+    window.for_each_run([&](size_t in_tile, size_t in_tensor, size_t count) {
+        float* end = std::copy_n(cells_at(in_tensor), count, &cells[in_tile]);
+        if (pad.kind != Pad::Kind::Value && codec.shares_exponents) {
+            // An extreme would take over the exponent that it shares with real values. A repeat cannot win either.
+            std::fill_n(end, (kSide - count) % kFaceSide, end[-1]);
+        }
+    });
+    const TileShape stored = window.stored_shape();
+    codec.encode(cells.data(), stored.columns, stored, tile);
 }
 
 }  // namespace
 
-TileGrid::TileGrid(const Shape& shape)
+TileGrid::TileGrid(const Shape& shape, TileShape tile)
     : rows(shape.size() < 2 ? 1 : shape[shape.size() - 2]),
       columns(shape.empty() ? 1 : shape.back()),
-      tile_rows((rows + kSide - 1) / kSide),
-      tile_columns((columns + kSide - 1) / kSide),
+      tile_rows((rows + tile.rows - 1) / tile.rows),
+      tile_columns((columns + tile.columns - 1) / tile.columns),
       tiles(tile_rows * tile_columns) {
     for (size_t axis = 0; axis + 2 < shape.size(); ++axis) {
         tiles *= shape[axis];
@@ -64,34 +101,34 @@ TileGrid::TileGrid(const Shape& shape)
 }
 
 void encode_tile(const Tensor& tensor, size_t index, const TileCodec& codec, Pad pad, std::byte* tile) {
-    const Window window(tensor.shape(), index);
-    const float* values = &tensor.values()[window.offset];
+    const Window window(tensor.shape(), codec, index);
+    const auto cells_at = [&](size_t offset) { return &tensor.values()[offset]; };
     if (window.is_whole()) {
-        codec.encode(values, window.row_step, tile);
+        codec.encode(cells_at(window.offset()), window.row_step(), window.stored_shape(), tile);
     } else {
-        encode_padded(values, window.row_step, window, codec, pad, tile);
+        encode_padded(cells_at, window, codec, pad, tile);
     }
 }
 
-void encode_filled_tile(const Shape& shape, float fill, size_t index, const TileCodec& codec, Pad pad,
+void encode_filled_tile(const Shape& shape, double fill, size_t index, const TileCodec& codec, Pad pad,
                         std::byte* tile) {
     std::array<float, kSide> row;
-    row.fill(fill);
-    encode_padded(row.data(), 0, Window(shape, index), codec, pad, tile);
+    row.fill(codec.element.cell_of(fill));
+    encode_padded([&](size_t) { return row.data(); }, Window(shape, codec, index), codec, pad, tile);
 }
 
 void decode_tile(const std::byte* tile, const TileCodec& codec, size_t index, Tensor& tensor) {
-    const Window window(tensor.shape(), index);
-    float* values = &tensor.values()[window.offset];
+    const Window window(tensor.shape(), codec, index);
+    const TileShape stored = window.stored_shape();
     if (window.is_whole()) {
-        codec.decode(tile, values, window.row_step);
+        codec.decode(tile, stored, &tensor.values()[window.offset()], window.row_step());
         return;
     }
-    Square square;
-    codec.decode(tile, square.data(), kSide);
-    for (size_t row = 0; row < window.rows; ++row) {
-        std::copy_n(&square[row * kSide], window.columns, values + row * window.row_step);
-    }
+    Cells cells;
+    codec.decode(tile, stored, cells.data(), stored.columns);
+    window.for_each_run([&](size_t in_tile, size_t in_tensor, size_t count) {
+        std::copy_n(&cells[in_tile], count, &tensor.values()[in_tensor]);
+    });
 }
 
 }  // namespace tilesim

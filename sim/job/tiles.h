@@ -1,11 +1,6 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-
-#include "models/spec/data_format.h"
-#include "sim/job/tensor.h"
+#include "sim/job/tile_codecs.h"
 
 namespace tilesim {
 
@@ -13,12 +8,12 @@ namespace tilesim {
 struct Pad {
     enum class Kind : uint8_t { Value, NeutralForMax, NeutralForMin };
     Kind kind = Kind::Value;
-    float value = 0;
+    double value = 0;
 };
 
-// How a tensor's last two axes divide into 32x32 tiles. Tiles count in row-major order, matrix after matrix.
+// How a tensor's last two axes divide into tiles. Tiles count in row-major order, matrix after matrix.
 struct TileGrid {
-    explicit TileGrid(const Shape& shape);
+    TileGrid(const Shape& shape, TileShape tile);
 
     size_t rows;
     size_t columns;
@@ -27,21 +22,26 @@ struct TileGrid {
     size_t tiles;
 };
 
-// One format's layout of a tile in memory, with the rounding that the vendor's host library applies.
-struct TileCodec {
-    DataFormat format;
-    size_t tile_bytes;
-    void (*encode)(const float* values, size_t row_step, std::byte* tile);
-    void (*decode)(const std::byte* tile, float* values, size_t row_step);
-};
+// How a buffer lies in memory.
+struct TileCodec : FormatCodec {
+    explicit TileCodec(const FormatCodec& datums, TileShape shape = {}, bool in_rows = false, size_t alignment = 1)
+        : FormatCodec(datums),
+          tile(shape),
+          row_major(in_rows),
+          tile_bytes((bytes_of(shape) + alignment - 1) / alignment * alignment) {}
 
-std::span<const TileCodec> tile_codecs();
+    TileShape tile;
+    bool row_major;  // a "tile" is then just the next so many values of the tensor, once that is padded to whole tiles
+    size_t tile_bytes;
+};
 
 void encode_tile(const Tensor& tensor, size_t index, const TileCodec& codec, Pad pad, std::byte* tile);
 
 // The same for a tensor whose values all equal `fill`.
-void encode_filled_tile(const Shape& shape, float fill, size_t index, const TileCodec& codec, Pad pad, std::byte* tile);
+void encode_filled_tile(const Shape& shape, double fill, size_t index, const TileCodec& codec, Pad pad,
+                        std::byte* tile);
 
+// The tensor has the codec's element type.
 void decode_tile(const std::byte* tile, const TileCodec& codec, size_t index, Tensor& tensor);
 
 }  // namespace tilesim

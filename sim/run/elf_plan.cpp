@@ -132,9 +132,8 @@ LaunchPlan plan_elf_launch(const Job& job, const ElfLaunch& elf, const Programs&
 
     std::vector<Extent> inputs;
     for (const Buffer& buffer : job.buffers) {
-        const uint64_t size = buffer.codec == nullptr
-                                  ? buffer.shape[0]
-                                  : (TileGrid(buffer.shape).tiles - 1) * buffer.stride + buffer.codec->tile_bytes;
+        const uint64_t size =
+            buffer.codec == nullptr ? buffer.shape[0] : (buffer.tiles() - 1) * buffer.stride + buffer.codec->tile_bytes;
         require_in_l1(buffer.address, size, buffer.origin);
         plan.placements.push_back({&buffer, plan.worker, buffer.address, buffer.stride});
         if (buffer.is_input()) {

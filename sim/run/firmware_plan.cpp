@@ -54,7 +54,7 @@ std::vector<std::optional<Placement>> place_tensors(const Job& job, uint32_t fre
         if (placement) {
             placement->buffer = &buffer;
         } else if (buffer.is_input() || buffer.is_output) {
-            const size_t tiles = TileGrid(buffer.shape).tiles;
+            const size_t tiles = buffer.tiles();
             const bool in_l1 = buffer.memory == Memory::L1;
             placement = {
                 &buffer, in_l1 ? job.chip->worker : job.chip->dram_ports.front().front(),
@@ -75,7 +75,7 @@ firmware::TensorStream stream_for(const Placement& placement) {
             buffer.is_output ? firmware::Direction::Output : firmware::Direction::Input,
             {placement.tile.x, placement.tile.y},
             placement.address,
-            static_cast<uint32_t>(TileGrid(buffer.shape).tiles)};
+            static_cast<uint32_t>(buffer.tiles())};
 }
 
 }  // namespace

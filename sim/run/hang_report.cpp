@@ -13,7 +13,7 @@ ReportedWait describe_buffer(const Buffer& buffer, Device& device, Coordinate wo
     const uint16_t pushed = read_value<uint32_t>(device, worker, firmware::pushed_counter(buffer.cb));
     const uint16_t popped = read_value<uint32_t>(device, worker, firmware::popped_counter(buffer.cb));
     const uint16_t held = pushed - popped;
-    const size_t tiles = TileGrid(buffer.shape).tiles;
+    const size_t tiles = buffer.tiles();
     std::string what = fmt::format("cb {} (stream {}) is {}: {} pushed, {} popped{}", buffer.cb,
                                    firmware::first_buffer_stream + buffer.cb,
                                    held == 0              ? "empty"

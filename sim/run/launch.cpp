@@ -12,7 +12,7 @@ namespace {
 template <typename Action>
 void for_each_batch(const Placement& placement, const Action& action) {
     const size_t tile_bytes = placement.buffer->codec->tile_bytes;
-    const size_t tiles = TileGrid(placement.buffer->shape).tiles;
+    const size_t tiles = placement.buffer->tiles();
     const size_t batch = std::min<size_t>(placement.stride == tile_bytes ? 32 : 1, tiles);
     std::vector<std::byte> bytes(batch * tile_bytes);
     for (size_t first = 0; first < tiles; first += batch) {
@@ -46,7 +46,7 @@ Output read_output(const Placement& placement, Device& device) {
         output.raw_bytes.resize(buffer.shape[0]);
         device.read(placement.tile, placement.address, std::as_writable_bytes(std::span(output.raw_bytes)));
     } else {
-        Tensor& tensor = output.tensor.emplace(buffer.shape);
+        Tensor& tensor = output.tensor.emplace(buffer.shape, buffer.codec->element);
         for_each_batch(placement, [&](size_t tile, uint64_t address, std::span<std::byte> bytes) {
             device.read(placement.tile, address, bytes);
             for (size_t at = 0; at < bytes.size(); at += buffer.codec->tile_bytes, ++tile) {

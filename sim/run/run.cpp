@@ -28,7 +28,7 @@ uint64_t tiles_moved(const PreparedJob& prepared) {
     uint64_t tiles = 0;
     for (const Stage& stage : prepared.stages()) {
         for (const Placement& placement : stage.plan.placements) {
-            tiles += placement.buffer->codec == nullptr ? 0 : TileGrid(placement.buffer->shape).tiles;
+            tiles += placement.buffer->codec == nullptr ? 0 : placement.buffer->tiles();
         }
     }
     return tiles;

@@ -38,7 +38,7 @@ struct Product {
 std::string job_header(const Compute& compute, const std::vector<Buffer>& buffers) {
     std::string rows;
     for (const Buffer& buffer : buffers) {
-        rows += fmt::format(" BUFFER({}, {}, {})", buffer.cb, name_of(buffer.codec->format), buffer.unpack_to_dest);
+        rows += fmt::format(" BUFFER({}, {}, {})", buffer.cb, buffer.codec->name, buffer.unpack_to_dest);
     }
     return fmt::format(
         "#define TILESIM_MATH_FIDELITY {}\n"

@@ -163,7 +163,20 @@ TEST_F(JobFile, BadValuesAreRefusedWithTheirCause) {
             {"buffers.one.shape.3=1", "an index from 0 to 2"},
             {"buffers.one.fill=1e39", "too large"},
             {"buffers.out.atol=-1", "0 or more"},
+            {"buffers.x.tile=[3,32]", "1, 2, 4, 8, 16 or 32 rows"},
+            {"buffers.x.tile=16", "[ROWS, COLUMNS]"},
+            {"buffers.x.layout=rows", "row_major"},
+            {"buffers.x.sign_magnitude=true", "Int32 and Int8"},
+            {R"(buffers.one={"cb":1,"format":"Bfp4_b","layout":"row_major"})", "cannot be row-major"},
+            {R"(buffers.one={"cb":1,"format":"UInt8","layout":"row_major","tile":[1,32]})", "at least 64 bytes"},
+            {R"(buffers.one={"cb":1,"format":"UInt8","shape":[1],"fill":256})", "whole numbers from 0 to 255"},
+            {R"(buffers.one={"cb":1,"format":"Int8","shape":[1],"fill":1,"pad":-128})", "from -127 to 127"},
         });
+}
+
+TEST_F(JobFile, ARowMajorBufferHoldsTwoRowsOfTiles) {
+    const Job job = load(kSourceJob, {"buffers.x.layout=row_major", "buffers.x.tile=[8,16]", "buffers.x.pages=null"});
+    EXPECT_EQ(std::tuple(job.buffers.at(0).pages, job.buffers.at(0).tiles()), std::tuple(8, 20));
 }
 
 TEST_F(JobFile, BadValuesOfAnElfJobAreRefusedWithTheirCause) {
@@ -183,10 +196,7 @@ TEST_F(JobFile, BadValuesOfAnElfJobAreRefusedWithTheirCause) {
                                       });
 }
 
-TEST_F(JobFile, HardwareThatWeLackIsNotTheUsersFault) {
-    EXPECT_THROW(load(kSourceJob, {"chip=wormhole"}), Unmodelled);
-    EXPECT_THROW(load(kSourceJob, {"buffers.x.format=Bfp4_b"}), Unmodelled);
-}
+TEST_F(JobFile, HardwareThatWeLackIsNotTheUsersFault) { EXPECT_THROW(load(kSourceJob, {"chip=wormhole"}), Unmodelled); }
 
 TEST_F(JobFile, ADamagedJobIsReadOrRefusedByName) {
     std::mt19937 random(533);

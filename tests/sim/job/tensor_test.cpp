@@ -1,52 +1,21 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <numeric>
-#include <random>
 
 #include "sim/job/compare.h"
 #include "sim/job/npy.h"
-#include "sim/job/tiles.h"
+#include "sim/job/tile_codecs.h"
+#include "tests/sim/job/tensor_values.h"
 #include "tests/sim/job/workspace.h"
 
 namespace tilesim {
 namespace {
 
 using testing::AllOf;
-using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
 class Npy : public Workspace {};
-class Tiles : public Workspace {};
-
-std::vector<float> values_of(const Tensor& tensor) { return {tensor.values().begin(), tensor.values().end()}; }
-
-Tensor row_of(const std::vector<float>& values) {
-    Tensor tensor(Shape{values.size()});
-    std::ranges::copy(values, tensor.values().begin());
-    return tensor;
-}
-
-const TileCodec& codec(DataFormat format) { return *std::ranges::find(tile_codecs(), format, &TileCodec::format); }
-
-std::string encode(const Tensor& tensor, DataFormat format, Pad pad = {}) {
-    const size_t size = codec(format).tile_bytes;
-    std::string bytes(TileGrid(tensor.shape()).tiles * size, '?');
-    for (size_t tile = 0; tile * size < bytes.size(); ++tile) {
-        encode_tile(tensor, tile, codec(format), pad, reinterpret_cast<std::byte*>(&bytes[tile * size]));
-    }
-    return bytes;
-}
-
-Tensor decode(const std::string& bytes, DataFormat format, const Shape& shape) {
-    const size_t size = codec(format).tile_bytes;
-    Tensor tensor(shape);
-    for (size_t tile = 0; tile * size < bytes.size(); ++tile) {
-        decode_tile(reinterpret_cast<const std::byte*>(&bytes[tile * size]), codec(format), tile, tensor);
-    }
-    return tensor;
-}
 
 TEST_F(Npy, ReadsWhatNumpyWritesInEveryTypeOrderAndVersion) {
     numpy(R"(
@@ -118,71 +87,37 @@ with open('huge.npy', 'wb') as file:
     }
 }
 
-// NumPy works in real numbers, and the codecs in bits.
-TEST_F(Tiles, MatchAnIndependentCalculationInEveryFormat) {
+TEST_F(Npy, IntegersKeepEveryBitAndTheirType) {
     numpy(R"(
-rng = np.random.default_rng(533)
-x = (rng.integers(-2**12, 2**12, (2, 40, 70)) * 2.0 ** rng.integers(-16, 4, (2, 40, 70))).astype('f4')
-x[1] = rng.normal(size=(40, 70)) * 10.0 ** rng.integers(-30, 30, (40, 1))
-np.save('x.npy', x)
-whole = np.pad(x, ((0, 0), (0, 24), (0, 26)), constant_values=3).astype('f8')
-lines = whole.reshape(2, 2, 2, 16, 3, 2, 16).transpose(0, 1, 4, 2, 5, 3, 6).reshape(12, 64, 16)
-def save(name, values):
-    np.save(name, values.reshape(2, 2, 3, 2, 2, 16, 16).transpose(0, 1, 3, 5, 2, 4, 6).reshape(2, 64, 96)[:, :40, :70])
-fraction, power = np.frexp(lines)
-for name, values in ('Float32', lines), ('Tf32', np.ldexp(np.trunc(fraction * 2**11), power - 11)):
-    values.astype('f4').tofile(name)
-    save(name, values)
-brain = np.ldexp(np.rint(fraction * 2**8), power - 8)
-brain.astype('f4').view('u2')[..., 1::2].tofile('Float16_b')
-save('Float16_b', brain)
-shared = np.frexp(abs(lines).max(-1, keepdims=True))[1]
-counts = np.minimum(np.rint(np.trunc(np.ldexp(abs(lines), 24 - shared)) / 2**17), 127)
-codes = counts + 128 * ((lines < 0) & (counts > 0))
-np.hstack([shared[..., 0] + 126, codes.reshape(12, -1)]).astype('u1').tofile('Bfp8_b')
-save('Bfp8_b', np.ldexp(counts * np.sign(lines), shared - 7)))");
-    const Tensor x = read_npy(path("x.npy"));
-    for (const TileCodec& each : tile_codecs()) {
-        const std::string name(name_of(each.format));
-        EXPECT_TRUE(encode(x, each.format, {.value = 3}) == read(name)) << name;
-        EXPECT_EQ(compare(decode(read(name), each.format, x.shape()), read_npy(path(name + ".npy")), {}).wrong, 0)
-            << name;
-    }
-}
-
-TEST_F(Tiles, KeepSpecialValuesAsTheVendorsHostCodeDoes) {
-    const float signalling = std::bit_cast<float>(0xFF800001);
-    EXPECT_EQ(encode(row_of({signalling, INFINITY, 3.4e38F, -0.0F}), DataFormat::Float16_b).substr(0, 8),
-              std::string("\xC0\x7F\x80\x7F\x80\x7F\x00\x80", 8));
-    EXPECT_EQ(encode(row_of({-1e-40F, -0.0F}), DataFormat::Bfp8_b), std::string(1088, '\0'));
-}
-
-TEST_F(Tiles, HoldAnyShape) {
-    std::mt19937 random(533);
-    for (int trial = 0; trial < 200; ++trial) {
-        Shape shape(random() % 5);
-        for (size_t axis = 0; axis < shape.size(); ++axis) {
-            shape[axis] = 1 + random() % (axis + 2 < shape.size() ? 3 : 70);
-        }
-        Tensor tensor(shape);
-        std::iota(tensor.values().begin(), tensor.values().end(), 1.0F);
-        ASSERT_EQ(values_of(decode(encode(tensor, DataFormat::Float32), DataFormat::Float32, shape)),
-                  values_of(tensor));
-    }
-}
-
-TEST_F(Tiles, NeutralPadsNeverWinAndLeaveRealValuesIntact) {
-    for (const TileCodec& each : tile_codecs()) {
-        for (const float sign : {1.0F, -1.0F}) {
-            const Pad pad{sign > 0 ? Pad::Kind::NeutralForMax : Pad::Kind::NeutralForMin};
-            std::vector<float> tile =
-                values_of(decode(encode(row_of({-5 * sign, -7 * sign}), each.format, pad), each.format, {32, 32}));
-            std::ranges::transform(tile, tile.begin(), [&](float value) { return value * sign; });
-            EXPECT_THAT(std::vector(tile.begin(), tile.begin() + 2), ElementsAre(-5, -7));
-            EXPECT_THAT(std::vector(tile.begin() + 2, tile.begin() + 16), Each(testing::Le(-7)));
-            EXPECT_THAT(std::vector(tile.begin() + 16, tile.end()), Each(testing::Le(-3e38)));
+np.save('i4.npy', np.array([[-2**31, 2**31 - 1], [2**24 + 1, -1]], '>i8', order='F'))
+np.save('u4.npy', np.array([2**32 - 1, 0x7f800001], 'f8'))
+np.save('u2.npy', np.array([65535, 258], 'u4'))
+np.save('i1.npy', np.array([-127, 5], 'f2'))
+np.save('half.npy', np.array([1, 2.5], 'f4')))");
+    for (const FormatCodec& codec : format_codecs()) {
+        if (const std::string name = std::string(codec.element.dtype.substr(1)) + ".npy"; codec.element.is_integer()) {
+            EXPECT_THAT(refusal([&] { read_npy(path("half.npy"), codec.element); }), HasSubstr("the value 2.5"));
+            if (codec.name != "UInt8") {
+                write_npy(path("out_" + name), read_npy(path(name), codec.element));
+            }
         }
     }
+    numpy(R"(
+for name in 'i4', 'u4', 'u2', 'i1':
+    out = np.load(f'out_{name}.npy')
+    assert out.dtype == name and (out == np.load(f'{name}.npy')).all(), name)");
+}
+
+TEST(Compare, TellsLargeIntegersApart) {
+    const Element element{"<u4", 4, 0, UINT32_MAX};
+    Tensor actual(Shape{2}, element);
+    Tensor expected(Shape{2}, element);
+    actual.values()[0] = std::bit_cast<float>(0xFFFFFFFF);  // as floats, these would match
+    expected.values()[0] = std::bit_cast<float>(0xFFFFFFFE);
+    actual.values()[1] = -0.0F;
+    const Comparison result = compare(actual, expected, {});
+    EXPECT_EQ(result.wrong, 2);
+    EXPECT_EQ(result.first_wrong.at(0).actual, 4294967295.0);
 }
 
 TEST(Compare, IsExactUnlessGivenATolerance) {
