@@ -1,4 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/(options|text)\\.cpp$")
+add_library(tilesim_options STATIC options.cpp text.cpp)
+target_link_libraries(tilesim_options PUBLIC tilesim_job Boost::program_options)
+
+add_executable(tilesim-fuzz fuzz/main.cpp)
+target_link_libraries(tilesim-fuzz PRIVATE tilesim_fuzz tilesim_options)
+
 add_executable(tilesim ${sources})
-target_link_libraries(tilesim PRIVATE tilesim_run Boost::program_options)
+target_link_libraries(tilesim PRIVATE tilesim_run tilesim_options)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "TILESIM_VERSION=\"${PROJECT_VERSION}\"")

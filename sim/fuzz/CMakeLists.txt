@@ -1,0 +1,2 @@
+tilesim_library(fuzz tilesim_run)
+target_compile_options(tilesim_fuzz PRIVATE -O1)

@@ -1,0 +1,18 @@
+// The addresses that programs use. They stand apart from the model's own, since they are part of what is tested.
+#pragma once
+
+#include <cstdint>
+
+namespace tilesim::fuzz {
+
+constexpr uint32_t kSoftResetRegister = 0xFFB121B0;
+constexpr uint32_t kTriscResetPcRegisters = 0xFFB12228;  // one for each, then their enable bits
+constexpr uint32_t kStreamRegisters = 0xFFB40000;
+constexpr uint32_t kMopRegisters = 0xFFB80000;
+constexpr uint32_t kMopRegisterCount = 9;
+constexpr uint32_t kGprRegisters = 0xFFE00000;
+constexpr uint32_t kThreadIdleRegister = 0xFFE80004;
+constexpr uint32_t kSemaphoreRegisters = 0xFFE80020;
+constexpr uint32_t kConfigRegisters = 0xFFEF0000;
+
+}  // namespace tilesim::fuzz
