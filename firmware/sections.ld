@@ -19,6 +19,13 @@ SECTIONS {
         __init_array_end = .;
     } > CODE :code
 
+    /* The stack comes first, so that an overflow leaves the RAM and is reported before it can change a variable. */
+    .stack (NOLOAD) : {
+        . += (LENGTH(LOCAL_RAM) - MIN(LENGTH(LOCAL_RAM), SIZEOF(.data) + ALIGNOF(.bss) + SIZEOF(.bss)))
+             & -MAX(16, MAX(ALIGNOF(.data), ALIGNOF(.bss)));
+        __stack_top = .;
+    } > LOCAL_RAM :NONE
+
     .data : ALIGN(4) {
         __data_start = .;
         __global_pointer$ = . + 0x7F0;
@@ -34,11 +41,9 @@ SECTIONS {
         . = ALIGN(4);
         __bss_end = .;
         *(.noinit .noinit.*)
-        __variables_end = .;
     } > LOCAL_RAM :NONE
 
-    __stack_top = ORIGIN(LOCAL_RAM) + LENGTH(LOCAL_RAM);
-    ASSERT(__stack_top - __variables_end >= 512, "variables leave less than 512 bytes of local RAM for the stack")
+    ASSERT(SIZEOF(.stack) >= 512, "variables leave less than 512 bytes of local RAM for the stack")
 
     /DISCARD/ : { *(.eh_frame .fini_array) }
 }

@@ -8,14 +8,28 @@ namespace tilesim::llk {
 
 using firmware::cursors;
 
+#define TILESIM_DECLARED_BIT(index, ...) | uint32_t{1} << (index)
+constexpr uint32_t declared_buffers = 0 TILESIM_BUFFERS(TILESIM_DECLARED_BIT);
+#undef TILESIM_DECLARED_BIT
+
+// A buffer that the job lacks has no address, and packing into it would overwrite the firmware. For a constant index
+// the check costs nothing.
+ALWI void halt_unless_declared(uint32_t cb) {
+    if (cb >= firmware::circular_buffer_count || ((declared_buffers >> cb) & 1) == 0) {
+        asm volatile("ebreak");
+    }
+}
+
 // Unpackers and the packer address L1 in 16-byte units, and skip one unit for a tile header that tiles no longer have.
 ALWI uint32_t tile_address(uint32_t cb, uint32_t tile) {
+    halt_unless_declared(cb);
     return (cursors[cb].address + tile * cursors[cb].page_size) / 16 - 1;
 }
 
 // The count travels through the Tensix thread, so that it changes only when `units` have finished with the pages.
 ALWI void pass_pages(uint32_t cb, uint32_t pages, uint32_t counter, uint32_t units) {
     constexpr uint32_t storereg_window = 0xFFB00000;
+    halt_unless_declared(cb);
     cursors[cb].advance(pages);
     load_gpr_low(gpr::page_count, cursors[cb].passed);
     issue(TT_OP_STALLWAIT(p_stall::STALL_THCON, units));

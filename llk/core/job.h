@@ -19,7 +19,16 @@ constexpr bool DST_ACCUM_MODE = TILESIM_FP32_DEST_ACC_EN;
 
 }  // namespace ckernel
 
+// Whether a macro is defined, as anything but 0 or false.
+#define TILESIM_SWITCH(name) ::tilesim::llk::is_switched_on(#name, TILESIM_TEXT(name))
+#define TILESIM_TEXT(...) #__VA_ARGS__
+
 namespace tilesim::llk {
+
+constexpr bool is_switched_on(const char* name, const char* value) {
+    return __builtin_strcmp(value, name) != 0 && __builtin_strcmp(value, "0") != 0 &&
+           __builtin_strcmp(value, "false") != 0;
+}
 
 using namespace ckernel;
 

@@ -125,11 +125,7 @@ ALWI void reduce_two_faces_to_row() {
 }
 
 // The vendor clears the column results as a 16-bit row. In a 32-bit Dst that is the right row in slot 0 only.
-#ifdef LLK_FIXED_SCALAR_REDUCE
-constexpr bool clears_wide_row = wide_dst;
-#else
-constexpr bool clears_wide_row = false;
-#endif
+constexpr bool clears_wide_row = TILESIM_SWITCH(LLK_FIXED_SCALAR_REDUCE) && wide_dst;
 
 ALWI void reset_source_gates() { TTI_GATESRCRST(1, 1); }
 

@@ -76,6 +76,29 @@ TEST(Streaming, MissingOutputTileIsAHang) {
     EXPECT_EQ(outcome.status, "hang");
 }
 
+void expect_stopped(const TestJob& job, const std::string& rule) {
+    const Outcome outcome = run(job);
+    EXPECT_EQ(outcome.exit_code, 1) << outcome.text;
+    ASSERT_FALSE(outcome.errors.empty()) << outcome.text;
+    EXPECT_EQ(outcome.errors.front().rule, rule);
+    EXPECT_TRUE(outcome.errors.front().file.ends_with(job.kernel)) << outcome.text;
+}
+
+TEST(Streaming, BufferThatTheJobLacksStopsTheKernel) {
+    TestJob job{.kernel = "tests/firmware/kernels/mistakes.cpp", .runtime_args = {0, 17}};
+    job.buffers = {{"in", {.input = data(1, 1)}}, {"out", {.cb = 16, .output_tiles = 1}}};
+    expect_stopped(job, "core-halted");
+}
+
+// The deeper stack would still fit in local RAM, but only by overwriting the variables.
+TEST(Stack, OverflowIsReported) {
+    TestJob job{.kernel = "tests/firmware/kernels/mistakes.cpp", .runtime_args = {3000, 16}};
+    job.buffers = {{"in", {.input = data(1, 1)}}, {"out", {.cb = 16, .output_tiles = 1}}};
+    expect_copied(job);
+    job.runtime_args[0] = 3800;
+    expect_stopped(job, "unmapped-access");
+}
+
 // Empty pages bring the scratch buffer's counters to just below 2^16, and real tiles then carry them across.
 TEST(Streaming, CountersWrapAt16Bits) {
     constexpr uint32_t kPages = 254, kLaps = 258, kTiles = 12;

@@ -48,6 +48,7 @@ std::vector<Variation> variations() {
         {"Scalar", Right, {"compute.defines.SPREAD=SCALAR"}, "MAX", "SCALAR"},
         {"Bf16DataFloat32Scaler", Zeros, {}, "MAX", "ROW", "Float16_b"},
         {"Float32DataBf16Scaler", Right, {bf16_scaler}},
+        {"FixSwitchedOff", Zeros, {"compute.defines.LLK_FIXED_ROW_REDUCE=false"}},
         {"Fixed", Right, {kFixed}},
         {"FixedSum", Right, {kFixed}, "SUM"},
     };

@@ -42,6 +42,8 @@ ALWI Value get_arg_val(int index) {
     return __builtin_bit_cast(Value, tilesim::firmware::launch_message().runtime_args[index]);
 }
 
+using uint = unsigned int;  // the vendor's C library declares it, and kernels use it
+
 namespace tt {
 // clang-format off
 enum CBIndex : uint8_t {

@@ -16,11 +16,9 @@
 
 namespace tilesim::llk {
 
-#ifdef LLK_FIXED_ROW_REDUCE
-constexpr bool is_fixed(ReduceDim dim) { return dim == REDUCE_ROW; }
-#else
-constexpr bool is_fixed(ReduceDim) { return false; }
-#endif
+constexpr bool fixes_row_reduce = TILESIM_SWITCH(LLK_FIXED_ROW_REDUCE);
+
+constexpr bool is_fixed(ReduceDim dim) { return fixes_row_reduce && dim == REDUCE_ROW; }
 
 constexpr bool sums_by_matmul(PoolType pool, ReduceDim dim) { return is_fixed(dim) && pool != MAX; }
 
