@@ -93,6 +93,13 @@ public:
         }
     }
 
+    void on(const LregWritten& event) override {
+        if (open_effect(event, "lreg")) {
+            number("index", event.index);
+            word("lanes", HexLanes(event.lanes)) << "}\n";
+        }
+    }
+
     void on(const BankChanged& event) override {
         if (open_effect(event, "bank")) {
             word("src", name_of(event.src));

@@ -23,6 +23,8 @@ void StateRecorder::on(const SrcWritten& event) {
     src_rows_[(static_cast<unsigned>(event.src) * 2 + event.bank) * SrcBank::kRows + event.row] = event.datums;
 }
 
+void StateRecorder::on(const LregWritten& event) { lregs_[event.index] = event.lanes; }
+
 void StateRecorder::on(const BankChanged& event) { banks_.insert_or_assign({event.src, event.bank}, event); }
 
 void StateRecorder::on(const ConfigWritten& event) {
@@ -51,6 +53,9 @@ void StateRecorder::replay(Observer& observer, Cycle cycle) const {
     replay_all(banks_);
     replay_all(semaphores_);
     replay_all(gprs_);
+    for (const auto& [index, lanes] : lregs_) {
+        observer.on(LregWritten{cycle, host, index, lanes});
+    }
     for (uint32_t index = 0; index < src_rows_.size(); ++index) {
         if (const auto& datums = src_rows_[index]) {
             const uint32_t bank = index / SrcBank::kRows;

@@ -20,6 +20,7 @@ public:
     void on(const DstWritten& event) override;
     void on(const DstFlagsWritten& event) override;
     void on(const SrcWritten& event) override;
+    void on(const LregWritten& event) override;
     void on(const BankChanged& event) override;
     void on(const ConfigWritten& event) override;
     void on(const GprWritten& event) override;
@@ -39,6 +40,7 @@ private:
     std::array<std::optional<Row>, Dst::kRows> dst_rows_;
     std::array<bool, Dst::kRows> dst_invalid_{};
     std::array<std::optional<WideRow>, 2 * 2 * SrcBank::kRows> src_rows_;
+    std::map<uint32_t, std::array<uint32_t, 32>> lregs_;
     // The causes in these events dangle, and replay() replaces them.
     std::map<std::pair<Src, uint32_t>, BankChanged> banks_;
     std::map<std::tuple<bool, uint32_t, uint32_t>, ConfigWritten> config_;

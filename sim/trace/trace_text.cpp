@@ -12,7 +12,8 @@ std::string short_place(const SourceLocation& source) {
 }
 
 // Rows are the bulk of a trace, and a table of digit pairs is many times faster than a format call.
-HexRow::HexRow(const Row& cells) {
+template <typename Word, size_t Count>
+HexWords<Word, Count>::HexWords(const std::array<Word, Count>& words) {
     static constexpr auto kPairs = [] {
         constexpr std::string_view kDigits = "0123456789abcdef";
         std::array<std::array<char, 2>, 256> pairs{};
@@ -22,12 +23,14 @@ HexRow::HexRow(const Row& cells) {
         return pairs;
     }();
     char* next = text_.data();
-    for (const uint16_t cell : cells) {
-        std::memcpy(next, kPairs[cell >> 8].data(), 2);
-        std::memcpy(next + 2, kPairs[cell & 255].data(), 2);
-        next[4] = ',';
-        next += 5;
+    for (const Word word : words) {
+        for (int shift = 8 * sizeof(Word) - 8; shift >= 0; shift -= 8, next += 2) {
+            std::memcpy(next, kPairs[word >> shift & 255].data(), 2);
+        }
+        *next++ = ',';
     }
 }
+template class HexWords<uint16_t, kColumns>;
+template class HexWords<uint32_t, 32>;
 
 }  // namespace tilesim

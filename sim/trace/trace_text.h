@@ -17,14 +17,17 @@ constexpr std::string_view name_of(BankOwner owner) { return owner == BankOwner:
 // "kernel.cpp:24", without folders so that a trace is the same on every machine. Empty if the place is unknown.
 std::string short_place(const SourceLocation& source);
 
-// A row's cells as four hexadecimal digits each, with commas between them.
-class HexRow {
+// Words with all their hexadecimal digits, and commas between them.
+template <typename Word, size_t Count>
+class HexWords {
 public:
-    explicit HexRow(const Row& cells);
+    explicit HexWords(const std::array<Word, Count>& words);
     operator std::string_view() const { return {text_.data(), text_.size() - 1}; }
 
 private:
-    std::array<char, 5 * kColumns> text_;
+    std::array<char, (2 * sizeof(Word) + 1) * Count> text_;
 };
+using HexRow = HexWords<uint16_t, kColumns>;
+using HexLanes = HexWords<uint32_t, 32>;
 
 }  // namespace tilesim

@@ -21,6 +21,7 @@ public:
     void on(const DstWritten& event) override { pass(event, event.cycle); }
     void on(const DstFlagsWritten& event) override { pass(event, event.cycle); }
     void on(const SrcWritten& event) override { pass(event, event.cycle); }
+    void on(const LregWritten& event) override { pass(event, event.cycle); }
     void on(const BankChanged& event) override { pass(event, event.cycle); }
     void on(const ConfigWritten& event) override { pass(event, event.cycle); }
     void on(const GprWritten& event) override { pass(event, event.cycle); }

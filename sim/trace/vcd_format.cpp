@@ -71,6 +71,18 @@ public:
     void on(const ConfigWritten& event) override { change_settings(event); }
     void on(const DebugFeaturesWritten& event) override { change_settings(event); }
 
+    void on(const LregWritten& event) override {
+        if (!units_.has_any_thread() && !units_.has(Unit::Vector)) {
+            return;
+        }
+        advance(event.cycle);
+        VcdSignal*& signal = lregs_[event.index];
+        if (signal == nullptr) {
+            signal = &file_.add_text("vector", fmt::format("lreg{}", event.index));
+        }
+        file_.set_text(signal, HexLanes(event.lanes));
+    }
+
     void on(const BankChanged& event) override {
         advance(event.cycle);
         const unsigned index = static_cast<unsigned>(event.src) * 2 + event.bank;
@@ -174,6 +186,7 @@ private:
         add_thread(threads_[0]);
         add_thread(threads_[2]);
         layout.show({warning_}, Red);
+        layout.add_closed_group("Vector registers", lregs_, Green);
         layout.add_closed_group("Bank owners", owners_, Orange);
         layout.add_closed_group("Semaphores", semaphores_, Blue);
         return layout;
@@ -187,6 +200,7 @@ private:
     std::array<ThreadSignals, kThreadCount> threads_{};
     std::vector<VcdSignal*> owners_ = std::vector<VcdSignal*>(4);
     std::vector<VcdSignal*> tags_ = std::vector<VcdSignal*>(4);
+    std::vector<VcdSignal*> lregs_ = std::vector<VcdSignal*>(17);
     std::vector<VcdSignal*> semaphores_ = std::vector<VcdSignal*>(kSemaphores);
     VcdSignal* error_ = &file_.add_text("findings", "error");
     VcdSignal* warning_ = &file_.add_text("findings", "warning");

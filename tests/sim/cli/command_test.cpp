@@ -141,8 +141,10 @@ TEST_F(Command, ADeadlockSaysWhoWaitsWhere) {
 
 TEST_F(Command, AnUnmodelledInstructionIsNamed) {
     ASSERT_EQ(run(""), 0) << printed;
-    EXPECT_EQ(run("--set 'compute.defines.EXTRA=MATH(TTI_SFPLOADMACRO(0, 0, 0, 0))' --trace json"), 3);
-    EXPECT_THAT(printed, AllOf(HasSubstr("SFPLOADMACRO"), HasSubstr("copy.cpp:20")));
+    // One column of lanes would execute the SFPNOT, and the others would take it as a macro's template.
+    const std::string mixed = "MATH(TTI_SFPCONFIG(6, 15, 9)); MATH(TTI_SFPNOT(0, 0, 12, 0))";
+    EXPECT_EQ(run("--set 'compute.defines.EXTRA=" + mixed + "' --trace json"), 3);
+    EXPECT_THAT(printed, AllOf(HasSubstr("SFPNOT"), HasSubstr("copy.cpp:20")));
     EXPECT_FALSE(has("out/report.json") || has("out/y.npy"));
     EXPECT_TRUE(has("out/trace.jsonl"));
 }

@@ -82,6 +82,7 @@ TEST_F(TraceWriters, EveryKindOfEventFitsTheSchema) {
         emit(DstWritten{3, cause, 1023, datums.high, true});
         emit(DstFlagsWritten{3, cause, 0, 1024, false});
         emit(SrcWritten{3, cause, Src::B, 1, 63, datums});
+        emit(LregWritten{3, cause, 16, {0xdeadbeef, 1}});
         emit(BankChanged{3, cause, Src::A, 1, BankOwner::Matrix, DataFormat::Tf32});
         emit(ConfigWritten{3, cause, false, 1, 1, 0, ~0U});
         emit(ConfigWritten{3, cause, true, 2, 1, 0, 5});
@@ -93,7 +94,8 @@ TEST_F(TraceWriters, EveryKindOfEventFitsTheSchema) {
         emit(Finding{3, cause, Rule::LowHalfWriteClobbersHighHalf, "rows 0-3"});
     }
     finish();
-    EXPECT_EQ(events().size(), 1 + 2 + 15 + 3 * 12 + 1);
+    EXPECT_EQ(events().size(), 1 + 2 + 15 + 3 * 13 + 1);
+    EXPECT_THAT(changes("vector.lreg16").back(), testing::StartsWith("3 deadbeef,00000001,00000000,"));
     EXPECT_EQ(shell(TILESIM_PYTHON " -B " TILESIM_SOURCE_DIR "/tests/sim/trace/readers.py trace.jsonl"), 0) << printed;
 }
 
