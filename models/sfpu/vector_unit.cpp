@@ -18,7 +18,7 @@ Dispatch VectorUnit::present(const Issue& issue) {
     sfpu::Pipeline& pipeline = *pipeline_;
     const Cycle now = issue.cycle;
     const sfpu::Operation& op = pipeline.operations.issued(issue.word);
-    if (now < others_from_ && (now < nop_from_ || op.opcode != Opcode::Sfpnop)) {
+    if (now < nop_from_ || (now < others_from_ && op.opcode != Opcode::Sfpnop)) {
         return Dispatch::retry_at(now + 1, Stall::VectorBusy);
     }
     if (pipeline.seems_to_need_late_result(op, now) &&
@@ -47,6 +47,7 @@ Cycle VectorUnit::act(Cycle now) {
             return now;
         }
         pipeline_->run_cycle(now, nullptr);
+        nop_from_ = now + 1;  // for a thread that a core wakes later in this cycle
     }
     return kNever;
 }

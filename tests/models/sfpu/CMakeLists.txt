@@ -1,0 +1,1 @@
+tilesim_test(sfpu tilesim_sfpu)
