@@ -1,7 +1,5 @@
 #include "models/unpacker/unpack_plan.h"
 
-#include <cstring>
-
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
 
@@ -37,7 +35,7 @@ void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
     if (opcode_of(issue.word) == Opcode::UnpacrNop) {
         plan_nop(op::UnpacrNop::decode(issue.word), settings, job);
     } else if (const auto op = op::Unpacr::decode(issue.word); op.increment_context != 0) {
-        count_past(src_.context_counter[issue.thread], settings, issue.thread);
+        count_past(src_.context_counter[issue.thread], settings, issue);
     } else if (op.flush_cache == 0) {  // the model has no cache of row starts to flush
         plan_move(op, settings, job);
     }
@@ -65,8 +63,11 @@ inline void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSetting
     job.hands_over = (op.hand_over & 1) != 0;
 }
 
-inline void UnpackPlanner::count_past(unsigned context, const UnpackSettings& settings, unsigned thread) {
-    src_.context_counter[thread] = context + 1 < settings.counted_contexts ? context + 1 : 0;
+inline void UnpackPlanner::count_past(unsigned context, const UnpackSettings& settings, const Issue& issue) {
+    if (settings.counted_contexts == 0) {
+        unmodelled(issue, "a count of contexts that is not a power of two");
+    }
+    src_.context_counter[issue.thread] = context + 1 < settings.counted_contexts ? context + 1 : 0;
 }
 
 inline const UnpackContext& UnpackPlanner::context_for(std::optional<unsigned> index, const UnpackSettings& settings,
@@ -89,7 +90,7 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
         const unsigned number = op.use_context_counter != 0 ? src_.context_counter[thread] : op.config_context;
         index = (number + state_.config.get(thread, kContextOffset[unpacker_])) % kHardwareContexts;
         if (op.use_context_counter != 0) {
-            count_past(*index, settings, thread);
+            count_past(*index, settings, job.issue);
         }
         if (op.counter_context < kThreadCount) {
             named = op.counter_context;
@@ -105,13 +106,15 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
         report(job, *context.undefined, context.why_undefined);
     }
 
-    Selection selection{.tile = tile_address(state_.config, thread, unpacker_, index.value_or(0))};
     const AddressCounters& own = state_.adc[thread][unpacker_];
-    const uint64_t plane = own[0].w.value * context.tile.z_dim + own[0].z.value;
-    if (context.modes.compressed) [[unlikely]] {
-        select_compressed(op, state_.adc[named][unpacker_], plane, context, job, selection);
-    } else {
-        select_plain(op, state_.adc[named][unpacker_], plane, context, job, selection);
+    const InputRequest request{.tile = tile_address(state_.config, thread, unpacker_, index.value_or(0)),
+                               .plane = own[0].w.value * context.tile.z_dim + own[0].z.value,
+                               .counters = state_.adc[named][unpacker_],
+                               .row_search = op.row_search != 0};
+    const Selection selection =
+        context.modes.compressed ? select_compressed(request, context, state_.l1) : select_plain(request, context);
+    if (selection.fault) {
+        report(job, *selection.fault);
     }
     const uint32_t output_bytes = context.out_strides.address_of(own[1]);
     if (output_bytes % (1U << context.out_datum_shift) != 0) {
@@ -145,62 +148,10 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
                     .wraps_src = settings.address_picks_face,
                     .writes_zeros = op.zero_write != 0};
     }
-    check_alignment(selection, output, context, job);
+    if (const auto fault = alignment_fault(selection, output, job.src, context)) {
+        report(job, *fault);
+    }
     step_counters(op, settings, thread, named);
-}
-
-inline void UnpackPlanner::select_plain(const op::Unpacr& op, const AddressCounters& named, uint64_t plane,
-                                        const UnpackContext& context, const UnpackJob& job,
-                                        Selection& selection) const {
-    const TileShape& tile = context.tile;
-    uint32_t y = named[0].y.value & 0xff;
-    uint32_t begin = named[0].x.value;
-    uint32_t end = named[1].x.value + 1;
-    if (op.row_search != 0 && tile.blobs == 0) [[unlikely]] {
-        begin = 0;
-        end = named[1].x.value;
-    } else if (op.row_search != 0) [[unlikely]] {
-        // Y names the first blob of the plane, and X the last.
-        const auto start_of = [&](unsigned blob) { return (uint64_t{tile.blob_starts} >> 4 * blob & 15) * kColumns; };
-        const unsigned after = begin % 8 + 1;
-        begin = start_of(y % 8);
-        end = after == tile.blobs ? tile.x_dim & 0x1f0 : start_of(after);
-        y = 0;
-    }
-    if (end < begin || end > context.x_limit) {
-        return report(job, Rule::UnpackRange);
-    }
-    selection.first = (plane * tile.y_dim + y) * tile.x_dim + begin;
-    selection.inputs = selection.outputs = end - begin;
-}
-
-// A table at the head of the tile says at which of the stored datums each row starts.
-void UnpackPlanner::select_compressed(const op::Unpacr& op, const AddressCounters& named, uint64_t plane,
-                                      const UnpackContext& context, const UnpackJob& job, Selection& selection) const {
-    const TileShape& tile = context.tile;
-    const bool search = op.row_search != 0;
-    const uint32_t x_begin = named[0].x.value;
-    const uint32_t x_end = named[1].x.value + 1;
-    const uint32_t first_row = named[0].y.value & 0xff;
-    const uint32_t end_row = (search ? x_begin & 0xff : first_row) + 1;
-    const uint64_t table = selection.tile + tile.row_starts_offset +
-                           plane * (search && tile.blobs != 0 ? tile.blobs : tile.y_dim) * sizeof(uint16_t);
-    if (!state_.l1.holds(table, (std::max(first_row, end_row) + 1) * sizeof(uint16_t))) {
-        return report(job, Rule::UnpackOutsideL1);
-    }
-    const auto start_of = [&](uint32_t row) {
-        uint16_t start = 0;
-        std::memcpy(&start, state_.l1.data() + table + row * sizeof(start), sizeof(start));
-        return start;
-    };
-    selection.first = start_of(first_row);
-    const bool whole_rows = search || (x_begin == 0 && x_end == tile.x_dim);
-    if (whole_rows ? start_of(end_row) < selection.first : x_end < x_begin || x_end > context.x_limit) {
-        return report(job, Rule::UnpackRange);
-    }
-    selection.inputs = whole_rows ? start_of(end_row) - selection.first : x_end;
-    selection.skipped = whole_rows ? 0 : x_begin;
-    selection.outputs = whole_rows ? selection.inputs * kColumns : x_end - x_begin;  // a datum brings 15 zeros at most
 }
 
 // Returns false unless the datums are rows both in L1 and in the register file.
@@ -225,30 +176,6 @@ inline bool UnpackPlanner::locate_rows(const Selection& selection, uint32_t outp
     const bool leaves_face = job.src == Src::A && job.first_row + job.rows() > kFaceRows;
     job.first_row += src_.row_pointer[job.issue.thread];
     return !leaves_face && job.first_row + job.rows() <= SrcBank::kRows;
-}
-
-inline void UnpackPlanner::check_alignment(const Selection& selection, uint32_t output, const UnpackContext& context,
-                                           const UnpackJob& job) const {
-    constexpr uint32_t kWordBits = 8 * kL1WordBytes;
-    constexpr uint32_t kExponentWordDatums = kColumns * kL1WordBytes;
-    if (context.modes.compressed) {
-        return;
-    }
-    const uint32_t off_word = selection.first * job.datum_bits % kWordBits;
-    bool misaligned = off_word != 0 && (context.transpose || context.tilize);
-    if (context.reads_exponents) {
-        const uint32_t in_group = selection.first % kExponentWordDatums;
-        misaligned |= off_word != 0 && (in_group % kColumns != 0 || off_word + job.datums * job.datum_bits > kWordBits);
-        misaligned |= job.datum_bits == 4 && context.burst_rows == 8 && in_group != 0 &&
-                      in_group + job.datums > kExponentWordDatums;
-    }
-    const uint32_t row_in_face = (output / kColumns - kRowsBeforeFirst) % kFaceRows;
-    const bool crosses_face = job.src == Src::A && !context.to_dst && row_in_face + job.rows() > kFaceRows;
-    if (misaligned || (crosses_face && off_word != 0)) {
-        report(job, Rule::UnpackMisaligned);
-    } else if (crosses_face && row_in_face % context.burst_rows != 0) {
-        report(job, Rule::UnpackBurstCrossesFace);
-    }
 }
 
 inline void UnpackPlanner::step_counters(const op::Unpacr& op, const UnpackSettings& settings, unsigned thread,

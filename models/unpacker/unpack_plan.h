@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/ops.h"
+#include "models/unpacker/selection.h"
 #include "models/unpacker/unpack_job.h"
 
 namespace tilesim {
@@ -14,28 +15,12 @@ public:
     void plan(const Issue& issue, UnpackJob& job);
 
 private:
-    // The datums of a tile that the address counters select.
-    struct Selection {
-        uint64_t tile = 0;  // its address in L1
-        uint64_t first = 0;
-        uint32_t inputs = 0;
-        uint32_t skipped = 0;
-        uint32_t outputs = 0;
-    };
-
     void plan_nop(const op::UnpacrNop& op, const UnpackSettings& settings, UnpackJob& job) const;
     void plan_move(const op::Unpacr& op, const UnpackSettings& settings, UnpackJob& job);
     const UnpackContext& context_for(std::optional<unsigned> index, const UnpackSettings& settings, unsigned thread);
-    void count_past(unsigned context, const UnpackSettings& settings, unsigned thread);
-
-    void select_plain(const op::Unpacr& op, const AddressCounters& named, uint64_t plane, const UnpackContext& context,
-                      const UnpackJob& job, Selection& selection) const;
-    void select_compressed(const op::Unpacr& op, const AddressCounters& named, uint64_t plane,
-                           const UnpackContext& context, const UnpackJob& job, Selection& selection) const;
+    void count_past(unsigned context, const UnpackSettings& settings, const Issue& issue);
     bool locate_rows(const Selection& selection, uint32_t output, const UnpackSettings& settings,
                      const UnpackContext& context, UnpackJob& job) const;
-    void check_alignment(const Selection& selection, uint32_t output, const UnpackContext& context,
-                         const UnpackJob& job) const;
     void step_counters(const op::Unpacr& op, const UnpackSettings& settings, unsigned thread, unsigned named);
 
     void report(const UnpackJob& job, Rule rule, std::string_view detail = {}) const {

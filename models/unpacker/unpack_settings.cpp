@@ -241,7 +241,9 @@ UnpackSettings UnpackSettings::read(const ConfigReader& config, unsigned unpacke
                      UnpackContext::read(config, unpacker, 1, timing)},
         .dst_layout = DstLayout::read(config),
         .cleared_tag = static_cast<DataFormat>(config.get(THCON_SEC_REG2_Out_data_format[unpacker])),
-        .counted_contexts = 1U << config.get(THCON_SEC_REG2_Context_count[unpacker]),
+        .counted_contexts = config.is_set(THCON_SEC_REG2_Context_count_non_log2_en[unpacker])
+                                ? 0
+                                : 1U << config.get(THCON_SEC_REG2_Context_count[unpacker]),
         .first_src_row = config.get(unpacker == 0 ? SRCA_SET_Base : SRCB_SET_Base) * kFaceRows,
         .advances_src_row = config.is_set(THCON_SEC_REG2_Unpack_Src_Reg_Set_Upd[unpacker]),
         .address_picks_face = unpacker == 0 && config.is_set(SRCA_SET_SetOvrdWithAddr),

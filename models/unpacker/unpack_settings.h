@@ -77,8 +77,8 @@ struct UnpackSettings {
 
     std::array<UnpackContext, kContexts> contexts;
     DstLayout dst_layout;
-    DataFormat cleared_tag{};  // the implied format of a bank that UNPACR_NOP hands over
-    uint32_t counted_contexts = 1;
+    DataFormat cleared_tag{};       // the implied format of a bank that UNPACR_NOP hands over
+    uint32_t counted_contexts = 1;  // 0 in the undocumented mode
     uint32_t first_src_row = 0;
     bool advances_src_row = false;
     bool address_picks_face = false;  // in SrcA; otherwise the row pointer does

@@ -1,1 +1,1 @@
-tilesim_test(unpacker tilesim_unpacker)
+tilesim_test(unpacker tilesim_unpacker tilesim_control)

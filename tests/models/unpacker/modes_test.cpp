@@ -1,6 +1,8 @@
 #include <cmath>
 #include <random>
 
+#include "models/control/config_unit.h"
+#include "models/control/misc_unit.h"
 #include "tests/models/unpacker/unpack_bench.h"
 
 namespace tilesim::test {
@@ -190,6 +192,9 @@ TEST_F(UnpackModes, TheContextCounterGoesRoundAllContexts) {
         run(op::Unpacr{.multi_context = 1, .use_context_counter = 1});
         ASSERT_EQ(at(bank(Src::A), index % 4 * 16, 0), index % 8 * 4);
     }
+    ConfigUnit("config", state).present({.cycle = now, .word = op::Setc16{.index = 41, .value = 0x1010}.encode()});
+    run(op::Unpacr{.multi_context = 1, .use_context_counter = 1});
+    EXPECT_EQ(at(bank(Src::A), 2 * 16, 0), 6 * 4) << "the reset keeps context 2 from its turn";
     EXPECT_THAT(findings, IsEmpty());
 }
 
@@ -210,6 +215,18 @@ TEST_F(UnpackModes, AClearCanWriteOnesToBothBanks) {
     EXPECT_EQ(fp16_bits(float_bits(bank(Src::B).rows[0], 0)), 0x3c00);
     run(op::UnpacrNop{.unpacker = 1, .one_format = 2, .clear_value = 2, .mode = 1});
     EXPECT_EQ(fp16_bits(float_bits(bank(Src::B).rows[0], 0)), 0x4001);
+}
+
+TEST_F(UnpackModes, SetdvalidRewindsTheRowPointerAndKeepsTheLatestFormat) {
+    set(cfg::THCON_SEC_REG2_Unpack_Src_Reg_Set_Upd[1], 1);
+    run(move(Src::B));
+    set(cfg::SRCB_SET_Base, 2);
+    MiscUnit("misc", state).present({.cycle = now, .word = op::Setdvalid{.sources = 2}.encode()});
+    run(move(Src::B));
+    EXPECT_EQ(bank(Src::B, 0).owner, BankOwner::Matrix);
+    EXPECT_EQ(bank(Src::B, 0).tag, DataFormat::Tf32);
+    EXPECT_EQ(at(bank(Src::B, 1), 32, 1), 1);
+    EXPECT_THAT(findings, ElementsAre(Rule::SetdvalidFormat));
 }
 
 TEST_F(UnpackModes, AHandOverAfterAnUnpackToDstPartsTheBanksUntilTheNext) {
