@@ -58,8 +58,9 @@ public:
     }
 
     void execute(const op::Storeind& op) {
-        if (op.to_l1 == 0 && op.size_high == 0) {
-            unmodelled(issue_, "a write to SrcA or SrcB");
+        if (SrcFile* file = src_stored_to(issue_, state_)) {
+            store_datums(op, *file);
+            return;
         }
         const uint32_t bytes = op.to_l1 != 0 ? kAccessBytes[op.size_high << 1 | op.size_low] : 4;
         Line values{};
@@ -110,6 +111,30 @@ private:
         write_gpr(state_, issue_.thread, index, value, issue_.cycle, issue_);
     }
     void finishes_after(Cycle cycles) { state_.busy.scalar.busy_until(issue_.thread, issue_.cycle + cycles); }
+
+    // Writes four BF16 values. A GPR's low half is in Src's own order, and its high half in IEEE's.
+    void store_datums(const op::Storeind& op, SrcFile& file) {
+        constexpr uint32_t kSrcAFirstRow = 4;
+        const unsigned first = first_gpr(op.data_gpr, sizeof(Line));
+        const std::array words = {gprs_[first], gprs_[first + 1]};
+        const uint32_t base = gprs_[op.address_gpr];
+        const uint32_t quarter = (base + take_offset(op) / sizeof(Line)) & 0xfffff;
+        const bool is_a = file.which == Src::A;
+        const bool absolute = is_a && state_.config.get(issue_.thread, cfg::SRCA_SET_SetOvrdWithAddr) != 0;
+        const uint32_t offset = quarter / 4 - (is_a ? kSrcAFirstRow : 0);
+        if ((is_a && quarter / 4 < kSrcAFirstRow) || !defined(offset < (absolute ? SrcBank::kRows : 16))) {
+            return;
+        }
+        const unsigned row = (offset + (absolute ? 0 : file.row_pointer[issue_.thread])) % SrcBank::kRows;
+        WideRow& datums = file.unpacker_bank().rows[row];
+        for (unsigned i = 0; i < 4; ++i) {
+            const uint32_t word = words[i / 2];
+            datums.high[quarter % 4 * 4 + i] =
+                i % 2 == 0 ? word : (word >> 16 & 0x8000) | (word >> 8 & 0x7f00) | (word >> 23 & 0xff);
+            datums.low[quarter % 4 * 4 + i] = 0;
+        }
+        file.wrote(file.unpacker_index, row, 1, issue_.cycle, issue_);
+    }
 
     void store_register(uint32_t offset, uint32_t value) {
         defined(state_.bus.store(register_at(offset), value).kind != Reply::Kind::Unmapped);
@@ -170,6 +195,11 @@ bool attempt_succeeds(const Issue& issue, const TensixState& state) {
     const uint32_t capacity = 1U << (op.width + 15) % 16;
     const bool pushes = (op.word & 1) != 0;
     return pushes ? filled == 0 || filled % capacity != 0 : filled != 0;
+}
+
+SrcFile* src_stored_to(const Issue& issue, TensixState& state) {
+    const auto op = op::Storeind::decode(issue.word);
+    return op.to_l1 == 0 && op.size_high == 0 ? &state.src[op.size_low] : nullptr;
 }
 
 void access_memory(const Issue& issue, TensixState& state) {

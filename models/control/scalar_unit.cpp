@@ -59,6 +59,16 @@ Dispatch ScalarUnit::hold(const Issue& issue) {
                 start = free_at_ = issue.cycle + state_.timing.scalar_attempt_cycles;
             }
             break;
+        case Opcode::Storeind:
+            if (SrcFile* file = src_stored_to(issue, state_)) {
+                const Cycle usable = file->usable_from(BankOwner::Unpacker);
+                if (usable == kNever) {
+                    return Dispatch::retry_on(file->released, issue,
+                                              file->which == Src::A ? Stall::SrcASpace : Stall::SrcBSpace);
+                }
+                start = std::max(start, usable);
+            }
+            break;
         case Opcode::Flushdma: {
             const uint32_t conditions = op::Flushdma::decode(issue.word).conditions;
             auto& busy = state_.busy;

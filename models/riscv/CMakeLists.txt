@@ -1,1 +1,1 @@
-tilesim_library(riscv tilesim_frontend)
+tilesim_library(riscv tilesim_frontend tilesim_sfpu)

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <utility>
 
-#include "models/events/unmodelled.h"
 #include "models/riscv/arithmetic.h"
 #include "models/riscv/float_format.h"
 #include "models/riscv/riscv_core.h"
+#include "models/sfpu/multiply_add.h"
 
 namespace tilesim {
 
@@ -42,10 +42,10 @@ struct FloatOperation {
         return arithmetic([](double x, double y, double) { return x * y; }, a, b);
     }
     uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t c) {
-        if (format.mantissa_bits == kSingle.mantissa_bits) {
-            throw Unmodelled("the single-precision multiply-add is not modelled", {});
-        }
-        return arithmetic([](double x, double y, double z) { return sum_for_rounding(x * y, z); }, a, b, c);
+        const uint32_t fused =
+            arithmetic([](double x, double y, double z) { return sum_for_rounding(x * y, z); }, a, b, c);
+        // Single precision is only partly fused. The flags, and the halves' rounding, are inferred to be IEEE's.
+        return format.mantissa_bits == kSingle.mantissa_bits ? sfpu::multiply_add(a, b, c) : fused;
     }
 
     uint32_t extreme(uint32_t a, uint32_t b, bool greatest) {

@@ -42,6 +42,17 @@ TEST(ScalarMemory, CompareAndFifoInstructionsWaitForL1) {
     EXPECT_THAT(bench.gaps(), ElementsAre(1, testing::Gt(280), 15, 15, testing::Gt(240)));
 }
 
+TEST(ScalarMemory, StoresFourDatumsToSrcB) {
+    const std::string store = set_gpr(1, 5) + set_gpr(4, 0x40a02081) + set_gpr(5, 0xc000007f) +
+                              tensix(op::Storeind{.size_low = 1, .data_gpr = 4, .address_gpr = 1});
+    const std::string move = tensix(op::Setdvalid{2}, op::Movb2d{.src_row = 1}) + "drain\n";
+    const std::string show =
+        fmt::format("put 0xFFEF000C, {}; li a0, 0xFFBD8000\n", cfg::RISC_DEST_ACCESS_CTRL_SEC_fmt[1].insert(0, 3));
+    EXPECT_THAT(
+        Bench().run(Core::Trisc1, store + move + show + ".irp at, 8, 10, 12, 14; lhu a1, \\at(a0); out a1; .endr"),
+        ElementsAre(0x40a0, 0x40a0, 0x3f80, 0xc000));
+}
+
 TEST(Mover, CopiesAndClearsForThreadsAndCores) {
     Bench bench;
     bench.write(0x40000, std::vector<uint32_t>(64, 7));
@@ -105,6 +116,13 @@ TEST(RiscvFloat, SinglePrecisionMatchesTheHostButForSubnormals) {
                                 result_bits(static_cast<float>(std::bit_cast<int32_t>(a))), a <= b))
             << a << " " << b;
     }
+}
+
+TEST(RiscvFloat, MultiplyAddsNegateTheRightTerms) {
+    EXPECT_THAT(
+        Bench().run(Core::Brisc, R"(li a0, 2; fcvt.s.w f0, a0; li a0, 5; fcvt.s.w f1, a0; li a0, 3; fcvt.s.w f2, a0
+        .irp name, fmadd.s, fmsub.s, fnmsub.s, fnmadd.s; \name f3, f0, f1, f2; fcvt.w.s a0, f3; out a0; .endr)"),
+        ElementsAre(13, 7, -7, -13));
 }
 
 TEST(RiscvFloat, HalvesFollowTheConfigurationAndConversionsRoundToNearest) {

@@ -100,8 +100,8 @@ TEST(Thread, MisuseOfTheExpandersIsAFinding) {
 }
 
 TEST(Thread, AnUnmodelledInstructionIsNamed) {
-    EXPECT_THAT([] { Bench().run(Core::Trisc1, tensix(op::Tbufcmd{})); },
-                testing::ThrowsMessage<Unmodelled>(HasSubstr("TBUFCMD")));
+    EXPECT_THAT([] { Bench().run(Core::Trisc1, tensix(op::Rstdma{})); },
+                testing::ThrowsMessage<Unmodelled>(HasSubstr("RSTDMA")));
 }
 
 TEST(Thread, AFullFifoStallsItsCoreUntilTheThreadMovesOn) {
