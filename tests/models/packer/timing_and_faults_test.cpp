@@ -107,15 +107,29 @@ TEST_F(PackFaults, WildCountersAndAddressesStayInBounds) {
     const auto below = [&](uint32_t limit) -> uint32_t { return random() % limit; };
     const auto before = state.dst.rows;
     for (int trial = 0; trial < 3000; ++trial) {
-        use_formats(below(2) == 0 ? Float32 : Bfp8_b, below(2) == 0 ? Float32 : Bfp8_b);
+        constexpr DataFormat kFormats[] = {Float32, Float16, Float16_b, Bfp8_b, Lf8};
+        use_formats(kFormats[below(5)], kFormats[below(5)]);
+        set(cfg::THCON_SEC_REG1_Pack_L1_Acc[0], below(2));
+        set(cfg::THCON_SEC_REG1_Disable_zero_compress[0], below(8) != 0);
+        set(cfg::THCON_SEC_REG1_Downsample_mask[0], below(4) == 0 ? random() : 0);
+        set(cfg::PCK0_ADDR_CTRL_XY_REG_1_Ystride, random());
+        counters()[1].y.set(random());
         set(cfg::THCON_SEC_REG1_L1_Dest_addr[0], random());
         set(cfg::THCON_SEC_REG1_Exp_section_size[0], random());
         set(cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0], random());
         set(cfg::DEST_ACCESS_CFG_remap_addrs, below(2));
         counters()[0].y.set(random());
         counters()[0].w.set(random());
-        counters()[1].x.set(below(4096) | 15);
-        issue(op::Pacr{.strided = below(2), .zero_write = below(2), .interfaces = below(16), .last = below(2)});
+        const uint32_t interfaces = below(16);
+        if (interfaces == 0) {
+            set(cfg::THCON_SEC_REG1_Downsample_mask[0], 0);
+        }
+        counters()[1].x.set(below(4096) | (interfaces == 0 ? 15 : 0));
+        issue(op::Pacr{.row_pad = below(8),
+                       .strided = below(2),
+                       .zero_write = below(2),
+                       .interfaces = interfaces,
+                       .last = below(2)});
     }
     issue(op::Pacr{.last = 1});
     EXPECT_NE(finish(), kNever);
