@@ -15,15 +15,20 @@ public:
 
     // The masks of consecutive rows of a face, which wrap after sixteen.
     void look_up(unsigned face, unsigned first_row, std::array<uint16_t, kReadInterfaces>& masks) const {
+        if (is_uniform_) {
+            return masks.fill(masks_[0]);
+        }
         const uint32_t row_set = std::rotr(row_sets_[entry(face_sets_, face)], static_cast<int>(2 * (first_row % 16)));
         masks = {masks_[entry(row_set, 0)], masks_[entry(row_set, 1)], masks_[entry(row_set, 2)],
                  masks_[entry(row_set, 3)]};
     }
+    bool is_uniform() const { return is_uniform_; }
 
 private:
     // A table is sixteen two-bit entries.
     static unsigned entry(uint32_t table, unsigned index) { return table >> 2 * (index % 16) & 3; }
 
+    bool is_uniform_ = false;  // every row has the first mask
     uint32_t face_sets_ = 0;
     std::array<uint32_t, 4> row_sets_{};
     std::array<uint16_t, 4> masks_{};

@@ -164,14 +164,19 @@ PackFormats PackFormats::read(const ConfigReader& config, unsigned context) {
         return formats;
     }
 
-    const ReadMode mode{
-        config.is_set(cfg::PCK_DEST_RD_CTRL_Read_32b_data), config.is_set(cfg::PCK_DEST_RD_CTRL_Read_int8),
-        config.is_set(cfg::PCK_DEST_RD_CTRL_Round_10b_mant), config.is_set(cfg::PCK_DEST_RD_CTRL_Read_unsigned)};
+    ReadMode mode{config.is_set(cfg::PCK_DEST_RD_CTRL_Read_32b_data), config.is_set(cfg::PCK_DEST_RD_CTRL_Read_int8),
+                  config.is_set(cfg::PCK_DEST_RD_CTRL_Round_10b_mant),
+                  config.is_set(cfg::PCK_DEST_RD_CTRL_Read_unsigned)};
+    if (get(cfg::THCON_SEC_REG1_Source_interface_selection) != 0) {
+        formats.reads_l1 = true;
+        formats.undescribed = "how the read interfaces step through L1";
+        mode = {.wide = address_unit_of(in) == 4, .raw = true, .ten_bits = false, .is_unsigned = mode.is_unsigned};
+    }
     auto [early, datums, is_described] = first_conversion(in, mode);
     if (!is_described) {
         formats.undescribed = "this In_data_format with this PCK_DEST_RD_CTRL";
     }
-    formats.reads_wide_rows = mode.wide;
+    formats.reads_wide_rows = mode.wide && !formats.reads_l1;
     formats.early_noise = config.is_set(cfg::ALU_ROUNDING_MODE_Gasket_srnd_en) && mode.wide && datums.exponent != 0 &&
                           early >= EarlyConversion::RoundToTf32;
     Encoding& encoding = formats.encoding;

@@ -21,6 +21,7 @@ struct PackFormats {
     DataFormat in = DataFormat::Float32;
     DataFormat out = DataFormat::Float32;
     Adder adder = Adder::None;
+    bool reads_l1 = false;
     bool reads_wide_rows = false;
     bool early_noise = false;
     bool late_noise = false;

@@ -45,13 +45,14 @@ struct PackJob {
 
     // These are all false for most jobs, which then take the short way through each stage.
     struct Unusual {
-        bool operator==(const Unusual&) const = default;
+        bool any() const { return datums || may_move || moves_tile || sets_register; }
 
         bool datums = false;    // they need work between the two conversions
         bool may_move = false;  // the output waits until the tile's address has settled
         bool moves_tile = false;
         bool sets_register = false;
     } unusual;
+    uint32_t source_address = 0;  // when it packs from L1
     uint32_t register_address = 0;
     uint32_t register_value = 0;
 

@@ -39,9 +39,14 @@ private:
     };
 
     const PackSettings& settings_for(const PackJob& job) {
+        if (job.context == 0) [[likely]] {  // a predicted branch is faster here than an index
+            return settings_[0].of(job.issue.thread, state_.timing, 0U);
+        }
         return settings_[job.context].of(job.issue.thread, state_.timing, job.context);
     }
 
+    bool continue_tile(const Issue& issue, PackJob& job);
+    void start_pacr(const Issue& issue, PackJob& job);
     void start_register_write(PackJob& job);
     void check_modes(const PackSettings& settings, PackJob& job) const;
     void choose_datums(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters, PackJob& job);
@@ -50,12 +55,17 @@ private:
     void follow_tile(const PackSettings& settings, const AddressChannel& out, PackJob& job);
 
     void read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
-    bool counts_exponents() const;
+    void read_l1(const PackSettings& settings, const PackJob& job, IntermediateRows& rows) const;
+    bool counts_exponents() const {
+        const auto enabled = [&](unsigned thread) { return state_.config.get(thread, cfg::ENABLE_ACC_STATS_Enable); };
+        return (enabled(0) | enabled(1) | enabled(2)) != 0;
+    }
     void convert_in_steps(const PackSettings& settings, const MaskedRows& masked, PackJob& job);
     const Noise* draw_noise(bool wanted);
     void compress(const PackSettings& settings, PackJob& job);
     void place_output(const PackSettings& settings, PackJob& job);
 
+    void write_register(const PackJob& job, Cycle now);
     void write_unusual(PackJob& job, Cycle now);
     void write_outputs(const PackJob& job, Cycle now);
     void write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder, const Issue& issue, Cycle now);

@@ -2,29 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 #include "models/formats/layout.h"
 #include "models/packer/pack_context.h"
 
 namespace tilesim {
 namespace {
-
-// No source says what these do on Blackhole.
-std::string_view missing_feature(const ConfigReader& config, unsigned context) {
-    const std::pair<ConfigField, std::string_view> features[] = {
-        {in_context(cfg::THCON_SEC_REG1_Source_interface_selection, context), "packing from L1"},
-        {in_context(cfg::THCON_SEC_REG1_Auto_set_last_pacr_intf_sel, context), "automatic read interfaces"},
-        {in_context(cfg::THCON_SEC_REG1_Enable_out_fifo, context), "the output FIFO"},
-        {cfg::PACK_COUNTERS_SEC_pack_yz_transposed[context], "a transposed tile position"},
-    };
-    for (const auto& [field, name] : features) {
-        if (config.is_set(field)) {
-            return name;
-        }
-    }
-    return {};
-}
 
 void read_steps(const ConfigReader& config, PackSettings& settings) {
     for (unsigned mod = 0; mod < settings.steps.size(); ++mod) {
@@ -49,8 +32,10 @@ void read_input(const ConfigReader& config, unsigned context, PackSettings& sett
     const uint32_t kept = config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context));
     settings.downsampling = kept == 0 ? 0xffff : kept;
     settings.counts_contexts = !config.is_set(cfg::PACK_COUNTERS_SEC_auto_ctxt_inc_xys_cnt[context]);
-    settings.rows_per_tile = config.get(cfg::PACK_COUNTERS_SEC_pack_per_xy_plane[context]) *
-                             config.get(cfg::PACK_COUNTERS_SEC_pack_xys_per_tile[context]);
+    const uint32_t plane = config.get(cfg::PACK_COUNTERS_SEC_pack_per_xy_plane[context]);
+    settings.rows_per_tile = plane * config.get(cfg::PACK_COUNTERS_SEC_pack_xys_per_tile[context]);
+    settings.rows_per_plane = plane * config.get(in_context(cfg::THCON_SEC_REG1_Auto_set_last_pacr_intf_sel, context));
+    settings.source_page = config.get(in_context(cfg::THCON_SEC_REG1_L1_source_addr, context));
 }
 
 void read_positions(const ConfigReader& config, unsigned context, PackSettings& settings) {
@@ -113,8 +98,15 @@ PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing
     const uint32_t in_row_bytes = std::max(address_unit_of(formats.in), 2U) * kColumns;
     settings.row_rate = Rate(std::max(in_row_bytes, formats.encoding.row_bytes()), timing.pack_bytes_per_cycle);
 
-    if (formats.missing.empty()) {
-        formats.missing = missing_feature(config, context);
+    // No source says what these two do on Blackhole.
+    if (config.is_set(in_context(cfg::THCON_SEC_REG1_Enable_out_fifo, context))) {
+        formats.missing = "the output FIFO";
+    }
+    if (config.is_set(cfg::PACK_COUNTERS_SEC_pack_yz_transposed[context]) && !settings.edge_masks.is_uniform()) {
+        formats.missing = "edge masks with a transposed tile position";
+    }
+    if (settings.rows_per_plane != 0) {
+        formats.undescribed = "which counter Auto_set_last_pacr_intf_sel follows";
     }
     if (settings.compresses) {
         formats.undescribed = "which zeros compression leaves out";

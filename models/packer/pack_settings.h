@@ -62,6 +62,8 @@ struct PackSettings {
     bool counts_contexts = false;
     uint32_t settling_datums = 0;  // until a tile has so many, it follows the output counters
     uint32_t rows_per_tile = 0;    // if not 0, tiles end by themselves
+    uint32_t rows_per_plane = 0;   // if not 0, no PACR reads past the end of a plane
+    uint32_t source_page = 0;      // of L1, in units of 256 KiB
 
     Strides out_strides;  // in bytes
     // These count words of L1.

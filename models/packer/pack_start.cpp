@@ -30,16 +30,71 @@ void add_zeros(uint32_t datums, PackJob& job) {
     job.zero_blocks += rows_holding(datums);
 }
 
+[[gnu::always_inline]] inline void finish_start(const op::Pacr& op, const PackSettings& settings,
+                                                AddressCounters& counters, PackJob& job) {
+    job.holds_output = settings.holds_wide_output && job.rows >= 3 && !job.ends_tile;
+    settings.steps[op.addr_mod][0].apply(counters[0]);
+    settings.steps[op.addr_mod][1].apply(counters[1]);
+}
+
 }  // namespace
+
+[[gnu::always_inline]] inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings,
+                                                             const AddressChannel& in, PackJob& job) const {
+    const Issue& issue = job.issue;
+    const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[job.context]);
+    job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
+    job.rows = kRowsOf[job.interfaces];
+    job.first_row = (settings.in_strides.address_of(in) >> settings.in_datum_shift) / kColumns + dst_offset;
+    job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
+    job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[job.context]);
+
+    const unsigned step_shift = op.strided == 0 ? 0 : settings.dst_layout.remap ? 4 : 3;
+    job.row_step = 1U << step_shift;
+    if (job.interfaces << (job.first_row >> step_shift) % kReadInterfaces > kAllInterfaces &&
+        !settings.formats.reads_l1) {
+        state_.events.report(issue.cycle, issue, Rule::PackInterfaces);
+    }
+    if (op.strided != 0 && settings.formats.reads_wide_rows && !settings.dst_layout.swizzle) {
+        state_.events.report(issue.cycle, issue, Rule::PackStridedLayout);
+    }
+}
 
 void PackPipeline::start(const Issue& issue, PackJob& job) {
     copy_issue(issue, job.issue);
-    job.rows = job.zero_datums = job.zero_blocks = 0;
+    job.context = job.zero_datums = job.zero_blocks = 0;
+    job.opens_tile = job.ends_tile = job.holds_output = job.hangs = false;
     job.unusual = {};
-    job.hangs = false;
-    if (opcode_of(issue.word) != Opcode::Pacr) {
-        return start_register_write(job);
+    if (!continue_tile(issue, job)) {
+        job.rows = 0;
+        opcode_of(issue.word) == Opcode::Pacr ? start_pacr(issue, job) : start_register_write(job);
     }
+}
+
+// A short way for most PACRs, which only add whole rows to a tile that is under way.
+[[gnu::always_inline]] inline bool PackPipeline::continue_tile(const Issue& issue, PackJob& job) {
+    constexpr uint32_t kFreeBits = op::Pacr{.strided = 1, .addr_mod = 3, .interfaces = kAllInterfaces}.encode();
+    if ((issue.word | kFreeBits) != kFreeBits || opcode_of(issue.word) != Opcode::Pacr || !started_.is_open) {
+        return false;
+    }
+    const PackSettings& settings = settings_[0].of(issue.thread, state_.timing, 0U);
+    AddressCounters& counters = state_.adc[issue.thread][kPackerCounters];
+    if (settings.is_unusual || started_.datums < settings.settling_datums || counters[0].x.value != 0 ||
+        counters[1].x.value != kColumns - 1 || (context_counters_[0] | context_counters_[1]) != 0) {
+        return false;
+    }
+    const auto op = op::Pacr::decode(issue.word);
+    choose_rows(op, settings, counters[0], job);
+    job.columns = kAllColumns;
+    job.row_datums = kColumns;
+    job.cycles = settings.row_rate.cycles_for(job.rows);
+    started_.datums += job.rows * kColumns;
+    started_.rows += job.rows;
+    finish_start(op, settings, counters, job);
+    return true;
+}
+
+void PackPipeline::start_pacr(const Issue& issue, PackJob& job) {
     const auto op = op::Pacr::decode(issue.word);
     if (op.override_thread != 0 && op.counter_context >= kThreadCount) {
         unmodelled(issue, "the counters of a fourth thread");
@@ -67,30 +122,7 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     }
     job.cycles = settings.row_rate.cycles_for(job.rows + job.zero_blocks);
     follow_tile(settings, counters[1], job);
-    job.holds_output = settings.holds_wide_output && job.rows >= 3 && !job.ends_tile;
-    settings.steps[op.addr_mod][0].apply(counters[0]);
-    settings.steps[op.addr_mod][1].apply(counters[1]);
-}
-
-// PACR_SETREG either loads half of a value, or stores that value to one of four addresses.
-void PackPipeline::start_register_write(PackJob& job) {
-    const Issue& issue = job.issue;
-    const auto op = op::PacrSetreg::decode(issue.word);
-    job.context = 0;
-    job.cycles = 1;
-    job.opens_tile = job.ends_tile = job.holds_output = false;
-    if (op.mode != 0) {
-        const FieldPlace half{0, static_cast<uint8_t>((issue.word >> 2) % 2 * 16), 16};
-        register_value_ = half.insert(register_value_, issue.word >> 3);
-    } else if (op.push != 0 && op.flush != 0) {
-        const uint32_t pair =
-            state_.config.get(issue.thread, cfg::THCON_SEC_REG10_Packer_Reg_Wr_Addr[op.address_select / 2]);
-        const uint32_t base = pair >> op.address_select % 2 * 12 & 0xfff;
-        job.unusual.sets_register = true;
-        job.register_address = RegisterBus::kFirstAddress | (base >> 10) << 18 | op.stream << 12 | (base & 0x3ff) << 2;
-        job.register_value = register_value_;
-        state_.events.report(issue.cycle, issue, Rule::PackUndescribed, "which bits of Packer_Reg_Wr_Addr it uses");
-    }
+    finish_start(op, settings, counters, job);
 }
 
 void PackPipeline::check_modes(const PackSettings& settings, PackJob& job) const {
@@ -100,7 +132,7 @@ void PackPipeline::check_modes(const PackSettings& settings, PackJob& job) const
         unmodelled(issue, formats.missing);
     }
     const bool is_noisy = formats.early_noise || formats.late_noise;
-    job.unusual.datums = is_noisy || settings.compresses;
+    job.unusual.datums = is_noisy || settings.compresses || formats.reads_l1;
     job.hangs = formats.hangs;
     const auto report_if = [&](bool applies, Rule rule, std::string_view detail = {}) {
         if (applies && (job.opens_tile || job.hangs)) {
@@ -133,7 +165,14 @@ inline void PackPipeline::choose_datums(const op::Pacr& op, const PackSettings& 
         }
     }
     if (op.zero_write == 0) {
-        choose_rows(op, settings, counters[0], job);
+        op::Pacr limited = op;
+        if (settings.rows_per_plane != 0) {
+            const uint32_t left = settings.rows_per_plane - started_.rows % settings.rows_per_plane;
+            limited.interfaces = left < kReadInterfaces ? (1U << left) - 1 : op.interfaces;
+        }
+        choose_rows(limited, settings, counters[0], job);
+        job.source_address =
+            (settings.source_page << 18 | (settings.in_strides.address_of(counters[0]) & 0x3fff0)) & 0x1fffff;
     } else if (op.interfaces != 0) {
         job.zero_blocks = kRowsOf[op.interfaces];
         job.zero_datums = job.zero_blocks * job.row_datums;
@@ -145,26 +184,6 @@ inline void PackPipeline::choose_datums(const op::Pacr& op, const PackSettings& 
     running_count_ += job.rows * job.row_datums + job.zero_datums;
     if (op.row_pad > kPadRunningCount || job.row_datums == 0) {
         pad(op, settings, job);
-    }
-}
-
-inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressChannel& in,
-                                      PackJob& job) const {
-    const Issue& issue = job.issue;
-    const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[job.context]);
-    job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
-    job.rows = kRowsOf[job.interfaces];
-    job.first_row = (settings.in_strides.address_of(in) >> settings.in_datum_shift) / kColumns + dst_offset;
-    job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
-    job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[job.context]);
-
-    const unsigned step_shift = op.strided == 0 ? 0 : settings.dst_layout.remap ? 4 : 3;
-    job.row_step = 1U << step_shift;
-    if (job.interfaces << (job.first_row >> step_shift) % kReadInterfaces > kAllInterfaces) {
-        state_.events.report(issue.cycle, issue, Rule::PackInterfaces);
-    }
-    if (op.strided != 0 && settings.formats.reads_wide_rows && !settings.dst_layout.swizzle) {
-        state_.events.report(issue.cycle, issue, Rule::PackStridedLayout);
     }
 }
 

@@ -16,8 +16,36 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
 
 }  // namespace
 
+[[gnu::always_inline]] inline void PackPipeline::write_output(const PackJob::Output& output, const uint8_t* bytes,
+                                                              Adder adder, const Issue& issue, Cycle now) {
+    const uint32_t size = output.bytes + output.zeros;
+    if (size == 0) {
+        return;
+    }
+    if (!state_.l1.holds(output.address, size)) {
+        return state_.events.report(now, issue, Rule::PackOutsideL1);
+    }
+    uint8_t* to = state_.l1.data() + output.address;
+    if (adder != Adder::None) {
+        accumulate(adder, {bytes, output.bytes}, to);
+        accumulate_zeros(adder, output.zeros, to + output.bytes);
+    } else {
+        std::memcpy(to, bytes, output.bytes);
+        if (output.zeros != 0) {
+            std::memset(to + output.bytes, 0, output.zeros);
+        }
+    }
+    state_.write_watch.written(output.address, size, now);
+    state_.events.emit(L1Packed{now, issue, output.address, size});
+}
+
+[[gnu::always_inline]] inline void PackPipeline::write_outputs(const PackJob& job, Cycle now) {
+    write_output(job.exponents, job.packed.exponents.data(), Adder::None, job.issue, now);
+    write_output(job.datums, job.packed.datums.data(), job.adder, job.issue, now);
+}
+
 void PackPipeline::write(PackJob& job, Cycle now) {
-    if (job.unusual != PackJob::Unusual{} || !unsettled_.empty()) {
+    if (job.unusual.any() || !unsettled_.empty()) {
         return write_unusual(job, now);
     }
     write_outputs(job, now);
@@ -25,11 +53,7 @@ void PackPipeline::write(PackJob& job, Cycle now) {
 
 void PackPipeline::write_unusual(PackJob& job, Cycle now) {
     if (job.unusual.sets_register) {
-        const Reply reply = state_.bus.store({now, job.register_address, Core::Host, job.issue}, job.register_value);
-        if (reply.kind == Reply::Kind::Unmapped) {
-            state_.events.report(now, job.issue, Rule::UndefinedOperand);
-        }
-        return;
+        return write_register(job, now);
     }
     if (job.unusual.moves_tile) {
         for (PackJob& earlier : unsettled_) {
@@ -52,34 +76,6 @@ void PackPipeline::write_unusual(PackJob& job, Cycle now) {
         write_output({address, static_cast<uint32_t>(bytes.size())}, bytes.data(), Adder::None, job.issue, now);
     }
     job.compressed.clear();
-}
-
-inline void PackPipeline::write_outputs(const PackJob& job, Cycle now) {
-    write_output(job.exponents, job.packed.exponents.data(), Adder::None, job.issue, now);
-    write_output(job.datums, job.packed.datums.data(), job.adder, job.issue, now);
-}
-
-inline void PackPipeline::write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder,
-                                       const Issue& issue, Cycle now) {
-    const uint32_t size = output.bytes + output.zeros;
-    if (size == 0) {
-        return;
-    }
-    if (!state_.l1.holds(output.address, size)) {
-        return state_.events.report(now, issue, Rule::PackOutsideL1);
-    }
-    uint8_t* to = state_.l1.data() + output.address;
-    if (adder != Adder::None) {
-        accumulate(adder, {bytes, output.bytes}, to);
-        accumulate_zeros(adder, output.zeros, to + output.bytes);
-    } else {
-        std::memcpy(to, bytes, output.bytes);
-        if (output.zeros != 0) {
-            std::memset(to + output.bytes, 0, output.zeros);
-        }
-    }
-    state_.write_watch.written(output.address, size, now);
-    state_.events.emit(L1Packed{now, issue, output.address, size});
 }
 
 }  // namespace tilesim

@@ -175,6 +175,28 @@ TEST_F(PackStreams, ARegisterWriteComesAfterTheDatums) {
     EXPECT_THAT(target.seen, ElementsAre(0xffb45028, 0x12345678, 0));
 }
 
+TEST_F(PackStreams, L1CanTakeThePlaceOfDst) {
+    use_formats(Float16_b, Float32);
+    set(cfg::THCON_SEC_REG1_Source_interface_selection[0], 1);
+    set(cfg::THCON_SEC_REG1_L1_source_addr[0], 2);
+    set(cfg::PCK0_ADDR_BASE_REG_0_Base, 0x120);
+    put(0x80120 + 32, std::vector<uint16_t>{0xc040, 0x3f80});
+    run({.last = 1});
+    EXPECT_THAT(get<float>(kTile + 60, 4), ElementsAre(0, -3, 1, 0));
+}
+
+TEST_F(PackStreams, TheCountersCanEndPlanesAndTiles) {
+    set(cfg::PACK_COUNTERS_SEC_pack_per_xy_plane[0], 6);
+    set(cfg::PACK_COUNTERS_SEC_pack_xys_per_tile[0], 1);
+    set(cfg::THCON_SEC_REG1_Auto_set_last_pacr_intf_sel[0], 1);
+    for (const float first : {1, 129}) {
+        issue(op::Pacr{});
+        run({});
+        EXPECT_EQ(first_column(1)[0], first);
+        EXPECT_EQ(written(), 6 * 64U);
+    }
+}
+
 TEST_F(PackStreams, AFourBitInputFormatHangs) {
     use_formats(Bfp4_b, Bfp4_b);
     issue(op::Pacr{.last = 1});
