@@ -10,7 +10,7 @@ namespace {
 // Moves each datum one column, and the one that falls off to the other end, or else a zero there.
 void rotate(WideRow& row, bool left, bool shift_in_zero) {
     for (Row* cells : {&row.high, &row.low}) {
-        std::ranges::rotate(*cells, left ? cells->begin() + 1 : cells->end() - 1);
+        std::rotate(cells->begin(), left ? cells->begin() + 1 : cells->end() - 1, cells->end());
         if (shift_in_zero) {
             (left ? cells->back() : cells->front()) = 0;
         }
