@@ -40,7 +40,7 @@ inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const Ds
 LaneMask check_unusual_load(DstGroup group, LaneMask lanes, const VectorContext& vector);
 
 // Reports what is wrong with a load of `lanes`, and gives the lanes whose rows are defined.
-inline LaneMask check_load(DstGroup group, LaneMask lanes, const VectorContext& vector) {
+[[gnu::always_inline]] inline LaneMask check_load(DstGroup group, LaneMask lanes, const VectorContext& vector) {
     const TensixState& tile = vector.tile;
     // The matrix unit waits out the whole shadow of a write. The vector unit waits for nothing, and needs less.
     if (vector.cycle + tile.timing.dst_block_shadow <
@@ -58,7 +58,7 @@ inline LaneMask check_load(DstGroup group, LaneMask lanes, const VectorContext& 
 }
 
 // A store defines all four rows, whichever lanes it writes.
-inline void define_rows(DstGroup group, const VectorContext& vector) {
+[[gnu::always_inline]] inline void define_rows(DstGroup group, const VectorContext& vector) {
     Dst& dst = vector.tile.dst;
     std::fill_n(&dst.valid[group.first_flag], kLaneRows, true);
     if (group.wide || vector.narrow_is_high_half()) {

@@ -214,10 +214,8 @@ bool is_reserved(const Operation& op) {
 
 bool is_undefined(const Operation& op) {
     using namespace load_immediate;
-    if (op.opcode == Sfploadi) {
-        return op.mode > kUnsigned && op.mode != kSigned && op.mode != kHighHalf && op.mode != kLowHalf;
-    }
-    return op.opcode == SfpStochRnd && op.has(rounding::kImmediateShift) && !rounding::from_integer(op.mode);
+    return op.opcode == Sfploadi && op.mode > kUnsigned && op.mode != kSigned && op.mode != kHighHalf &&
+           op.mode != kLowHalf;
 }
 
 }  // namespace

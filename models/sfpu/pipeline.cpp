@@ -132,16 +132,24 @@ void Pipeline::run_together(const Tasks& tasks, Cycle now) {
         if (op.reserved || op.undefined) {
             vector.report(op.undefined ? Rule::UndefinedVectorMode : Rule::ReservedVectorMode);
         }
-        const LaneMask no_backdoor = state.lanes_with(LaneOption::NoBackdoor);
-        if (!op.undefined) {
+        if (op.opcode == Opcode::Sfpconfig) {
+            configure(op, vector);
+        } else if (!op.undefined) {
             execute(op, vector);
-        }
-        if (op.opcode == Opcode::Sfpconfig &&
-            (op.vd != kLaneConfig || no_backdoor != state.lanes_with(LaneOption::NoBackdoor))) {
-            unsettled_ = {now + 1, op.vd};
         }
     }
     for_each_register(held, [&](unsigned i) { state.visible[i] = &state.lregs[i]; });
+}
+
+// Notes a change that the next instruction may miss. Of the lane configuration, only one bit is that slow.
+void Pipeline::configure(const Operation& op, const VectorContext& vector) {
+    const Lanes before = state.configuration[op.vd];
+    const LaneMask no_backdoor = state.lanes_with(LaneOption::NoBackdoor);
+    execute(op, vector);
+    if (op.vd == kLaneConfig ? no_backdoor != state.lanes_with(LaneOption::NoBackdoor)
+                             : before != state.configuration[op.vd]) {
+        unsettled_ = {vector.cycle + 1, op.vd};
+    }
 }
 
 void Pipeline::execute_traced(const Operation& op, const VectorContext& vector) {

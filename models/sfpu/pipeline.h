@@ -30,7 +30,7 @@ public:
     bool runs_alone(const Operation& op, Cycle now) const {
         return op.plain && macros_.empty() && (op.reads & hidden_in(now)) == 0 && now != swap_ends_;
     }
-    void run_alone(const Operation& op, const Issue& issue) {
+    [[gnu::always_inline]] void run_alone(const Operation& op, const Issue& issue) {
         VectorContext vector{tile_, state, issue, issue.cycle, state.enabled()};
         if (op.moves_dst()) {
             vector.settings = &settings_.of(issue.thread);
@@ -55,7 +55,7 @@ private:
 
     RegisterSet hidden_in(Cycle now) const { return now == late_.cycle ? late_.registers : 0; }
 
-    void execute(const Operation& op, const VectorContext& vector) {
+    [[gnu::always_inline]] void execute(const Operation& op, const VectorContext& vector) {
         if (op.two_cycles) {
             hide_results(op, vector.cycle + 1);
         }
@@ -74,6 +74,7 @@ private:
         late_.presumed |= op.presumed_writes;
         late_.scheduled |= op.scheduled;
     }
+    void configure(const Operation& op, const VectorContext& vector);
     void execute_traced(const Operation& op, const VectorContext& vector);
 
     VectorContext context_of(const Task& task, Cycle now, LaneMask enabled);

@@ -43,15 +43,16 @@ inline void sfp_stoch_rnd(const Operation& op, const VectorContext& vector) {
     } else {
         thresholds = computed([](Words bits) { return bits & all(kMantissa); }, vector.draw_random_bits());
     }
-    if (op.mode <= kTo7Bits) {
-        const auto round = [dropped = op.mode == kTo7Bits ? 16 : 13](Words c, Words threshold) {
+    const unsigned kind = op.mode % kImmediateShift;  // conversions from floats ignore that bit
+    if (kind <= kTo7Bits) {
+        const auto round = [dropped = kind == kTo7Bits ? 16 : 13](Words c, Words threshold) {
             return round_mantissa(c, threshold, dropped);
         };
         return write_result(op, vector, round, vector[op.vc], thresholds);
     }
 
     const bool is_signed = op.has(1);
-    const uint32_t limit = (op.mode == kToUInt16 || op.mode == kToInt16 ? 0xffffU : 0xffU) >> (is_signed ? 1 : 0);
+    const uint32_t limit = (kind >= kToUInt16 ? 0xffffU : 0xffU) >> (is_signed ? 1 : 0);
     const auto clamped = [limit = all(limit), sign = all(is_signed ? kSign : 0)](Words c, Words magnitude) {
         return hn::IfThenZeroElse(is_zero(magnitude), hn::Min(magnitude, limit) | (c & sign));
     };

@@ -61,7 +61,7 @@ struct VectorContext {
         return format == DstFormat::Configured ? settings->format : format;
     }
     bool narrow_is_high_half() const { return (tile.debug_features & TensixState::kNarrowDstIsHighHalf) != 0; }
-    DstGroup dst_group(bool wide) const {
+    [[gnu::always_inline]] DstGroup dst_group(bool wide) const {
         const unsigned row = address & ~(kLaneRows - 1);
         const DstLayout layout = settings->layout;
         return wide || narrow_is_high_half() ? DstGroup{layout.wide_row(row), layout.wide_flag_row(row), wide}

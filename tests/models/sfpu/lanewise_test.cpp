@@ -219,7 +219,7 @@ TEST_P(Lanewise, RoundingToNearestTakesTiesAwayFromZero) {
         const auto whole = static_cast<u32>(std::fmin(std::round(magnitude), limit));
         return whole != 0 && (limit == 127 || limit == 32767) ? whole + (source & kSign) : whole;
     };
-    for (const auto& choice : {std::pair{2U, 255U}, {3, 127}, {6, 65535}, {7, 32767}}) {
+    for (const auto& choice : {std::pair{2U, 255U}, {3, 127}, {6, 65535}, {14, 65535}, {7, 32767}}) {
         expect_lanewise(op::SfpStochRnd{.vc = 1, .mode = choice.first}.encode(),
                         [=](u32, u32 c, u32) { return clamped(std::abs(value_of(c)), choice.second, c); });
     }

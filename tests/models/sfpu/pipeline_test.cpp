@@ -210,7 +210,7 @@ TEST_F(VectorPipeline, UndefinedMacrosAreReported) {
     run(op::Sfpnot{.vd = 12}, op::SfpStochRnd{.vd = 13});
     define_macro(0, 1, use_template(0), 0, kScheduleNop);  // the multiply-add sub-unit takes SFPNOT as SFPNOP
     define_macro(1, use_template(0), 0, use_template(1), 0);
-    run(macro(0, 1), kNop, macro(1, 2), kNop, op::Sfpconfig{.vd = 6, .mode = 1}, macro(2, 0));
+    run(macro(0, 1), kNop, macro(1, 2), kNop, op::Sfpconfig{.immediate = 8, .vd = 6, .mode = 1}, macro(2, 0));
     EXPECT_EQ(lregs[1], all(0U));
     EXPECT_THAT(findings, ElementsAre(Rule::UndefinedVectorMode, Rule::UndefinedVectorMode, Rule::MacroConflict,
                                       Rule::VectorConfigNotSettled));
