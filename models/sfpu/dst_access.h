@@ -17,7 +17,7 @@ constexpr bool stores_wide(DstFormat format) {
 }
 
 // Works out the address of a load or store, and steps its thread's counters.
-inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const DstSettings& settings) {
+[[gnu::noinline]] inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const DstSettings& settings) {
     const auto fields = op::Sfpload::decode(issue.word);
     RowCounters& counters = tile.rwc[issue.thread];
     unsigned rows = counters.dst.value + settings.dst_base;

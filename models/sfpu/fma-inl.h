@@ -36,8 +36,7 @@ HWY_INLINE Words aligned(Words term, Words distance) {
 }
 
 // Corrects `result` where its exponent has left the normal range, or where an operand is not finite.
-inline HWY_NOINLINE Words with_special_cases(Words a, Words b, Words c, Words sum, Words exponent, Words sign,
-                                             Words result) {
+HWY_INLINE Words with_special_cases(Words a, Words b, Words c, Words sum, Words exponent, Words sign, Words result) {
     // Denormals are flushed after rounding, which lifts a mantissa of all ones to the least normal value.
     const Words magnitude = integer_magnitude(sum);
     const Mask lifted = hn::ShiftRight<8>(magnitude << (count_leading_zeros(magnitude) & all(31))) == all(0xffffff);
@@ -58,7 +57,7 @@ inline HWY_NOINLINE Words with_special_cases(Words a, Words b, Words c, Words su
     return choose(invalid, all(0x7fc00000), result);
 }
 
-HWY_INLINE Words multiply_add_words(Words a, Words b, Words c) {
+inline HWY_NOINLINE Words multiply_add_words(Words a, Words b, Words c) {
     const Words a_exponent = exponent_of(a);
     const Words b_exponent = exponent_of(b);
     const Words c_exponent = exponent_of(c);
@@ -90,6 +89,57 @@ HWY_INLINE Words multiply_add_words(Words a, Words b, Words c) {
     }
     return result;
 }
+
+// The same in half as many steps, on the host's fused floats. It holds for operands of moderate size, and tells
+// afterwards whether they all were.
+class ModerateMultiplyAdd {
+public:
+    HWY_INLINE ModerateMultiplyAdd() : largest_(all(0)), below_smallest_(all(~0U)) {}
+
+    // If a factor is one or the addend is zero, nothing is lost before the rounding, and the host's result is right.
+    template <bool Lossless>
+    HWY_INLINE Words compute(Words a, Words b, Words c) {
+        const auto power_of = [](Words x) { return x & all(kExponent); };
+        const Words product_power = bits_of(as_float(power_of(a)) * as_float(power_of(b)));
+        const Words common = larger(product_power, power_of(c));
+        largest_ = larger(larger(largest_, power_of(a)), larger(power_of(b), power_of(c)));
+        below_smallest_ = hn::Min(below_smallest_, common - all(1));  // unsigned, so that zeros pass
+        const Words zero_sign = sign_of((a ^ b) & c);
+        if constexpr (Lossless) {
+            const Words sum = bits_of(hn::MulAdd(as_float(a), as_float(b), as_float(c)));
+            return hn::IfThenZeroElse(is_zero(common), sum) | zero_sign;
+        }
+
+        // Count in the adder's last place. Halved and rounded both ways, a term with lost bits comes out odd.
+        const Words unit = larger(common, all(kSmallest)) - all(kSumFractionBits << kMantissaBits);
+        const auto halving = as_float(all((2 * kBias - 1) << kMantissaBits) - unit);
+        const auto jammed = [](auto half) { return hn::Floor(half) + hn::Ceil(half); };
+        const auto factor = as_float(hn::IfThenZeroElse(is_zero(product_power), a)) * halving;
+        const auto whole = hn::Round(factor * as_float(b));
+        const auto product = whole + whole;
+        const auto product_tail = jammed(hn::MulSub(factor, as_float(b), whole));
+        const auto half_addend = as_float(c) * halving;
+        const auto addend = hn::IfThenZeroElse(hn::Abs(half_addend) < hn::Set(kFloats, 0.5F), jammed(half_addend));
+
+        // Knuth's two-sum recovers what the first addition drops, so only the last one rounds.
+        const auto sum = product + addend;
+        const auto added = sum - product;
+        const auto sum_tail = (product - (sum - added)) + (addend - added);
+        return bits_of((sum + (sum_tail + product_tail)) * as_float(unit)) | zero_sign;
+    }
+
+    HWY_INLINE bool held() const {
+        const Mask too_small = is_zero(below_smallest_ - hn::Min(below_smallest_, all(kSmallest - 2)));
+        return hn::AllFalse(kWords, hn::Or(less(all(kLargest), largest_), too_small));
+    }
+
+private:
+    static constexpr uint32_t kLargest = (kBias + 48) << kMantissaBits;   // of any operand
+    static constexpr uint32_t kSmallest = (kBias - 52) << kMantissaBits;  // of the larger term
+
+    Words largest_;
+    Words below_smallest_;
+};
 
 inline uint32_t multiply_add_one(uint32_t a, uint32_t b, uint32_t c) {
     return hn::GetLane(multiply_add_words(all(a), all(b), all(c)));

@@ -15,6 +15,14 @@ struct alignas(32) Lanes : std::array<uint32_t, kLanes> {};
 using LaneMask = uint32_t;
 constexpr LaneMask kAllLanes = ~LaneMask{0};
 
+inline constexpr Lanes kLaneBits = [] {
+    Lanes bits{};
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+        bits[lane] = 1U << lane;
+    }
+    return bits;
+}();
+
 constexpr LaneMask lanes_if(bool condition) { return condition ? kAllLanes : 0; }
 constexpr LaneMask lanes_of_row(unsigned row) { return 0xffU << row * kLaneColumns; }
 constexpr LaneMask first_row_repeated(LaneMask lanes) { return (lanes & lanes_of_row(0)) * 0x01010101; }

@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tilesim::sfpu::HWY_NAMESPACE {
 
-// Below, a datum has its 16-bit cell, or its high cell, in the upper half of a word, and any low cell in the lower.
+// Below, a datum is a 16-bit cell, or the high cell of a 32-bit value, in the upper half of a word.
 
 // Four rows of Dst hold one word for each lane: the cell of its even column, and above that the cell of its odd one.
 HWY_INLINE uint32_t* cell_pairs(const VectorContext& vector, unsigned first_row) {
@@ -20,18 +20,25 @@ HWY_INLINE uint32_t* cell_pairs(const VectorContext& vector, unsigned first_row)
     return reinterpret_cast<uint32_t*>(&vector.tile.dst.rows[first_row]);
 }
 
-HWY_INLINE LaneMask odd_column_lanes(const VectorContext& vector, LaneOption forcing) {
-    return lanes_if((vector.address & 2) != 0) | vector.state.lanes_with(forcing);
+HWY_INLINE Columns odd_columns(const VectorContext& vector, LaneOption forcing) {
+    return {lanes_if((vector.address & 2) != 0) | vector.state.lanes_with(forcing)};
+}
+
+// Between a pair and the upper half of a word.
+HWY_INLINE Words take_cell(Words pair, Mask odd) {
+    return choose(odd, pair & all(0xffff0000), hn::ShiftLeft<16>(pair));
+}
+HWY_INLINE Words put_cell(Words pair, Mask odd, Words datum) {
+    const Words kept = choose(odd, all(0xffff), all(0xffff0000));
+    return (pair & kept) | hn::AndNot(kept, choose(odd, datum, hn::ShiftRight<16>(datum)));
 }
 
 // Dst keeps a float's exponent below the upper part of its mantissa.
 HWY_INLINE Words from_dst_order(Words datum) {
-    return (datum & all(0x8000ffff)) | hn::ShiftRight<8>(datum & all(0x7f000000)) |
-           hn::ShiftLeft<7>(datum & all(0xff0000));
+    return sign_of(datum) | hn::ShiftRight<8>(datum & all(0x7f000000)) | hn::ShiftLeft<7>(datum & all(0xff0000));
 }
 HWY_INLINE Words to_dst_order(Words value) {
-    return (value & all(0x8000ffff)) | hn::ShiftRight<7>(value & all(kExponent)) |
-           hn::ShiftLeft<8>(value & all(0x7f0000));
+    return sign_of(value) | hn::ShiftRight<7>(value & all(kExponent)) | hn::ShiftLeft<8>(value & all(0x7f0000));
 }
 HWY_INLINE Words flush_denormal(Words value) { return choose(is_zero(value & all(kExponent)), sign_of(value), value); }
 
@@ -56,45 +63,15 @@ HWY_INLINE Words to_fp16(Words value) {
     return choose(less(exponent, all(1)), sign_of(value), choose(less(all(31), exponent), value | all(~kSign), cell));
 }
 
-HWY_INLINE Lanes read_datums(DstGroup group, LaneMask odd, const VectorContext& vector) {
-    const uint32_t* high = cell_pairs(vector, group.first_row);
-    const auto upper = [](Words pair, Mask is_odd) {
-        return choose(is_odd, pair & all(0xffff0000), hn::ShiftLeft<16>(pair));
-    };
-    if (!group.wide) {
-        return computed(upper, high, odd);
-    }
-    const auto both = [=](Words high_pair, Words low_pair, Mask is_odd) {
-        return upper(high_pair, is_odd) | hn::ShiftRight<16>(upper(low_pair, is_odd));
-    };
-    return computed(both, high, cell_pairs(vector, group.first_row + DstLayout::kLowHalfOffset), odd);
-}
-
-HWY_INLINE void write_datums(DstGroup group, LaneMask lanes, LaneMask odd, const Lanes& datums,
-                             const VectorContext& vector) {
-    const auto upper = [](Words pair, Words datum, Mask is_odd) {
-        return choose(is_odd, merge_bits(0xffff, pair, datum), merge_bits(0xffff, hn::ShiftRight<16>(datum), pair));
-    };
-    uint32_t* high = cell_pairs(vector, group.first_row);
-    assign(high, lanes, upper, high, datums, odd);
-    if (group.wide) {
-        const auto lower = [=](Words pair, Words datum, Mask is_odd) {
-            return upper(pair, hn::ShiftLeft<16>(datum), is_odd);
-        };
-        uint32_t* low = cell_pairs(vector, group.first_row + DstLayout::kLowHalfOffset);
-        assign(low, lanes, lower, low, datums, odd);
-    }
-}
-
 // Each lane's row and column in Dst, for SFPSWAP to carry along.
-inline HWY_NOINLINE void capture_indices(Lanes& to, LaneMask lanes, LaneMask odd, const VectorContext& vector) {
+inline HWY_NOINLINE void capture_indices(Lanes& to, LaneMask lanes, Columns odd, const VectorContext& vector) {
     const auto index = [first = all((vector.address & ~3U) * kColumns)](Words twice_lane, Mask is_odd) {
         return first + twice_lane + one_if(is_odd);
     };
     assign(to.data(), lanes, index, vector[15], odd);
 }
 
-inline void sfpload(const Operation& op, const VectorContext& vector) {
+HWY_FLATTEN inline void sfpload(const Operation& op, const VectorContext& vector) {
     using enum DstFormat;
     VectorState& state = vector.state;
     const DstFormat format = vector.format_of(op);
@@ -103,15 +80,24 @@ inline void sfpload(const Operation& op, const VectorContext& vector) {
         return;
     }
     const DstGroup group = vector.dst_group(loads_wide(format));
-    const LaneMask odd = odd_column_lanes(vector, LaneOption::LoadOddColumns);
-    const LaneMask defined = format == Zero ? 0 : check_load(group, lanes, vector);
-    Lanes datums = read_datums(group, odd, vector);
-    if (defined != kAllLanes) {
-        copy_lanes(datums, ~defined, vector[kZeroRegister]);
+    const Columns odd = odd_columns(vector, LaneOption::LoadOddColumns);
+    const uint32_t* high = cell_pairs(vector, group.first_row);
+    const uint32_t* low = group.wide ? cell_pairs(vector, group.first_row + DstLayout::kLowHalfOffset) : high;
+    std::array<Lanes, 2> cleared;
+    if (const LaneMask defined = format == Zero ? 0 : check_load(group, lanes, vector);
+        HWY_UNLIKELY(defined != kAllLanes)) {
+        const auto or_zero = [](Words pair, Mask is_defined) { return hn::IfThenElseZero(is_defined, pair); };
+        cleared = {computed(or_zero, high, defined), computed(or_zero, low, defined)};
+        high = cleared[0].data();
+        low = cleared[1].data();
     }
 
+    uint32_t* result = state.lregs[op.result].data();
     const auto load = [&](auto convert, const auto&... others) {
-        assign(state.lregs[op.result].data(), lanes, convert, datums, others...);
+        const auto function = [=](Words pair, Mask is_odd, auto... rest) {
+            return convert(take_cell(pair, is_odd), rest...);
+        };
+        assign(result, lanes, function, high, odd, others...);
     };
     switch (format) {
         case Fp16:
@@ -123,12 +109,17 @@ inline void sfpload(const Operation& op, const VectorContext& vector) {
         case Int16: load([](Words d) { return sign_of(d) | hn::ShiftRight<16>(magnitude_of(d)); }); break;
         case UInt16:
         case Low16: load([](Words d) { return hn::ShiftRight<16>(d); }); break;
+        case Zero:
         case High16: load([](Words d) { return d; }); break;
         case Low16Only:
             load([](Words d, Words old) { return merge_bits(0xffff, hn::ShiftRight<16>(d), old); }, vector[op.vd]);
             break;
         case High16Only: load([](Words d, Words old) { return merge_bits(0xffff, old, d); }, vector[op.vd]); break;
-        default: load([](Words d) { return from_dst_order(d); });
+        case Bf16: load([](Words d) { return from_dst_order(d); }); break;
+        default:
+            load([](Words d, Words pair,
+                    Mask is_odd) { return from_dst_order(d) | hn::ShiftRight<16>(take_cell(pair, is_odd)); },
+                 low, odd);
     }
 
     const LaneMask capturing =
@@ -138,32 +129,46 @@ inline void sfpload(const Operation& op, const VectorContext& vector) {
     }
 }
 
-HWY_INLINE Lanes to_datums(DstFormat format, const Lanes& values) {
-    switch (format) {
-        using enum DstFormat;
-        case Fp16: return computed([](Words v) { return to_fp16(v); }, values);
-        case Bf16:
-        case Fp32: return computed([](Words v) { return to_dst_order(flush_denormal(v)); }, values);
-        case Int8:
-        case Int8Wide: return computed([](Words v) { return fp16_cell(v, v, all(16)); }, values);
-        case Int16: return computed([](Words v) { return merge_bits(kSign, v, hn::ShiftLeft<16>(v)); }, values);
-        case UInt16:
-        case Low16:
-        case Low16Only: return computed([](Words v) { return hn::RotateRight<16>(v); }, values);
-        case High16:
-        case High16Only: return computed([](Words v) { return v; }, values);
-        case Zero: return broadcast(0);
-        default: return computed([](Words v) { return to_dst_order(v); }, values);
-    }
-}
-
-inline void sfpstore(const Operation& op, const VectorContext& vector) {
+HWY_FLATTEN inline void sfpstore(const Operation& op, const VectorContext& vector) {
+    using enum DstFormat;
     const DstFormat format = vector.format_of(op);
     const LaneMask lanes =
-        (format == DstFormat::Stack ? kAllLanes : vector.enabled) & ~vector.state.lanes_with(LaneOption::BlockStores);
+        (format == Stack ? kAllLanes : vector.enabled) & ~vector.state.lanes_with(LaneOption::BlockStores);
     const DstGroup group = vector.dst_group(stores_wide(format));
-    write_datums(group, lanes, odd_column_lanes(vector, LaneOption::StoreOddColumns), to_datums(format, vector[op.vd]),
-                 vector);
+    const Columns odd = odd_columns(vector, LaneOption::StoreOddColumns);
+    const auto store = [&](auto convert, unsigned offset = 0) {
+        uint32_t* pairs = cell_pairs(vector, group.first_row + offset);
+        const auto function = [=](Words pair, Mask is_odd, Words value) {
+            return put_cell(pair, is_odd, convert(value));
+        };
+        assign(pairs, lanes, function, pairs, odd, vector[op.vd]);
+    };
+    const auto high_half = [](Words v) { return v; };
+    const auto low_half = [](Words v) { return hn::ShiftLeft<16>(v); };
+
+    switch (format) {
+        case Fp16: store([](Words v) { return to_fp16(v); }); break;
+        case Bf16:
+        case Fp32: store([](Words v) { return to_dst_order(flush_denormal(v)); }); break;
+        case Int8:
+        case Int8Wide: store([](Words v) { return fp16_cell(v, v, all(16)); }); break;
+        case Int16: store([=](Words v) { return merge_bits(kSign, v, low_half(v)); }); break;
+        case UInt16:
+        case Low16:
+        case Low16Only: store(low_half); break;
+        case High16:
+        case High16Only: store(high_half); break;
+        case Zero: store([](Words) { return all(0); }); break;
+        default: store([](Words v) { return to_dst_order(v); });
+    }
+    if (format == Fp32) {
+        store([=](Words v) { return low_half(flush_denormal(v)); }, DstLayout::kLowHalfOffset);
+    } else if (format == Low16) {
+        store(high_half, DstLayout::kLowHalfOffset);
+    } else if (group.wide) {
+        store(low_half, DstLayout::kLowHalfOffset);
+    }
+
     if (!op.scheduled) {  // a macro has done it already
         define_rows(group, vector);
     }

@@ -14,14 +14,26 @@ HWY_BEFORE_NAMESPACE();
 namespace tilesim::sfpu::HWY_NAMESPACE {
 
 // `negations` are mode bits.
-inline HWY_NOINLINE void multiply_add_lanes(Lanes& to, LaneMask lanes, const Lanes& a, const Lanes& b, const Lanes& c,
-                                            unsigned negations = 0) {
+HWY_FLATTEN inline HWY_NOINLINE void multiply_add_lanes(Lanes& to, LaneMask lanes, const Lanes& a, const Lanes& b,
+                                                        const Lanes& c, unsigned negations = 0,
+                                                        [[maybe_unused]] bool lossless = false) {
     const Words product_sign = all((negations & mad::kNegateProduct) != 0 ? kSign : 0);
     const Words addend_sign = all((negations & mad::kNegateAddend) != 0 ? kSign : 0);
-    const auto function = [=](Words x, Words y, Words z) {
-        return multiply_add_words(x ^ product_sign, y, z ^ addend_sign);
+    const auto on_all_lanes = [&](auto function) {
+        return computed([&](Words x, Words y, Words z) { return function(x ^ product_sign, y, z ^ addend_sign); }, a, b,
+                        c);
     };
-    assign(to.data(), lanes, function, a, b, c);
+#if HWY_NATIVE_FMA
+    ModerateMultiplyAdd moderate;
+    const Lanes result =
+        lossless ? on_all_lanes([&](Words x, Words y, Words z) { return moderate.compute<true>(x, y, z); })
+                 : on_all_lanes([&](Words x, Words y, Words z) { return moderate.compute<false>(x, y, z); });
+    if (HWY_LIKELY(moderate.held())) {
+        return assign(
+            to.data(), lanes, [](Words words) { return words; }, result);
+    }
+#endif
+    copy_lanes(to, lanes, on_all_lanes([](Words x, Words y, Words z) { return multiply_add_words(x, y, z); }));
 }
 
 inline bool is_indirect(const Operation& op) { return op.has(mad::kIndirectResult) && op.result != kMacroRegister; }
@@ -41,7 +53,9 @@ inline HWY_NOINLINE void deliver(const Operation& op, const VectorContext& vecto
 HWY_INLINE void deliver_multiply_add(const Operation& op, const VectorContext& vector, const Lanes& a, const Lanes& b,
                                      const Lanes& c, unsigned negations) {
     if (!is_indirect(op)) {
-        return multiply_add_lanes(vector.state.lregs[op.result], vector.enabled, a, b, c, negations);
+        Registers& lregs = vector.state.lregs;
+        const bool lossless = &a == &lregs[kOneRegister] || &b == &lregs[kOneRegister] || &c == &lregs[kZeroRegister];
+        return multiply_add_lanes(lregs[op.result], vector.enabled, a, b, c, negations, lossless);
     }
     Lanes value;
     multiply_add_lanes(value, kAllLanes, a, b, c, negations);

@@ -230,6 +230,7 @@ Operation OperationCache::decode(uint64_t key) {
     }
     op.result = how.to_macro_register ? kMacroRegister : op.vd < kGeneralRegisters ? op.vd : kNoRegister;
 
+    op.moves_dst = op.opcode == Sfpload || op.opcode == Sfpstore || op.opcode == Sfploadmacro;
     op.exclusive = op.opcode == Sfpswap || shuffles_lanes(op);
     op.two_cycles = op.exclusive || op.unit == SubUnit::MultiplyAdd;
     op.reserved = is_reserved(op);

@@ -23,9 +23,6 @@ using RegisterSet = uint32_t;
 // A decoded vector instruction.
 struct Operation {
     bool has(unsigned mode_bits) const { return (mode & mode_bits) != 0; }
-    bool moves_dst() const {
-        return opcode == Opcode::Sfpload || opcode == Opcode::Sfpstore || opcode == Opcode::Sfploadmacro;
-    }
 
     Semantics execute = nullptr;
     uint32_t immediate = 0;  // sign-extended from 12 bits, or else as encoded
@@ -40,6 +37,7 @@ struct Operation {
     uint8_t vd = 0;
     uint8_t result = 0;  // VD, kMacroRegister or kNoRegister
 
+    bool moves_dst = false;
     bool scheduled = false;   // by SFPLOADMACRO
     bool two_cycles = false;  // its results land a cycle late
     bool exclusive = false;   // in its second cycle, the unit accepts only SFPNOP
@@ -78,7 +76,7 @@ private:
     static constexpr uint32_t kKeepVc = 0x20;
     static constexpr uint32_t kScheduled = 0x40;
 
-    struct Entry {
+    struct alignas(64) Entry {
         uint64_t key = 0;
         Operation operation;
     };

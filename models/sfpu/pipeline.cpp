@@ -27,7 +27,7 @@ void Pipeline::run_cycle(Cycle now, const Issue* issue) {
     }
 
     Task issued{operations.issued(issue->word), *issue};
-    if (issued.op.moves_dst()) {
+    if (issued.op.moves_dst) {
         issued.address = take_dst_address(tile_, *issue, settings_.of(issue->thread));
     }
     if (admit(issued, now)) {

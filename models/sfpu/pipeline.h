@@ -32,7 +32,7 @@ public:
     }
     [[gnu::always_inline]] void run_alone(const Operation& op, const Issue& issue) {
         VectorContext vector{tile_, state, issue, issue.cycle, state.enabled()};
-        if (op.moves_dst()) {
+        if (op.moves_dst) {
             vector.settings = &settings_.of(issue.thread);
             vector.address = take_dst_address(tile_, issue, *vector.settings);
         }
@@ -65,7 +65,7 @@ private:
             op.execute(op, vector);
         }
     }
-    void hide_results(const Operation& op, Cycle cycle) {
+    [[gnu::always_inline]] void hide_results(const Operation& op, Cycle cycle) {
         if (late_.cycle != cycle) {
             late_ = {.cycle = cycle};
         }

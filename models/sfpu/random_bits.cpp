@@ -14,14 +14,6 @@ uint32_t seed_of(unsigned lane, uint32_t seed) {
     return seed;
 }
 
-constexpr Lanes kLaneBits = [] {
-    Lanes bits{};
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-        bits[lane] = 1U << lane;
-    }
-    return bits;
-}();
-
 }  // namespace
 
 const Lanes& RandomBits::advance(LaneMask lanes) {

@@ -65,10 +65,13 @@ HWY_INLINE Words count_leading_zeros(Words words) {
 // A lanewise function's operands are registers, masks, or anything that holds 32 words.
 HWY_INLINE Words part_of(const Lanes& lanes, unsigned first) { return hn::Load(kWords, &lanes[first]); }
 HWY_INLINE Words part_of(const uint32_t* words, unsigned first) { return hn::Load(kWords, words + first); }
-HWY_INLINE Mask part_of(LaneMask lanes, unsigned first) {
-    alignas(32) static constexpr uint32_t kBits[kLaneColumns] = {1, 2, 4, 8, 16, 32, 64, 128};
-    return hn::TestBit(all(lanes >> first), hn::Load(kWords, kBits));
-}
+HWY_INLINE Mask part_of(LaneMask lanes, unsigned first) { return hn::TestBit(all(lanes), part_of(kLaneBits, first)); }
+
+// A mask whose four rows are alike, so that it is expanded only once.
+struct Columns {
+    LaneMask lanes;
+};
+HWY_INLINE Mask part_of(Columns columns, unsigned first) { return part_of(columns.lanes, first % kLaneColumns); }
 
 // Sets `lanes` of `to` to the function of the operands, among which `to` may be.
 template <typename Function, typename... Operands>
