@@ -8,6 +8,7 @@ namespace tilesim::test {
 
 void VectorBench::expect_lanewise(uint32_t word, const LaneFunction& function, unsigned rounds) {
     for (unsigned round = 0; round < rounds; ++round) {
+        extremes = round % 2 == 0;
         scramble();
         sfpu::Registers expected = lregs;
         const sfpu::Registers before = lregs;
@@ -73,8 +74,9 @@ TEST_P(Lanewise, MultiplyAddRoundsAsTheNarrowAdderDoes) {
     unsigned unlike_ieee = 0;
     for (unsigned round = 0; round < 8000; ++round) {
         // Sums near overflow, near underflow and in between, often with cancellation.
-        const int centre = std::array{127, 127, 2, 253}[round % 4];
-        const int spread = std::array{0, 2, 30}[round % 3];
+        const int centre = std::array{127, 127, 2, 253, 76, 174, 127}[round % 7];
+        const int spread = std::array{0, 2, 16}[round % 3];
+        extremes = round % 2 == 0;
         lregs[0] = lanes_of([&](unsigned) { return special_word(127, spread); });
         lregs[1] = lanes_of([&](unsigned) { return special_word(centre, spread); });
         lregs[2] = lanes_of([&](unsigned lane) {

@@ -65,11 +65,11 @@ protected:
         constexpr std::array<uint32_t, 9> kMantissas = {0,      0,      0x7fffff, 0x7ffffe, 0x400000,
                                                         0x8000, 0x1000, 0x7f0000, 1};
         constexpr std::array<uint32_t, 4> kExponents = {0, 1, 254, 255};
-        if (below(16) == 0) {
+        if (extremes && below(16) == 0) {
             return below(2) == 0 ? random() : below(80) - 40;
         }
         const uint32_t exponent = below(12) == 0
-                                      ? kExponents[below(kExponents.size())]
+                                      ? kExponents[below(extremes ? kExponents.size() : 1)]
                                       : std::clamp(centre + static_cast<int>(below(2 * spread + 1)) - spread, 0, 255);
         return below(2) << 31 | exponent << 23 |
                (below(3) == 0 ? kMantissas[below(kMantissas.size())] : below(1 << 23));
@@ -81,6 +81,7 @@ protected:
         vector.predicate = {below(2) == 0 ? sfpu::kAllLanes : static_cast<LaneMask>(random()), sfpu::kAllLanes};
     }
 
+    static uint32_t bit(LaneMask lanes, unsigned lane) { return lanes >> lane & 1; }
     static Lanes lanes_of(const std::function<uint32_t(unsigned)>& value) {
         Lanes lanes{};
         for (unsigned lane = 0; lane < kLanes; ++lane) {
@@ -101,6 +102,7 @@ protected:
     sfpu::VectorState& vector = unit.registers();
     sfpu::Registers& lregs = vector.lregs;
     std::mt19937 random{533};
+    bool extremes = true;  // one extreme lane takes a whole multiply-add off its fast path
 };
 
 // Runs on each of the host's vector targets.
