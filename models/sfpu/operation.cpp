@@ -62,7 +62,14 @@ Operation operands_of(uint32_t word) {
         case Sfpaddi:
         case Sfpmuli:
         case Sfpconfig: return make(unary, op::Sfpaddi::decode(word).immediate, unary.vd, unary.vd);
-        case SfpStochRnd: return make(unary, op::SfpStochRnd::decode(word).immediate, vb, unary.vc);
+        case SfpStochRnd: {
+            auto fields = op::SfpStochRnd::decode(word);
+            // The documentation leaves this mode undefined, but the vendor's fast exp ships with it.
+            if (fields.mode == (rounding::kImmediateShift | rounding::kToUInt16)) {
+                fields.mode = rounding::kToUInt16;
+            }
+            return make(fields, fields.immediate, vb, unary.vc);
+        }
         case Sfplutfp32: return make(unary, load.mode, unary.vd, unary.vd);  // a copy of the mode, for the stall alone
         case Sfpand:
         case Sfpor: return make(unary, 0, (unary.mode & logic::kUseVb) != 0 ? vb : unary.vd, unary.vc);
