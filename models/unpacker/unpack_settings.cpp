@@ -81,7 +81,9 @@ private:
         if (in == Float32 || in == Tf32 || in == Int32) {
             return decoding_of_32_bits(in);
         }
-        if (context_.out_format != in) {
+        // The documentation wants the two formats equal, but the vendor's tests widen these on cards.
+        const bool widens_block = (in == Bfp4_b || in == Bfp2_b) && context_.out_format == Bfp8_b;
+        if (context_.out_format != in && !widens_block) {
             context_.undefined = Rule::UnpackConversion;
         }
         switch (in) {
