@@ -28,6 +28,10 @@ namespace tilesim::llk {
 // The hardware takes four bits, and learns the rest from flags.
 ALWI constexpr uint32_t code_of(DataFormat format) { return static_cast<uint32_t>(format) % 16; }
 
+ALWI constexpr uint32_t datum_bytes(DataFormat format) {
+    return code_of(format) % 4 == 0 ? 4 : code_of(format) % 4 == 1 ? 2 : 1;
+}
+
 // Sets of formats, with a bit for each.
 template <typename... Formats>
 ALWI constexpr uint32_t set_of(Formats... formats) {
@@ -53,7 +57,7 @@ ALWI constexpr DataFormat buffer_format([[maybe_unused]] uint32_t cb) {
 constexpr uint32_t job_formats = 0 TILESIM_BUFFERS(TILESIM_FORMAT_BIT);
 #undef TILESIM_FORMAT_BIT
 
-// A flag that none of the job's formats needs keeps its value from reset.
+// A flag that none of the kernel's formats needs is cleared once, at set-up.
 ALWI constexpr bool job_has(uint32_t formats) { return (job_formats & formats) != 0; }
 
 static_assert(wide_dst || !job_has(byte_integers | word_integers), "8-bit and 32-bit integers need fp32_dest_acc_en");
@@ -98,6 +102,9 @@ ALWI constexpr DataFormat pack_register_format(uint32_t cb) {
     const DataFormat format = pack_l1_format(cb);
     if (is_in(format, integers)) {
         return format;
+    }
+    if (precise_block_floats && is_in(format, a_blocks | b_blocks)) {
+        return wide_dst ? DataFormat::Float32 : narrow_dst_format;
     }
     if (!wide_dst && narrow_dst_format == DataFormat::Float16) {
         return is_in(format, a_blocks | b_blocks) ? DataFormat::Bfp8 : DataFormat::Float16;

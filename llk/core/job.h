@@ -36,6 +36,10 @@ constexpr bool wide_dst = DST_ACCUM_MODE;
 constexpr bool full_sync = TILESIM_DST_FULL_SYNC_EN;
 constexpr uint32_t fidelity_phases = MATH_FIDELITY == MathFidelity::LoFi ? 1 : static_cast<uint32_t>(MATH_FIDELITY);
 
+// tt-metal's bfp8_pack_precise.
+constexpr bool precise_block_floats = TILESIM_SWITCH(LLK_BFP8_PACK_PRECISE);
+
+constexpr uint32_t tile_side = 32;
 constexpr uint32_t faces_per_tile = 4;
 constexpr uint32_t face_rows = 16;
 constexpr uint32_t row_datums = 16;

@@ -91,6 +91,12 @@ namespace p_unpacr_nop {
 constexpr uint32_t CLR_SRC = 1, UNP_ZEROSRC = 1, UNP_NOP = 2, SET_DVALID = 1, CLR_SRC_0 = 0, CLR_SRC_NEGINF = 1;
 }
 
+namespace p_sfpu {
+enum : uint32_t { LREG0, LREG1, LREG2, LREG3, LREG4, LREG5, LREG6, LREG7 };
+// SFPCONFIG can change registers 11 to 14. LTILEID holds twice the lane's number.
+enum : uint32_t { LCONST_0 = 9, LCONST_1, LREG11, LREG12, LREG13, LREG14, LTILEID, LCONST_neg1 = LREG11 };
+}  // namespace p_sfpu
+
 namespace p_cfg {
 constexpr uint32_t WRCFG_32b = 0, WRCFG_128b = 1;
 }

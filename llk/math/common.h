@@ -77,10 +77,21 @@ ALWI void force_format(DataFormat format) {
 // The semaphore counts the parts of Dst that wait for the packer.
 constexpr uint32_t dst_semaphore = semaphore::t6_sem(semaphore::MATH_PACK);
 
-ALWI void configure() {
+ALWI void wait_until_packed() {
     drain();
     while (semaphore_word(semaphore::MATH_PACK) != 0) {
     }
+}
+
+// Lays Dst out so that the packer can read the same row of two faces at once.
+ALWI void interleave_faces(bool on) {
+    wait_until_packed();
+    write_field(TENSIX_FIELD(DEST_ACCESS_CFG_remap_addrs), on);
+    write_field(TENSIX_FIELD(DEST_ACCESS_CFG_swizzle_32b), on);
+}
+
+ALWI void configure() {
+    wait_until_packed();
     TTI_SEMINIT(full_sync ? 1 : 2, 0, dst_semaphore);
     if constexpr (direct_buffers != 0) {
         TTI_SEMINIT(2, 0, semaphore::t6_sem(semaphore::MATH_DONE));
@@ -91,9 +102,7 @@ ALWI void configure() {
     wait_before_configuring();
     set_wide_dst(wide_dst);
     write_field(TENSIX_FIELD(ALU_ACC_CTRL_SFPU_Fp32_enabled), wide_dst);
-    if constexpr (is_in(leading_format, byte_integers)) {
-        write_field(TENSIX_FIELD(ALU_ACC_CTRL_INT8_math_enabled), 1);
-    }
+    write_field(TENSIX_FIELD(ALU_ACC_CTRL_INT8_math_enabled), is_in(leading_format, byte_integers));
 }
 
 ALWI void acquire_dst() {

@@ -91,8 +91,7 @@ ALWI void broadcast_in_dst() {
 }
 
 // The low halves are transposed first, and parked in Dst to make room for the high halves.
-ALWI void transpose_faces_in_dst() {
-    begin_half_moves();
+ALWI void transpose_halves() {
     for (uint32_t face = 0; face < faces_per_tile; ++face) {
         load_halves(p_mov::DEST_32B_LOW, upper_scratch, face);
         TTI_TRNSPSRCB;
@@ -102,6 +101,11 @@ ALWI void transpose_faces_in_dst() {
         TTI_TRNSPSRCB;
         store_face(face);
     }
+}
+
+ALWI void transpose_faces_in_dst() {
+    begin_half_moves();
+    transpose_halves();
     end_half_moves();
 }
 

@@ -8,8 +8,11 @@ namespace tilesim::llk::pack {
 
 ALWI void wait_before_configuring() { TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::PACK); }
 
-ALWI constexpr uint32_t datum_bytes(DataFormat format) {
-    return code_of(format) % 4 == 0 ? 4 : code_of(format) % 4 == 1 ? 2 : 1;
+// While on, the packer adds to what L1 holds.
+ALWI void set_l1_accumulation(bool on) {
+    wait_before_configuring();
+    write_field(TENSIX_FIELD(THCON_SEC0_REG1_Disable_pack_zero_flags), on);
+    write_field(TENSIX_FIELD(THCON_SEC0_REG1_Pack_L1_Acc), on);
 }
 
 constexpr bool flags_follow_format = job_has(short_exponents | byte_integers);
@@ -63,17 +66,19 @@ ALWI void select_dst_half() {
     TTI_DMANOP;
 }
 
-// One PACR writes four rows.
-ALWI constexpr uint32_t pack_rows(uint32_t modifier, bool last = false) {
-    return TT_OP_PACR(0, 0, 0, modifier, 0, 0, 0, 0, 0, 0, 0, last);
+// One PACR writes four rows, or those of them that `rows` has a bit for. They are adjacent, or a face apart.
+ALWI constexpr uint32_t pack_rows(uint32_t modifier, bool last = false, uint32_t rows = 0, bool strided = false) {
+    return TT_OP_PACR(0, 0, strided, modifier, 0, 0, rows, 0, 0, 0, 0, last);
 }
 
+// The address modifiers. The last is left to tilize and untilize.
+constexpr uint32_t next_rows = ADDR_MOD_0, end_tile = ADDR_MOD_1, next_face = ADDR_MOD_2, spare_modifier = ADDR_MOD_3;
+constexpr uint32_t modifiers = ADDR_MOD_PACK_SEC0_YsrcIncr_ADDR32;
+
 ALWI void program_tile() {
-    constexpr uint32_t next_rows = ADDR_MOD_0, end_tile = ADDR_MOD_1, next_face = ADDR_MOD_2;
     constexpr uint32_t read_on = place(TENSIX_FIELD(ADDR_MOD_PACK_SEC0_YsrcIncr), 4);
     constexpr uint32_t write_on = place(TENSIX_FIELD(ADDR_MOD_PACK_SEC0_YdstIncr), 4);
     constexpr uint32_t first_row = ADDR_MOD_PACK_SEC0_YsrcClear_MASK;
-    constexpr uint32_t modifiers = ADDR_MOD_PACK_SEC0_YsrcIncr_ADDR32;
     TTI_SETC16(modifiers + next_rows, read_on | write_on);
     TTI_SETC16(modifiers + next_face, first_row | write_on | ADDR_MOD_PACK_SEC0_ZsrcIncr_MASK);
     TTI_SETC16(modifiers + end_tile, first_row | ADDR_MOD_PACK_SEC0_YdstClear_MASK | ADDR_MOD_PACK_SEC0_ZsrcClear_MASK);
@@ -84,8 +89,11 @@ ALWI void program_tile() {
                    .outer_last = pack_rows(end_tile, true)});
 }
 
-ALWI void configure(uint32_t cb) {
+ALWI void configure_output(uint32_t cb) {
     constexpr uint32_t every_column = 0xFFFF;
+    wait_before_configuring();
+    write_field(TENSIX_FIELD(THCON_SEC0_REG1_Pac_LF8_4b_exp), 0);
+    write_field(TENSIX_FIELD(THCON_SEC0_REG1_Exp_threshold_en), 0);
     set_formats(cb);
     if constexpr (!flags_follow_format) {
         set_format_flags(cb);
@@ -105,6 +113,12 @@ ALWI void configure(uint32_t cb) {
     TTI_SETADCZW(p_setadc::PAC, 0, 0, 0, 0, 0b1111);
     TTI_SETADCXX(p_setadc::PAC, row_datums - 1, 0);
     program_tile();
+}
+
+// An earlier kernel may have left accumulation on.
+ALWI void configure(uint32_t cb) {
+    set_l1_accumulation(false);
+    configure_output(cb);
 }
 
 }  // namespace tilesim::llk::pack

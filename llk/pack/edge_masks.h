@@ -1,5 +1,6 @@
 // A reduction leaves leftovers in Dst beside its result. Edge masks make the packer write zeros in their place.
-// Each face picks a row set, and the set picks a column mask for each row. Set 0 and mask 0 keep nothing here.
+// A row set picks a column mask for each row of a face. Set 0 and mask 0 keep nothing here. As in the vendor's
+// code, the set is chosen by a field that Blackhole reads for the whole tile, so every face gets face 0's masks.
 #pragma once
 
 #include "pack/configure.h"

@@ -21,13 +21,21 @@ ALWI void release_dst() {
     }
 }
 
-ALWI void tile(uint32_t slot, uint32_t cb, uint32_t page) {
+ALWI constexpr uint32_t go_to_slot(uint32_t slot) {
+    return TT_OP_SETADC(p_setadc::PAC, p_setadc::CH_0, p_setadc::SET_W, slot);
+}
+
+ALWI void point_at(uint32_t address) {
     constexpr uint32_t new_address = 1U << 31;
-    issue(TT_OP_SETADC(p_setadc::PAC, p_setadc::CH_0, p_setadc::SET_W, slot));
-    load_gpr(gpr::output_address, tile_address(cb, page) | new_address);
+    load_gpr(gpr::output_address, address | new_address);
     TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::THCON);
     store_gpr_to_config(gpr::output_address, THCON_SEC0_REG1_L1_Dest_addr_ADDR32);
     TTI_DMANOP;
+}
+
+ALWI void tile(uint32_t slot, uint32_t cb, uint32_t page) {
+    issue(go_to_slot(slot));
+    point_at(tile_address(cb, page));
     run_loops();
     TTI_SETADCZW(p_setadc::PAC, 0, 0, 0, 0, 0b0101);
 }

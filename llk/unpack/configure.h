@@ -35,13 +35,14 @@ ALWI constexpr bool same_formats(uint32_t cb, uint32_t other) {
 }
 
 // These tell apart the formats that share a code.
+template <bool at_setup = false>
 ALWI void set_format_flags(Srcs source, uint32_t cb) {
-    if constexpr (job_has(set_of(DataFormat::Fp8_e4m3))) {
+    if constexpr (at_setup || job_has(set_of(DataFormat::Fp8_e4m3))) {
         write_field(source == SrcA ? TENSIX_FIELD(THCON_SEC0_REG1_Unp_LF8_4b_exp)
                                    : TENSIX_FIELD(THCON_SEC1_REG1_Unp_LF8_4b_exp),
                     buffer_format(cb) == DataFormat::Fp8_e4m3);
     }
-    if constexpr (job_has(set_of(DataFormat::UInt8))) {
+    if constexpr (at_setup || job_has(set_of(DataFormat::UInt8))) {
         write_field(source == SrcA ? TENSIX_FIELD(ALU_FORMAT_SPEC_REG0_SrcAUnsigned)
                                    : TENSIX_FIELD(ALU_FORMAT_SPEC_REG0_SrcBUnsigned),
                     buffer_format(cb) == DataFormat::UInt8);
@@ -71,7 +72,7 @@ ALWI void describe_tiles(Srcs source, uint32_t cb) {
     write_config(output.address, place(output, code_of(unpack_register_format(cb))) |
                                      place(TENSIX_FIELD(THCON_SEC0_REG2_Throttle_mode), full_speed));
     write_config(output.address + 1, all_contexts_uncompressed);
-    set_format_flags(source, cb);
+    set_format_flags<true>(source, cb);
 }
 
 ALWI void configure(uint32_t cb_a, uint32_t cb_b) {

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "tests/support/jobs/test_job.h"
 
 namespace tilesim::testing {
@@ -7,10 +9,42 @@ namespace {
 
 // Each job names the tensor that NumPy calculated for it.
 TEST(Examples, MeetTheirExpectations) {
-    for (const std::string name : {"copy", "add", "reduce", "matmul"}) {
+    for (const std::string name : {"copy", "add", "reduce", "matmul", "exp", "tilize", "untilize"}) {
         const Outcome outcome = run_job_file(source_path("examples/" + name + "/job.json"));
         EXPECT_EQ(outcome.exit_code, 0) << outcome.text;
         EXPECT_EQ(outcome.status, "pass") << name;
+    }
+}
+
+TEST(Examples, ExpKeepsFiveDigitsAndSaturates) {
+    Tiles x = random_fractions(4, "Float32", 1);
+    for (float& value : x) {
+        value *= 86;
+    }
+    x[0] = -1000;
+    x[1] = 1000;
+    RunOptions options;
+    options.overrides = {"compute.fp32_dest_acc_en=true", "buffers.*.format=Float32", "buffers.a.unpack_to_dest=true",
+                         "buffers.out.expect=null", "buffers.out.rtol=null"};
+    options.tensors["buffers.a.input"] = x;
+    const Outcome outcome = run_job_file(source_path("examples/exp/job.json"), options);
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.text;
+    const Tiles& result = outcome.outputs.at("out");
+    EXPECT_EQ(result[0], 0);
+    EXPECT_EQ(result[1], INFINITY);
+    for (size_t index = 2; index < x.size(); ++index) {
+        ASSERT_NEAR(result[index] / std::exp(double{x[index]}), 1, 1e-5) << x[index];
+    }
+}
+
+TEST(Examples, TilizeAndUntilizeWorkInEveryDstMode) {
+    for (const std::string name : {"tilize", "untilize"}) {
+        for (const std::string mode : {"fp32_dest_acc_en", "dst_full_sync_en"}) {
+            RunOptions options;
+            options.overrides = {"compute." + mode + "=true", "buffers.*.format=Float32"};
+            const Outcome outcome = run_job_file(source_path("examples/" + name + "/job.json"), options);
+            EXPECT_EQ(outcome.status, "pass") << name << ' ' << mode << '\n' << outcome.text;
+        }
     }
 }
 

@@ -11,6 +11,8 @@ ALWI void pack_tile(uint32_t ifrom_dst, uint32_t icb, uint32_t output_tile_index
     PACK(llk::pack::tile(ifrom_dst, icb, out_of_order_output ? output_tile_index : llk::packed_tiles[icb]++));
 }
 
+ALWI void pack_reconfig_l1_acc(uint32_t l1_acc_en) { PACK(llk::pack::set_l1_accumulation(l1_acc_en != 0)); }
+
 ALWI void pack_reconfig_data_format(uint32_t new_cb_id) { PACK(llk::pack::set_formats(new_cb_id)); }
 
 ALWI void pack_reconfig_data_format(uint32_t old_cb_id, uint32_t new_cb_id) {
