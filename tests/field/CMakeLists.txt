@@ -1,0 +1,1 @@
+tilesim_test(field tilesim_test_jobs)
