@@ -13,8 +13,25 @@ from pathlib import Path
 import numpy as np
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-KERNELS = ("copy", "add", "reduce", "matmul")
 TILE = 32
+
+
+@dataclass
+class Kernel:
+    """An example's job, perhaps with its buffers in another format."""
+
+    example: str
+    format: str = "Float16_b"
+    tiles_across: int = 1
+
+
+BASIC = {name: Kernel(name) for name in ("copy", "add", "reduce", "matmul")}
+KERNELS = BASIC | {
+    "exp": Kernel("exp"),
+    "tilize": Kernel("tilize", tiles_across=4),
+    "untilize": Kernel("untilize", tiles_across=4),
+    **{f"copy {name}": Kernel("copy", name) for name in ("Bfp8_b", "Bfp4_b", "Float16", "Int32")},
+}
 
 
 @dataclass
@@ -38,19 +55,27 @@ def run_job(tilesim: Path, job: Path, out: Path, arguments: list[str], expected_
     return Run(report["simulation_seconds"], seconds, int(memory.read_text()) * 1024 / 1e6, report["cycles"])
 
 
-def write_job(kernel: str, tiles: int, folder: Path, random: np.random.Generator) -> Path:
+def random_tensor(shape: list[int], data_format: str, random: np.random.Generator) -> np.ndarray:
+    if data_format == "Int32":
+        return random.integers(-(2**31), 2**31, shape, dtype=np.int32)
+    values = random.standard_normal(shape, dtype=np.float32)
+    return (values.view(np.uint32) & 0xFFFF0000).view(np.float32)
+
+
+def write_job(kernel: Kernel, tiles: int, folder: Path, random: np.random.Generator) -> Path:
     """The example's job, with `tiles` tiles of new data in each input."""
-    job = json.loads((EXAMPLES / kernel / "job.json").read_text())
-    job["compute"] |= {"source": str(EXAMPLES / kernel / job["compute"]["source"]), "runtime_args": [tiles]}
-    shape = [tiles * TILE, TILE]
+    example = EXAMPLES / kernel.example
+    job = json.loads((example / "job.json").read_text())
+    job["compute"] |= {"source": str(example / job["compute"]["source"]), "runtime_args": [tiles]}
+    job["compute"]["fp32_dest_acc_en"] = kernel.format == "Int32"
+    shape = [tiles // kernel.tiles_across * TILE, kernel.tiles_across * TILE]
     for name, buffer in job["buffers"].items():
+        buffer["format"] = kernel.format
         if "input" in buffer:
-            values = random.standard_normal(shape, dtype=np.float32)
             buffer["input"] = f"{name}.npy"
-            np.save(folder / buffer["input"], (values.view(np.uint32) & 0xFFFF0000).view(np.float32))
+            np.save(folder / buffer["input"], random_tensor(shape, kernel.format, random))
         elif buffer.get("output"):
-            buffer["shape"] = shape
-            del buffer["expect"]
+            buffer |= {"shape": shape, "expect": None, "rtol": None}
     (folder / "job.json").write_text(json.dumps(job))
     return folder / "job.json"
 
@@ -60,12 +85,12 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, dict[str, li
     simulators = {"tilesim": []} | ({"peer": ["--peer", str(options.peer.resolve())]} if options.peer else {})
     runs = {kernel: {name: [] for name in simulators} for kernel in KERNELS}
     random = np.random.default_rng(options.seed)
-    for kernel in KERNELS:
-        run_job(options.tilesim, EXAMPLES / kernel / "job.json", folder / "warm-up", [])
+    for variant in KERNELS.values():
+        run_job(options.tilesim, write_job(variant, variant.tiles_across, folder, random), folder / "warm-up", [])
     for index in range(options.rounds):
         print(f"round {index + 1} of {options.rounds}", file=sys.stderr)
         for kernel in KERNELS:
-            job = write_job(kernel, options.tiles, folder, random)
+            job = write_job(KERNELS[kernel], options.tiles, folder, random)
             for name in sorted(simulators, reverse=index % 2 == 1):
                 runs[kernel][name].append(run_job(options.tilesim, job, folder / name, simulators[name]))
             if len({(folder / name / "out.npy").read_bytes() for name in simulators}) != 1:
@@ -74,7 +99,7 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, dict[str, li
 
 
 def print_table(title: str, runs: dict[str, dict[str, list[Run]]], field: str, options: argparse.Namespace) -> None:
-    print(f"\n{title:<28}{'tilesim':>12}" + (f"{'peer':>12}{'ratio':>9}" if options.peer else ""))
+    print(f"\n{title:<36}{'tilesim':>12}" + (f"{'peer':>12}{'ratio':>9}" if options.peer else ""))
     ratios = []
     for kernel, by_simulator in runs.items():
         rates = [options.tiles / min(getattr(run, field) for run in each) for each in by_simulator.values()]
@@ -82,9 +107,9 @@ def print_table(title: str, runs: dict[str, dict[str, list[Run]]], field: str, o
         cycles = by_simulator["tilesim"][0].cycles / options.tiles
         label = f"{kernel} ({cycles:.0f} cycles a tile)"
         ratio = f"{ratios[-1]:>8.2f}x" if options.peer else ""
-        print(f"{label:<28}" + "".join(f"{rate:>12,.0f}" for rate in rates) + ratio)
+        print(f"{label:<36}" + "".join(f"{rate:>12,.0f}" for rate in rates) + ratio)
     if options.peer:
-        print(f"{'geometric mean':<52}{statistics.geometric_mean(ratios):>8.2f}x")
+        print(f"{'geometric mean of the first four':<60}{statistics.geometric_mean(ratios[: len(BASIC)]):>8.2f}x")
 
 
 def print_founding_job(options: argparse.Namespace, folder: Path) -> None:
@@ -109,6 +134,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=positive, default=7, help="runs of each kernel (%(default)s)")
     parser.add_argument("--seed", type=int, default=time.time_ns() % 10**9, help="for the data; new by default")
     options = parser.parse_args()
+    if any(options.tiles % kernel.tiles_across for kernel in KERNELS.values()):
+        parser.error("--tiles must be a multiple of 4")
 
     with tempfile.TemporaryDirectory() as name:
         runs = measure(options, Path(name))
