@@ -72,7 +72,6 @@ inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& 
 }
 
 inline void PackPipeline::place_output(const PackSettings& settings, PackJob& job) {
-    job.adder = settings.formats.adder;
     if (job.opens_tile) {
         tile_.address = tile_.next_exponent = byte_address_of(job.tile_word);
         tile_.next_datum = byte_address_of(job.tile_word + settings.exponent_words);
@@ -88,6 +87,7 @@ inline void PackPipeline::place_output(const PackSettings& settings, PackJob& jo
         return output;
     };
     const uint32_t bits = settings.formats.encoding.datum_bits;
+    job.adder = settings.formats.adder;
     job.datums = place(tile_.next_datum, job.rows * job.row_datums * bits / 8, job.zero_datums * bits / 8);
     job.exponents =
         settings.writes_exponents ? place(tile_.next_exponent, job.rows, job.zero_blocks) : PackJob::Output{};

@@ -6,9 +6,6 @@
 namespace tilesim {
 namespace {
 
-// Four rows of 16-bit datums, which are worth a copy of known length.
-constexpr uint32_t kCommonBytes = 128;
-
 // Adding zero is not the same as doing nothing: it flushes denormals, for one.
 void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
     static constexpr std::array<uint8_t, 256> kZeros{};
@@ -32,8 +29,6 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
     if (adder != Adder::None) {
         accumulate(adder, {bytes, output.bytes}, to);
         accumulate_zeros(adder, output.zeros, to + output.bytes);
-    } else if (size == kCommonBytes && output.zeros == 0) {
-        std::memcpy(to, bytes, kCommonBytes);
     } else {
         std::memcpy(to, bytes, output.bytes);
         if (output.zeros != 0) {
