@@ -61,6 +61,7 @@ public:
     uint32_t dst_base = 0;  // scenes work on the rows just after it
     bool swizzled = false;
     bool used_vector_unit = false;
+    bool has_invalid_rows = false;
     std::array<std::deque<DataFormat>, 2> banks;  // of SrcA and SrcB: those that the matrix unit holds, current first
 
 private:

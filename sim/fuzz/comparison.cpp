@@ -16,13 +16,13 @@ uint32_t word_at(const Outcome& outcome, size_t offset) {
     return word;
 }
 
-bool fails_alike(const Program& program, const Comparison& original, Peer& peer) {
+bool fails_alike(const Program& program, const Comparison& original, const RunOnPeer& peer) {
     Comparison trial{.ours = run_here(program)};
     if (trial.ours.ending != original.ours.ending || trial.ours.message != original.ours.message ||
         !std::ranges::includes(original.ours.findings, trial.ours.findings)) {
         return false;  // spares the peer, which is slow to restart
     }
-    trial.peers = peer.run(program);
+    trial.peers = peer(program);
     if (trial.verdict() != original.verdict()) {
         return false;
     }
@@ -99,9 +99,9 @@ std::string Comparison::differences(const Program& program) const {
     return count > kShown ? fmt::format("{}  and {} more words\n", text, count - kShown) : text;
 }
 
-Comparison compare(const Program& program, Peer& peer) { return {run_here(program), peer.run(program)}; }
+Comparison compare(const Program& program, const RunOnPeer& peer) { return {run_here(program), peer(program)}; }
 
-Program shrink(Program program, Peer& peer) {
+Program shrink(Program program, const RunOnPeer& peer) {
     const Comparison original = compare(program, peer);
     // From the end, since later steps depend on earlier ones.
     for (const size_t groups : {32, 8, 3, 1, 2, 1}) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "sim/fuzz/runner.h"
 
 namespace tilesim::fuzz {
@@ -25,9 +27,11 @@ struct Comparison {
     std::string differences(const Program& program) const;
 };
 
-Comparison compare(const Program& program, Peer& peer);
+using RunOnPeer = std::function<Outcome(const Program&)>;
+
+Comparison compare(const Program& program, const RunOnPeer& peer);
 
 // Drops steps for as long as the verdict, its cause and the first differing word stay, and no new finding appears.
-Program shrink(Program program, Peer& peer);
+Program shrink(Program program, const RunOnPeer& peer);
 
 }  // namespace tilesim::fuzz

@@ -3,9 +3,10 @@
 namespace tilesim::fuzz {
 
 Program generate(uint64_t seed) {
-    constexpr std::array kScenes = {unpack_scene, matrix_scene, matrix_scene, matrix_scene, move_scene, move_scene,
-                                    vector_scene, vector_scene, vector_scene, vector_scene, pack_scene, pack_scene,
-                                    pack_scene,   scalar_scene, config_scene, sync_scene};
+    constexpr std::array kScenes = {unpack_scene, matrix_scene,    matrix_scene, matrix_scene, move_scene,
+                                    move_scene,   vector_scene,    vector_scene, vector_scene, vector_scene,
+                                    pack_scene,   pack_scene,      pack_scene,   scalar_scene, config_scene,
+                                    sync_scene,   half_move_scene, bank_scene};
     Builder b(seed);
     Random& random = b.random;
     b.thread = random.below(kThreadCount);

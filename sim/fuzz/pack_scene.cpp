@@ -93,8 +93,8 @@ Extras draw_extras(Builder& b, Conversion conversion) {
     if (conversion.in != UInt16 && conversion.in != Int8 && random.one_in(3)) {
         Values values(random);
         // Kept differences: pack-relu-float32-limit and pack-relu-float16.
-        extras.relu = conversion.in == Int32     ? 1
-                      : conversion.in == Float16 ? random.pick({1, 3})
+        extras.relu = conversion.in == Int32 || conversion.out == Lf8 ? 1
+                      : conversion.in == Float16                      ? random.pick({1, 3})
                                                  : random.between(1, conversion.in == Float32 ? 2 : 3);
         const bool five_bits = conversion.in == Float16 || conversion.in == Bfp8;
         b.set(STACC_RELU_ReluThreshold, (five_bits ? values.float16() : values.bfloat16()) & 0x7fff);
@@ -164,7 +164,15 @@ void pack_scene(Builder& b) {
     const uint32_t bytes = rows * kRowDatums * datum_bits(conversion.out) / 8;
     const uint32_t address = b.allocate(bytes + kSlackBytes, "a packed tile");
     Values(random).fill(conversion.out, b.bytes_at(address, extras.accumulates != 0 ? bytes : 0));
-    aim_packer(b, b.dst_base + (strided ? 0 : 16 * random.rarely(4)), address);
+    const uint32_t skipped_words = random.pick({0, 0, 1, 3});  // through channel 1's Y
+    b.set(PCK0_ADDR_CTRL_XY_REG_1_Ystride, kWordBytes);
+    aim_packer(b, b.dst_base + (strided ? 0 : 16 * random.rarely(4)), address - skipped_words * kWordBytes);
+    b.push(op::Setadc{.units = kPackerUnit, .channel = 1, .dimension = 1, .value = skipped_words});
+    // Kept differences: pack-mask-position and pack-trailing-zeros.
+    const bool may_halve_rows = extras.row_mapping == 0 && extras.accumulates == 0;
+    if (may_halve_rows && interfaces == 1 && datum_bits(conversion.out) > 8 && random.one_in(2)) {
+        b.push(op::Setadcxx{.units = kPackerUnit, .x_end = kRowDatums / 2 - 1});
+    }
     if (random.one_in(4)) {
         b.push(op::Setadczw{.units = kPackerUnit, .second0 = random.bits(1), .first0 = random.bits(1), .select = 3});
     }

@@ -12,6 +12,8 @@ Program generate(uint64_t seed);
 void unpack_scene(Builder& b);
 void matrix_scene(Builder& b);
 void move_scene(Builder& b);
+void half_move_scene(Builder& b);
+void bank_scene(Builder& b);
 void vector_scene(Builder& b);
 void pack_scene(Builder& b);
 void scalar_scene(Builder& b);

@@ -131,7 +131,9 @@ void unpack(Builder& b, Unpack u, Content content) {
     if (!u.plain && b.random.one_in(4)) {
         stir_address_counters(b, unit, false);
     }
-    b.push(op::Setadcxx{.units = unit, .x_end = u.piece_datums() - 1});
+    const bool skips_row =
+        !u.plain && u.rows > 1 && u.pieces == 1 && u.tilize_stride == 0 && datum_bits(u.in) >= 8 && b.random.one_in(6);
+    b.push(op::Setadcxx{.units = unit, .x_end = u.piece_datums() - 1, .x_start = skips_row ? kRowDatums : 0});
     for (uint32_t piece = 1; piece <= u.pieces; ++piece) {
         b.push(op::Unpacr{.unpacker = u.unpacker,
                           .increments = b.random.one_in(8) && !u.plain ? 0x14 : kStepBothZ,
@@ -191,8 +193,8 @@ void fill_dst(Builder& b, bool wide, DataFormat format, Shunned shunned) {
 
 void unpack_to_src(Builder& b, Src src, DataFormat format, Content content) {
     const bool narrows = format == Tf32 || ((format == Float16_b || format == Float16) && b.random.one_in(4));
-    // Leftovers of another format mean nothing as five-bit exponents or integers.
-    if (format == Float16 || format == Lf8 || format == Int8) {
+    // Kept difference: src-not-truncated. So only the widest format meets what an earlier one left in the bank.
+    if (format != Tf32) {
         clear_bank(b, src, false);
     }
     const auto unpacker = static_cast<uint32_t>(src);

@@ -77,7 +77,7 @@ public:
         b_.set(cfg::DISABLE_IMPLIED_SRCB_FMT_Base, 1);
         b_.set(cfg::ALU_FORMAT_SPEC_REG1_SrcB, random_.one_in(3) ? DataFormat::Float16 : DataFormat::Float16_b);
         modifier_ = draw_address_modifiers(b_, {.dst = 2});
-        predicated_ = random_.one_in(2);
+        predicated_ = random_.one_in(2) && !b_.has_invalid_rows;  // Kept difference: sfpstore-validates-group.
         b_.push(op::Sfpencc{.immediate = predicated_ ? 3U : 2U, .mode = 10});
         if (!b_.used_vector_unit) {
             set_constants();
@@ -150,7 +150,8 @@ private:
             case Operands::VcSigned: return ((random_.below(80) - 40) & 0xfff) << 4 | vc;
             case Operands::VcAny: return random_.bits(12) << 4 | vc;
             case Operands::Three: return va << 8 | vb << 4 | vc;
-            case Operands::Sum: return kOneRegister << 8 | vb << 4 | vc;
+            case Operands::Sum:
+                return (random_.one_in(2) ? kOneRegister << 8 | vb << 4 : va << 8 | kOneRegister << 4) | vc;
             case Operands::Product: return va << 8 | vb << 4 | kZeroRegister;
             default: return values_.bfloat16();
         }
@@ -198,9 +199,25 @@ private:
         }
     }
 
+    // Registers 4 to 7 follow the swaps of 0 to 3. Kept difference: sfpswap-equal-negatives.
+    void add_indexed_swap() {
+        constexpr uint32_t kLaneConfig = 15;
+        const uint32_t vd = random_.bits(2);
+        const uint32_t vc = (vd + random_.between(1, 3)) % 4;
+        b_.together([&] {
+            b_.push(op::Sfpsetsgn{.vc = vd, .vd = vd, .mode = 1});
+            push_with_gaps(
+                op::Sfpconfig{.immediate = random_.pick({4, 0x100, 0x104}), .vd = kLaneConfig, .mode = 1}.encode());
+            push_with_gaps(op::Sfpswap{.vc = vc, .vd = vd, .mode = random_.pick({0, 1, 2, 3, 9})}.encode());
+            push_with_gaps(op::Sfpconfig{.vd = kLaneConfig, .mode = 1}.encode());
+        });
+    }
+
     void add_instruction() {
         if (predicated_ && random_.one_in(4)) {
             add_flag_instruction();
+        } else if (!predicated_ && random_.one_in(32)) {
+            add_indexed_swap();
         } else if (random_.one_in(32)) {
             issue_expanded(b_, [this] { return draw_plain(); });
         } else if (random_.one_in(3)) {

@@ -39,7 +39,7 @@ uint64_t number_option(const CommandLine& line, const std::string& name, uint64_
     return value;
 }
 
-void print_shrunk(uint64_t seed, const Program& program, Peer& peer) {
+void print_shrunk(uint64_t seed, const Program& program, const RunOnPeer& peer) {
     const Program shrunk = shrink(program, peer);
     const Comparison comparison = compare(shrunk, peer);
     fmt::print("Seed {} is {}: {}\n{}{}\n", seed, name_of(comparison.verdict()), comparison.cause(shrunk),
@@ -49,7 +49,8 @@ void print_shrunk(uint64_t seed, const Program& program, Peer& peer) {
 
 ExitCode run_campaign(const CommandLine& line) {
     constexpr uint64_t kMostRefusalsAhead = 100;  // beyond it, this peer would never reach the count
-    Peer peer(line.all("peer").front());
+    Peer library(line.all("peer").front());
+    const RunOnPeer peer = [&library](const Program& program) { return library.run(program); };
     const uint64_t count = number_option(line, "count", 1000);
     uint64_t to_shrink = number_option(line, "shrink", 1);
     Tally tally;
