@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "models/control/gprs.h"
+#include "models/control/reg2flop.h"
 #include "models/control/scalar_memory.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
@@ -108,6 +109,7 @@ Cycle ScalarUnit::execute(const Issue& issue) {
             return state_.timing.scalar_memory_cycles;
         case Opcode::Atcas:
         case Opcode::Atincgetptr: access_memory(issue, state_); return state_.timing.scalar_attempt_cycles;
+        case Opcode::Reg2flop: move_to_flops(issue, state_); return 2;
         case Opcode::Flushdma: return 2;
         default: unmodelled(issue);
     }

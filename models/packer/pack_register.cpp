@@ -1,3 +1,5 @@
+#include "models/events/unmodelled.h"
+#include "models/isa/tensix.h"
 #include "models/packer/pack_pipeline.h"
 
 namespace tilesim {
@@ -5,6 +7,9 @@ namespace tilesim {
 // PACR_SETREG either loads half of a value, or stores that value to one of four addresses.
 void PackPipeline::start_register_write(PackJob& job) {
     const Issue& issue = job.issue;
+    if (opcode_of(issue.word) != Opcode::PacrSetreg) {
+        unmodelled(issue);
+    }
     const auto op = op::PacrSetreg::decode(issue.word);
     job.cycles = 1;
     if (op.mode != 0) {

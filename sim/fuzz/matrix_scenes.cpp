@@ -30,7 +30,8 @@ void matrix_scene(Builder& b) {
         return maximum_scene(b, wide);
     }
     const bool integers = wide && random.one_in(5);
-    const Formats formats = integers ? kOnlyInt8 : random.one_in(5) ? kOnlyFloat16 : Formats(kEightBitExponents);
+    const Formats five_bit_exponents = random.one_in(3) ? kOnlyLf8 : kOnlyFloat16;
+    const Formats formats = integers ? kOnlyInt8 : random.one_in(4) ? five_bit_exponents : kEightBitExponents;
     provide(b, Src::A, formats);
     provide(b, Src::B, formats);
     configure_matrix(b, wide, integers, false);

@@ -32,6 +32,9 @@ void configure_matrix(Builder& b, bool wide, bool integers, bool keeps_denormals
 }
 
 uint32_t draw_counter_change(Random& random, bool moves_src) {
+    if (random.one_in(5)) {
+        return op::Gatesrcrst{.src_b = random.bits(1), .src_a = random.bits(1)}.encode();
+    }
     const uint32_t src_b = moves_src ? 8 * random.bits(1) : 0;
     const uint32_t dst = 8 * random.bits(1);
     if (random.one_in(2)) {
@@ -41,15 +44,12 @@ uint32_t draw_counter_change(Random& random, bool moves_src) {
     return op::Setrwc{.carry = random.bits(3) & select, .dst = dst, .src_b = src_b, .select = select}.encode();
 }
 
-// Valid flags belong to one width, so a program of mixed widths gets a filler instead.
 uint32_t draw_zeroacc(Builder& b, bool wide, uint32_t modifier) {
     Random& random = b.random;
-    if (!b.fixed_width) {
-        return op::Gatesrcrst{.src_b = random.bits(1), .src_a = random.bits(1)}.encode();
-    }
+
     b.has_invalid_rows = true;
     op::Zeroacc op{.mode = random.pick({0, 1, 1, 1, 2, 3}), .wide = wide ? 1U : 0U, .addr_mod = modifier};
-    op.mode = wide && op.mode == 0 ? 1 : op.mode;
+    op.mode = wide && op.mode == 0 ? 1 : op.mode;  // Kept difference: zeroacc-one-row.
     op.revert = wide && op.mode == 1 ? random.rarely(4) : 0;
     op.where = op.mode == 0 ? random.below(32) : op.mode == 3 ? 0 : random.bits(1);
     return op.encode();

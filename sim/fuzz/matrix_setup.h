@@ -13,6 +13,7 @@ constexpr DataFormat kBf16Styles[] = {DataFormat::Float16_b, DataFormat::Float16
 constexpr DataFormat kScalers[] = {DataFormat::Float16_b, DataFormat::Tf32};
 constexpr DataFormat kOnlyTf32[] = {DataFormat::Tf32};
 constexpr DataFormat kOnlyFloat16[] = {DataFormat::Float16};
+constexpr DataFormat kOnlyLf8[] = {DataFormat::Lf8};
 constexpr DataFormat kOnlyInt8[] = {DataFormat::Int8};
 
 // Makes the matrix unit's current bank hold one of the formats.
