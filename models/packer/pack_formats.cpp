@@ -79,7 +79,7 @@ void read_relu(const ConfigReader& config, DataFormat in, Widths datums, ReadMod
         relu.limit.fill((threshold | ~(datums.exponent == 5 ? kFp16Exponent : kBf16Exponent)) & 0x7fff);
     } else {
         relu.limit.fill(threshold);
-        relu.compared_low_bits = clamps && in == Float32 ? 0 : 0xffff;
+        relu.compared_low_bits = clamps && in == Float32 ? 0xe000 : 0xffff;  // a clamp sees only Tf32's bits
         if (!clamps && in == Float16 && datums.exponent == 5 && threshold % 8 != 0) {
             std::fill_n(relu.limit.begin(), kColumns / 2, threshold - 1);  // these columns keep an equal datum
         }
@@ -133,7 +133,9 @@ void choose_late_conversion(DataFormat in, Widths datums, Target target, PackFor
     if (datums.exponent < target.widths.exponent) {
         encoding.exponent_change = ExponentChange::FiveToEight;
     }
-    if (datums.mantissa > target.widths.mantissa) {
+    // Denormals on their way from five exponent bits to a block of eight are not documented. ttsim flushes them.
+    const bool widens_to_block = encoding.exponent_change == ExponentChange::FiveToEight && encoding.shares_exponents();
+    if (datums.mantissa > target.widths.mantissa || widens_to_block) {
         encoding.flushes_below = 1U << (15 - datums.exponent);
     }
 }

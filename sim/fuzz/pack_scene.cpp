@@ -86,18 +86,17 @@ Shunned shunned_by(bool wide, Conversion conversion, const Extras& extras) {
     return nullptr;
 }
 
-Extras draw_extras(Builder& b, Conversion conversion) {
+Extras draw_extras(Builder& b, bool wide, Conversion conversion) {
     Random& random = b.random;
     Extras extras;
     extras.is_unsigned = conversion.in == Int8 ? random.bits(1) : 0;
     if (conversion.in != UInt16 && conversion.in != Int8 && random.one_in(3)) {
         Values values(random);
-        // Kept differences: pack-relu-float32-limit and pack-relu-float16.
-        extras.relu = conversion.in == Int32 || conversion.out == Lf8 ? 1
-                      : conversion.in == Float16                      ? random.pick({1, 3})
-                                                 : random.between(1, conversion.in == Float32 ? 2 : 3);
-        const bool five_bits = conversion.in == Float16 || conversion.in == Bfp8;
-        b.set(STACC_RELU_ReluThreshold, (five_bits ? values.float16() : values.bfloat16()) & 0x7fff);
+        extras.relu = conversion.in == Int32 || conversion.out == Lf8 ? 1 : random.between(1, 3);
+        const bool five_bits = !wide && (conversion.in == Float16 || conversion.in == Bfp8);
+        // Kept difference: pack-relu-equal-float16.
+        const uint32_t kept_bits = five_bits && conversion.in == Float16 && extras.relu == 2 ? 0x7ff8 : 0x7fff;
+        b.set(STACC_RELU_ReluThreshold, (five_bits ? values.float16() : values.bfloat16()) & kept_bits);
     }
     if (conversion.out == Float32 || conversion.out == Float16 || conversion.out == Float16_b) {
         extras.accumulates = random.rarely(4);
@@ -146,7 +145,7 @@ void pack_scene(Builder& b) {
     Random& random = b.random;
     const bool wide = b.draw_width();
     const Conversion conversion = wide ? random.among(kFromWideDst) : random.among(kFromNarrowDst);
-    const Extras extras = draw_extras(b, conversion);
+    const Extras extras = draw_extras(b, wide, conversion);
     const Shunned shunned = shunned_by(wide, conversion, extras);
     if (shunned != nullptr) {
         fill_dst_without(b, wide, shunned);

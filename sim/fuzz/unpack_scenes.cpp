@@ -223,9 +223,10 @@ void unpack_scene(Builder& b) {
     const DataFormat format =
         random.among(std::array{Tf32, Float16_b, Float16, Bfp8_b, Bfp4_b, Bfp2_b, UInt16, Lf8, Int8});
     if (random.one_in(5)) {
-        b.set(THCON_SEC_REG2_Out_data_format[static_cast<unsigned>(src)], Float16_b);
+        // Minus infinity sets all 19 bits. Kept difference: src-not-truncated.
+        b.set(THCON_SEC_REG2_Out_data_format[static_cast<unsigned>(src)], Tf32);
         clear_bank(b, src, true);
-        b.banks[static_cast<unsigned>(src)].push_back(Float16_b);
+        b.banks[static_cast<unsigned>(src)].push_back(Tf32);
     } else {
         unpack_to_src(b, src, format);
     }

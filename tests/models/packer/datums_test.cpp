@@ -170,7 +170,7 @@ TEST_P(PackDatums, ReluAndTheExponentThresholdCompareValues) {
 TEST_P(PackDatums, ReluHasItsDocumentedQuirks) {
     set(cfg::STACC_RELU_ApplyRelu, 3);
     set(cfg::STACC_RELU_ReluThreshold, 0x3f80);
-    EXPECT_THAT(packed(Float32, Float32, 32, {0x3f80ffff, 0x3f810000}), ElementsAre(0x3f80ffff, 0x3f800000));
+    EXPECT_THAT(packed(Float32, Float32, 32, {0x3f801fff, 0x3f802000}), ElementsAre(0x3f801fff, 0x3f800000));
     set(cfg::STACC_RELU_ReluThreshold, 0xbf80);
     EXPECT_THAT(packed(Float32, Float32, 32, {bits_of(1.9), bits_of(2), bits_of(-1)}),
                 ElementsAre(bits_of(1.9), bits_of(-1), 0));

@@ -188,6 +188,14 @@ TEST(Scalar, CalculatesOnTheThreadsOwnRegisters) {
     EXPECT_THAT(bench.results(Core::Brisc), ElementsAre(0, 0x80010007));
 }
 
+TEST(Scalar, MovesGprsToThconWords) {
+    const std::string source =
+        set_gpr(4, 0x11223344) + set_gpr(7, 0x55) +
+        tensix(op::Reg2flop{.size = 1, .index = 22, .gpr = 4}, op::Reg2flop{.size = 0, .index = 13, .gpr = 5}) +
+        "drain\n.irp word, 86, 87, 76, 79; show 0xFFEF0000+4*\\word; .endr";
+    EXPECT_THAT(Bench().run(Core::Trisc0, source), ElementsAre(0x11223344, 0, 0x11223344, 0x55));
+}
+
 TEST(Scalar, TakesItsDocumentedCycles) {
     EXPECT_THAT(gaps_in(tensix(op::Setdmareg{}, op::Adddmareg{0, 0, 1, 2}, op::Adddmareg{0, 0, 1, 4},
                                op::Adddmareg{1, 0, 1, 4}, op::Dmanop{}, op::Nop{})),
