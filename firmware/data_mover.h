@@ -102,8 +102,10 @@ private:
             }
             const CircularBuffer& buffer = message.buffers[stream.cb];
             transfer->cursor.open(buffer);
-            transfer->own_counter = feeds ? pushed_counter(stream.cb) : popped_counter(stream.cb);
-            transfer->kernel_counter = feeds ? popped_counter(stream.cb) : pushed_counter(stream.cb);
+            const uint32_t pushed = pushed_counter(stream.cb, message.buffer_stream);
+            const uint32_t popped = popped_counter(stream.cb, message.buffer_stream);
+            transfer->own_counter = feeds ? pushed : popped;
+            transfer->kernel_counter = feeds ? popped : pushed;
             transfer->tile = encode(stream.location);
             transfer->address = stream.address;
             transfer->tiles_left = stream.tile_count;

@@ -8,6 +8,12 @@
 
 namespace tilesim::firmware {
 
+#ifdef TILESIM_HOST_MESSAGE_BYTES
+static_assert(TILESIM_HOST_MESSAGE_BYTES == sizeof(LaunchMessage) &&
+                  TILESIM_HOST_MESSAGE_VERSION == launch_message_version,
+              "firmware/ has changed since tilesim was built; build tilesim again");
+#endif
+
 constexpr uint32_t debug_feature_register = 0xFFB12068;
 constexpr uint32_t wall_clock_low_register = 0xFFB121F0;
 constexpr uint32_t wall_clock_high_register = 0xFFB121F8;  // latched by reading the low word
@@ -37,7 +43,7 @@ ALWI void wait_until_done(uint32_t done_register) {
 // How far each compute thread has come.
 enum ThreadStage : uint32_t { Booting, Running, Finished };
 
-ALWI volatile uint32_t& stage_of(uint32_t thread) { return word_at(stream_word(thread, 8)); }
+ALWI volatile uint32_t& stage_of(uint32_t thread) { return word_at(stage_word(thread)); }
 
 ALWI void wait_for_threads(ThreadStage stage) {
     for (uint32_t thread = 0; thread < compute_thread_count; ++thread) {

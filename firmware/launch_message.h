@@ -14,12 +14,11 @@
 
 namespace tilesim::firmware {
 
-// The L1 map. memory.ld repeats the code regions for the linker.
-constexpr uint32_t brisc_code_address = 0x0;
-constexpr uint32_t ncrisc_code_address = 0x2000;
+// The L1 map. memory.ld has the code regions for the linker.
 constexpr uint32_t launch_message_address = 0x4000;
 constexpr uint32_t trisc_code_address[] = {0x6000, 0x16000, 0x26000};  // unpack, math, pack
 constexpr uint32_t first_buffer_address = 0x36000;
+constexpr uint32_t first_vendor_buffer_address = 0x45000;  // past vendor/memory.ld and console.h
 constexpr uint32_t l1_size = 0x180000;
 
 // Buffers and tensors start at multiples of this, in L1 and in DRAM. Every page size is a multiple too.
@@ -29,7 +28,7 @@ constexpr uint32_t soft_reset_register = 0xFFB121B0;
 constexpr uint32_t soft_reset_launch = 0x47000;
 constexpr uint32_t soft_reset_hold = 0x47800;
 
-constexpr uint32_t launch_message_version = 1;
+constexpr uint32_t launch_message_version = 2;
 constexpr uint32_t done_value = 0xD09E;
 constexpr uint32_t circular_buffer_count = 32;
 constexpr uint32_t compute_thread_count = 3;
@@ -44,8 +43,16 @@ constexpr uint32_t stream_word(uint32_t stream, uint32_t index) {
 
 // Each circular buffer's page counts, which the host reads to explain a hang.
 constexpr uint32_t first_buffer_stream = 8;
-constexpr uint32_t popped_counter(uint32_t cb) { return stream_word(first_buffer_stream + cb, 8); }
-constexpr uint32_t pushed_counter(uint32_t cb) { return stream_word(first_buffer_stream + cb, 10); }
+constexpr uint32_t popped_counter(uint32_t cb, uint32_t first = first_buffer_stream) {
+    return stream_word(first + cb, 8);
+}
+constexpr uint32_t pushed_counter(uint32_t cb, uint32_t first = first_buffer_stream) {
+    return stream_word(first + cb, 10);
+}
+
+// How far each compute thread has come. The words lie past those of any circular buffer.
+constexpr uint32_t stage_word(uint32_t thread) { return stream_word(48 + thread, 8); }
+constexpr uint32_t reader_stage = compute_thread_count;  // NCRISC counts as one more thread
 
 struct NocCoordinates {
     uint32_t x;
@@ -85,15 +92,26 @@ struct LaunchStatus {
     ThreadStatus threads[compute_thread_count];
 };
 
+struct KernelArguments {
+    uint32_t own[max_runtime_args];
+    uint32_t common[max_runtime_args];
+};
+
 struct LaunchMessage {
     LaunchStatus status{};
     uint32_t version = launch_message_version;
     NocCoordinates worker{};
+    NocCoordinates dram{};
+    uint32_t ncrisc_entry = 0;
+    uint32_t buffer_stream = first_buffer_stream;  // that of circular buffer 0
+    uint32_t has_reader = 0;  // a user's reader kernel runs on NCRISC, and the launch waits for its end
     uint32_t earlier_kernels = 0;
     uint32_t stream_count = 0;
     TensorStream streams[circular_buffer_count]{};
     CircularBuffer buffers[circular_buffer_count]{};  // by circular buffer index
-    uint32_t runtime_args[max_runtime_args]{};
+    KernelArguments compute{};
+    KernelArguments reader{};
+    KernelArguments writer{};
 };
 
 constexpr uint32_t status_address = launch_message_address + offsetof(LaunchMessage, status);

@@ -4,18 +4,11 @@
 #include <tensix_ops.h>
 
 #include "firmware/circular_buffer.h"
+#include "firmware/thread.h"
 
 void kernel_main();
 
 namespace tilesim::firmware {
-
-#if defined(TRISC_UNPACK)
-constexpr uint32_t this_thread = 0;
-#elif defined(TRISC_MATH)
-constexpr uint32_t this_thread = 1;
-#else
-constexpr uint32_t this_thread = 2;
-#endif
 
 // The unpack thread consumes from these, and the pack thread produces into them.
 inline BufferCursor cursors[circular_buffer_count];
@@ -43,21 +36,11 @@ ALWI void prepare_thread() {
 #endif
 }
 
-ALWI void record_time(volatile WallClock& time) {
-    time.low = word_at(wall_clock_low_register);
-    time.high = word_at(wall_clock_high_register);
-}
-
 extern "C" void firmware_main() {  // NOLINT(misc-definitions-in-headers): each program is one translation unit
-    volatile ThreadStatus& status = launch_status().threads[this_thread];
     prepare_thread();
-    stage_of(this_thread) = Running;
-    wait_for_threads(Running);
-    record_time(status.start);
+    begin_kernel();
     kernel_main();
-    wait_until_done(tensix_done_register);
-    record_time(status.end);
-    stage_of(this_thread) = Finished;
+    end_kernel();
 }
 
 }  // namespace tilesim::firmware

@@ -11,6 +11,7 @@ namespace {
 enum Word : unsigned { kSource = 0, kDestination = 3, kTag = 6, kControl = 7, kLength = 8, kStart = 16, kNodeId = 17 };
 constexpr uint32_t kInitiatorBytes = 0x800;
 constexpr uint32_t kCountersOffset = 0x200;
+constexpr uint32_t kLogicalIdOffset = 0x148;
 
 enum Control : uint32_t { kWrite = 1 << 1, kAcknowledged = 1 << 4 };
 constexpr std::pair<uint32_t, std::string_view> kMissingFeatures[] = {{1 << 0, "atomic"},
@@ -65,6 +66,10 @@ Reply NocInterface::load(const Access& access) {
     const Unit& unit = units_[at.noc];
     if (at.counter < unit.counters.size()) {
         return Reply::done(unit.counters[at.counter]);
+    }
+    if (access.address % kBytesPerNoc == kLogicalIdOffset) {  // nothing is translated, so it names the tile as it is
+        const Coordinate self = as_seen_on(at.noc, place_);
+        return Reply::done(self.x | self.y << 6);
     }
     if (at.initiator < unit.requests.size()) {
         if (at.word < std::tuple_size_v<Request>) {

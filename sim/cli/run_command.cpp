@@ -60,6 +60,11 @@ ProgressCallback progress_log(bool on_peer) {
     };
 }
 
+void print_line(const PrintedLine& line) {
+    fmt::print("{} {}:{}: {}\n", line.core, printable(std::filesystem::path(line.source.file).filename()),
+               line.source.line, printable(line.text));
+}
+
 Job read_job_for(const CommandLine& line, const std::filesystem::path& folder) {
     try {
         return read_job(line.operands.front(), overrides_of(line));
@@ -80,7 +85,7 @@ ExitCode run_command(const Arguments& arguments) {
                       : line->has("quiet") ? spdlog::level::warn
                                            : spdlog::level::info);
     const std::filesystem::path folder = line->has("out") ? line->all("out").front() : "out";
-    RunOptions options{.on_progress = progress_log(line->has("peer"))};
+    RunOptions options{.on_progress = progress_log(line->has("peer")), .on_print = print_line};
     if (line->has("peer")) {
         options.peer = line->all("peer").front();
     }

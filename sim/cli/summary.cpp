@@ -86,6 +86,14 @@ public:
         text += "\n";
     }
 
+    void add_assertion(const PrintedLine& line) {
+        text += fmt::format("{} on {}{}\n", paint("assertion failed", fmt::terminal_color::red), line.core,
+                            line.kernel.empty() ? "" : ", in " + printable(line.kernel));
+        text += wrapped("  ", printable(line.text));
+        add_source(line.source, 2);
+        text += "\n";
+    }
+
     void add_comparison(const Output& output, const Comparison& comparison) {
         const char* unit = output.tensor ? "value" : "byte";
         if (comparison.wrong == 0) {
@@ -184,8 +192,11 @@ std::string summary(const RunResult& result, const std::filesystem::path& folder
     if (result.status == RunResult::Status::Hang) {
         summary.add_hang(result);
     }
+    if (result.assertion) {
+        summary.add_assertion(*result.assertion);
+    }
     for (const Output& output : result.outputs) {
-        if (output.comparison && result.status != RunResult::Status::Hang) {
+        if (output.comparison && result.status != RunResult::Status::Hang && !result.assertion) {
             summary.add_comparison(output, *output.comparison);
         }
     }

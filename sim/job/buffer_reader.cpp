@@ -17,14 +17,6 @@ constexpr uint64_t kMaxPages = 32767;
 // A file named twice is read once for each range of values.
 using TensorsByPath = std::map<std::tuple<std::filesystem::path, double, double>, Tensor>;
 
-void refuse(const Node& node, const Names& keys, std::string_view reason) {
-    for (const std::string_view key : keys) {
-        if (const Node value = node[key]) {
-            value.fail(std::string(reason));
-        }
-    }
-}
-
 void check_name(const Node& node) {
     constexpr size_t kLongestName = 64;
     std::string plain = "_" + node.key();
@@ -57,7 +49,7 @@ void agree_on_shape(const Node& node, const Shape& shape, std::optional<Shape>& 
 }
 
 void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& tensors) {
-    refuse(node, {"bytes"}, "this key is for the format \"raw\"; a tensor has a \"shape\"");
+    node.refuse({"bytes"}, "this key is for the format \"raw\"; a tensor has a \"shape\"");
     const Element& element = buffer.codec->element;
     std::optional<Shape> shape;
     if (const Node given = node["shape"]) {
@@ -79,7 +71,7 @@ void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& ten
         }
     }
     if (const Node fill = node["fill"]) {
-        refuse(node, {"input"}, "a buffer has \"input\" or \"fill\", not both; setting a key to null removes it");
+        node.refuse({"input"}, "a buffer has \"input\" or \"fill\", not both; setting a key to null removes it");
         buffer.fill = read_element(fill, element);
     }
     if (!shape && (buffer.fill || buffer.is_output)) {
@@ -90,8 +82,8 @@ void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& ten
 }
 
 void read_raw_bytes(const Node& node, Buffer& buffer, Job& job) {
-    refuse(node, {"shape", "fill", "pad", "stride", "tile", "layout", "sign_magnitude"},
-           "this key is for tensors, not for the format \"raw\"");
+    node.refuse({"shape", "fill", "pad", "stride", "tile", "layout", "sign_magnitude"},
+                "this key is for tensors, not for the format \"raw\"");
     std::optional<Shape> shape;
     if (const Node bytes = node["bytes"]) {
         shape = Shape{bytes.integer(1, firmware::l1_size)};
@@ -112,22 +104,22 @@ void read_raw_bytes(const Node& node, Buffer& buffer, Job& job) {
 }
 
 void read_circular_buffer(const Node& node, Buffer& buffer) {
-    refuse(node, {"address", "stride"},
-           "this key is for jobs from ELF files; with \"compute\", tilesim places the buffers");
+    node.refuse({"address", "stride"},
+                "this key is for jobs from ELF files; with \"compute\", tilesim places the buffers");
     buffer.cb = node.required("cb").integer(0, firmware::circular_buffer_count - 1);
     buffer.pages = node["pages"] ? node["pages"].integer(1, kMaxPages) : buffer.pages;
     buffer.memory =
         node["memory"] ? static_cast<Memory>(node["memory"].choice("memory", {"dram", "l1"})) : buffer.memory;
     buffer.unpack_to_dest = node["unpack_to_dest"].flag();
     if (buffer.is_output) {
-        refuse(node, {"input", "fill", "from"},
-               "a circular buffer has one producer, so an output cannot also be an input");
+        node.refuse({"input", "fill", "from"},
+                    "a circular buffer has one producer, so an output cannot also be an input");
     }
 }
 
 void read_fixed_buffer(const Node& node, Buffer& buffer) {
-    refuse(node, {"cb", "pages", "memory", "unpack_to_dest", "from"},
-           "this key is for jobs with \"compute\"; give an \"address\" in L1");
+    node.refuse({"cb", "pages", "memory", "unpack_to_dest", "from"},
+                "this key is for jobs with \"compute\"; give an \"address\" in L1");
     buffer.address = node.required("address").integer(0, UINT32_MAX);
     if (buffer.codec != nullptr) {
         const size_t packed = buffer.codec->tile_bytes;
@@ -137,7 +129,7 @@ void read_fixed_buffer(const Node& node, Buffer& buffer) {
 
 // The tiles stay where the earlier kernel left them, and are read as they are.
 void read_origin(const Node& node, Buffer& buffer, const Job& job) {
-    refuse(node, {"input", "fill", "shape", "pad", "memory"}, "with \"from\", the earlier output decides this");
+    node.refuse({"input", "fill", "shape", "pad", "memory"}, "with \"from\", the earlier output decides this");
     Names names;
     std::vector<size_t> places;
     for (size_t place = 0; place < job.buffers.size(); ++place) {
@@ -170,7 +162,7 @@ Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     buffer.codec = read_codec(node, job.elf.has_value());
     buffer.is_output = node["output"].flag();
     if (!buffer.is_output) {
-        refuse(node, {"expect"}, "only an output is compared; add \"output\": true");
+        node.refuse({"expect"}, "only an output is compared; add \"output\": true");
     }
     buffer.tolerance = {read_tolerance(node["atol"]), read_tolerance(node["rtol"])};
     job.elf ? read_fixed_buffer(node, buffer) : read_circular_buffer(node, buffer);

@@ -59,19 +59,14 @@ TraceOptions read_trace(const Node& node) {
     return options;
 }
 
-void read_kernel(const Node& node, Job& job) {
-    job.kernels.push_back(read_compute(node.required("compute"), job));
-    read_buffers(node["buffers"], job);
-}
-
-void read_sequence(const Node& node, Job& job) {
+void read_sequence(const Node& node, const std::optional<Vendor>& vendor, Job& job) {
     const std::vector<Node> items = node.items();
     if (items.empty() || items.size() > kMaxKernels) {
         node.fail(fmt::format("a job has 1 to {} kernels, and this one has {}", kMaxKernels, items.size()));
     }
     for (const Node& item : items) {
-        item.allow_keys({"name", "compute", "buffers"});
-        read_kernel(item, job);
+        item.allow_keys({"name", "compute", "reader", "writer", "buffers"});
+        read_kernel(item, vendor, job);
         job.kernels.back().name =
             item["name"] ? item["name"].text() : fmt::format("kernels.{}", job.kernels.size() - 1);
     }
@@ -94,8 +89,8 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     if (const Node version = root["version"]; version && version.integer(0, UINT32_MAX) != kJobVersion) {
         version.fail(fmt::format("this tilesim reads job files of version {}", kJobVersion));
     }
-    root.allow_keys({"version", "description", "chip", "compute", "kernels", "elf", "buffers", "max_cycles",
-                     "expect_findings", "trace"});
+    root.allow_keys({"version", "description", "chip", "vendor", "compute", "reader", "writer", "kernels", "elf",
+                     "buffers", "max_cycles", "expect_findings", "trace"});
     if (const Node chip = root["chip"]; chip && chip.choice("chip", {"blackhole", "wormhole"}) != 0) {
         throw Unmodelled(chip.place() + ": Wormhole is not modelled; this version has Blackhole alone", {});
     }
@@ -103,8 +98,10 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         root.fail(R"(a job has either "compute", for a kernel's source, "kernels", for several, )"
                   R"(or "elf", for programs built elsewhere)");
     }
-    if (root["kernels"] && root["buffers"]) {
-        root["buffers"].fail(R"(with "kernels", each kernel has its own "buffers")");
+    if (root["kernels"]) {
+        root.refuse({"buffers", "reader", "writer"}, R"(with "kernels", each kernel has its own)");
+    } else if (root["elf"]) {
+        root.refuse({"vendor", "reader", "writer"}, "a job from ELF files compiles nothing");
     }
 
     Job job{.file = file, .input_files = {file}};
@@ -114,9 +111,9 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     job.expect_findings = read_rule_ids(root["expect_findings"]);
     job.trace = read_trace(root["trace"]);
     if (root["compute"]) {
-        read_kernel(root, job);
+        read_kernel(root, read_vendor(root["vendor"]), job);
     } else if (root["kernels"]) {
-        read_sequence(root["kernels"], job);
+        read_sequence(root["kernels"], read_vendor(root["vendor"]), job);
     } else {
         job.elf = read_elf_launch(root["elf"], job);
         read_buffers(root["buffers"], job);

@@ -17,17 +17,41 @@
 
 namespace tilesim {
 
-// A kernel to compile against llk/ and run under firmware/.
-struct Compute {
-    std::string name;              // empty unless the job has `kernels`
-    std::filesystem::path source;  // absolute, as are the include folders
+// A tt-metal tree and the compiler that goes with it. All paths here and in KernelSource are absolute.
+struct Vendor {
+    std::filesystem::path tree;
+    std::filesystem::path sfpi;
+    std::filesystem::path compiler;
+    bool asserts = true;
+};
+
+// A number, or the address of the tensor at this place in Job::buffers.
+struct RuntimeArgument {
+    uint32_t value = 0;
+    std::optional<size_t> buffer;
+};
+
+struct KernelSource {
+    std::filesystem::path source;
     std::map<std::string, std::string> defines;
     std::vector<uint32_t> compile_args;
-    std::vector<uint32_t> runtime_args;
+    std::vector<RuntimeArgument> runtime_args;
+    std::vector<RuntimeArgument> common_runtime_args;
     std::vector<std::filesystem::path> include_dirs;
+};
+
+// A compute kernel and what runs beside it. It is built on llk/, unless the job names the vendor's toolchain.
+struct Compute : KernelSource {
+    std::string name;  // empty unless the job has `kernels`
     std::string math_fidelity = "HiFi4";
     bool fp32_dest_acc_en = false;
     bool dst_full_sync_en = false;
+
+    std::optional<Vendor> vendor;  // the rest need this
+    bool math_approx_mode = false;
+    bool bfp8_pack_precise = false;
+    std::optional<KernelSource> reader;
+    std::optional<KernelSource> writer;
 };
 
 // Each `origin` below says where the value stands in the job file, for messages.

@@ -6,7 +6,8 @@
 
 namespace tilesim {
 
-Compute read_compute(const Node& node, Job& job);
+std::optional<Vendor> read_vendor(const Node& node);
+void read_kernel(const Node& node, const std::optional<Vendor>& vendor, Job& job);  // with its buffers
 ElfLaunch read_elf_launch(const Node& node, Job& job);
 void read_buffers(const Node& node, Job& job);  // adds them to the job, for its last kernel
 
@@ -14,6 +15,8 @@ void read_buffers(const Node& node, Job& job);  // adds them to the job, for its
 inline std::filesystem::path input_file(const Node& node, Job& job) {
     return job.input_files.emplace_back(node.file());
 }
+
+std::vector<uint32_t> read_words(const Node& node, size_t limit);
 
 // The bytes of that file, which are bound for L1.
 std::string read_raw(const Node& node, Job& job);

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "firmware/launch_message.h"
 #include "sim/job/files.h"
 #include "sim/job/job_parts.h"
@@ -12,99 +10,90 @@ namespace fs = std::filesystem;
 
 namespace {
 
-std::vector<uint32_t> read_words(const Node& node, size_t limit) {
-    std::vector<uint32_t> words;
-    for (const Node& item : node.items()) {
-        words.push_back(item.word());
+constexpr size_t kMaxCompileArgs = 4096;
+constexpr std::string_view kTreePrefix = "$TT_METAL_HOME/";
+constexpr std::string_view kNeedsVendor = R"(this needs the vendor's toolchain; add "vendor": true to the job)";
+
+std::vector<Node> limited_items(const Node& node, size_t limit) {
+    std::vector<Node> items = node.items();
+    if (items.size() > limit) {
+        node.fail(fmt::format("there are {} values, and the limit is {}", items.size(), limit));
     }
-    if (words.size() > limit) {
-        node.fail(fmt::format("there are {} values, and the limit is {}", words.size(), limit));
-    }
-    return words;
+    return items;
 }
 
 // The compiler resolves ".." and links as the file system does, so the paths that we keep must too.
 fs::path resolved(const fs::path& path) { return fs::canonical(fs::absolute(path).parent_path()) / path.filename(); }
 
-ElfAddress read_elf_address(const Node& node) {
-    if (node.is_text() && !parse_unsigned(node.text())) {
-        return {node.text(), node.place()};
+fs::path read_path(const Node& node, const std::optional<Vendor>& vendor) {
+    if (!node.text().starts_with(kTreePrefix)) {
+        return node.file();
     }
-    return {static_cast<uint32_t>(node.integer(0, UINT32_MAX)), node.place()};
+    if (!vendor) {
+        node.fail(std::string(kNeedsVendor));
+    }
+    return vendor->tree / node.text().substr(kTreePrefix.size());
 }
 
-ElfProgram read_program(const Node& node, Job& job) {
-    if (!node.is_object()) {
-        return {.file = input_file(node, job), .origin = node.place()};
+// The place in Job::buffers of the last kernel's tensor that "@NAME" names.
+size_t read_tensor_name(const Node& node, const Job& job) {
+    std::vector<std::string> names;
+    std::vector<size_t> places;
+    for (size_t place = 0; place < job.buffers.size(); ++place) {
+        const Buffer& buffer = job.buffers[place];
+        if (buffer.kernel + 1 == job.kernels.size() && (buffer.is_input() || buffer.is_output)) {
+            names.push_back("@" + buffer.name);
+            places.push_back(place);
+        }
     }
-    node.allow_keys({"file", "entry", "place"});
-    ElfProgram program{.file = input_file(node.required("file"), job), .origin = node.place()};
-    if (const Node entry = node["entry"]) {
-        program.entry = read_elf_address(entry);
-    }
-    for (const Node& section : node["place"].members()) {
-        program.place[section.key()] = read_elf_address(section);
-    }
-    return program;
+    return places[node.choice("tensor", {names.begin(), names.end()})];
 }
 
-RawWrite read_write(const Node& node, Job& job) {
-    node.allow_keys({"address", "words", "file"});
-    RawWrite write{static_cast<uint32_t>(node.required("address").integer(0, UINT32_MAX)), "", node.place()};
-    if (static_cast<bool>(node["words"]) == static_cast<bool>(node["file"])) {
-        node.fail(R"(a write has either "words" or "file")");
+std::vector<RuntimeArgument> read_runtime_args(const Node& node, const Job& job) {
+    std::vector<RuntimeArgument> arguments;
+    for (const Node& item : limited_items(node, firmware::max_runtime_args)) {
+        arguments.push_back(item.is_text() && item.text().starts_with('@')
+                                ? RuntimeArgument{.buffer = read_tensor_name(item, job)}
+                                : RuntimeArgument{item.word()});
     }
-    const std::vector<uint32_t> words = read_words(node["words"], job.chip->l1_bytes / sizeof(uint32_t));
-    write.bytes = node["file"]
-                      ? read_raw(node["file"], job)
-                      : std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
-    return write;
+    return arguments;
 }
 
-DoneWord read_done_word(const Node& node) {
-    node.allow_keys({"address", "value"});
-    const uint32_t address = node.required("address").integer(0, UINT32_MAX);
-    if (address % sizeof(uint32_t) != 0) {
-        node["address"].fail("a word's address must be a multiple of 4");
-    }
-    return {address, node.required("value").word(), node.place()};
-}
-
-}  // namespace
-
-std::string read_raw(const Node& node, Job& job) {
-    const fs::path path = input_file(node, job);
-    if (same_name(path.extension().string(), ".npy")) {
-        node.fail(
-            "a .npy file would be copied with its header; give it a tile format, or save the array with .tofile()");
-    }
-    return node.blame([&] { return read_file(path, job.chip->l1_bytes); });
-}
-
-Compute read_compute(const Node& node, Job& job) {
-    constexpr size_t kMaxCompileArgs = 4096;
-    node.allow_keys({"source", "defines", "compile_args", "runtime_args", "include_dirs", "math_fidelity",
-                     "fp32_dest_acc_en", "dst_full_sync_en"});
-    Compute compute;
-    const fs::path source = input_file(node.required("source"), job);
+KernelSource read_source(const Node& node, const Names& other_keys, const std::optional<Vendor>& vendor, Job& job) {
+    Names keys{"source", "defines", "compile_args", "runtime_args", "common_runtime_args", "include_dirs"};
+    keys.insert(keys.end(), other_keys.begin(), other_keys.end());
+    node.allow_keys(keys);
+    KernelSource kernel;
+    const fs::path source = job.input_files.emplace_back(read_path(node.required("source"), vendor));
     node["source"].blame([&] { return InputFile(source); });
-    compute.source = resolved(source);
+    kernel.source = resolved(source);
     for (const Node& define : node["defines"].members()) {
         if (!is_identifier(define.key().substr(0, define.key().find('(')))) {
             define.fail(in_quotes(define.key()) + " is not a macro name");
         }
         if (define) {
-            compute.defines[define.key()] = define.scalar_text();
+            kernel.defines[define.key()] = define.scalar_text();
         }
     }
-    compute.compile_args = read_words(node["compile_args"], kMaxCompileArgs);
-    compute.runtime_args = read_words(node["runtime_args"], firmware::max_runtime_args);
-    for (const Node& folder : node["include_dirs"].items()) {
-        std::error_code ignored;
-        if (!fs::is_directory(folder.file(), ignored)) {
-            folder.fail(display_path(folder.file()) + " is not a folder");
+    kernel.compile_args = read_words(node["compile_args"], kMaxCompileArgs);
+    kernel.runtime_args = read_runtime_args(node["runtime_args"], job);
+    kernel.common_runtime_args = read_runtime_args(node["common_runtime_args"], job);
+    for (const Node& item : node["include_dirs"].items()) {
+        const fs::path folder = read_path(item, vendor);
+        if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
+            item.fail(display_path(folder) + " is not a folder");
         }
-        compute.include_dirs.push_back(fs::canonical(folder.file()));
+        kernel.include_dirs.push_back(fs::canonical(folder));
+    }
+    return kernel;
+}
+
+Compute read_compute(const Node& node, const std::optional<Vendor>& vendor, Job& job) {
+    Compute compute{read_source(
+        node, {"math_fidelity", "fp32_dest_acc_en", "dst_full_sync_en", "math_approx_mode", "bfp8_pack_precise"},
+        vendor, job)};
+    if (!vendor) {
+        node.refuse({"common_runtime_args", "math_approx_mode", "bfp8_pack_precise"}, kNeedsVendor);
     }
     if (const Node fidelity = node["math_fidelity"]) {
         const Names names{"LoFi", "HiFi2", "HiFi3", "HiFi4"};
@@ -112,43 +101,34 @@ Compute read_compute(const Node& node, Job& job) {
     }
     compute.fp32_dest_acc_en = node["fp32_dest_acc_en"].flag();
     compute.dst_full_sync_en = node["dst_full_sync_en"].flag();
+    compute.vendor = vendor;
+    compute.math_approx_mode = node["math_approx_mode"].flag();
+    compute.bfp8_pack_precise = node["bfp8_pack_precise"].flag();
     return compute;
 }
 
-ElfLaunch read_elf_launch(const Node& node, Job& job) {
-    Names cores;
-    for (unsigned core = 0; core < kCoreCount; ++core) {
-        cores.push_back(name_of(static_cast<Core>(core)));
+}  // namespace
+
+std::vector<uint32_t> read_words(const Node& node, size_t limit) {
+    std::vector<uint32_t> words;
+    for (const Node& item : limited_items(node, limit)) {
+        words.push_back(item.word());
     }
-    Names keys = cores;
-    keys.insert(keys.end(), {"release", "writes", "done"});
-    node.allow_keys(keys);
-    ElfLaunch launch;
-    for (size_t core = 0; core < cores.size(); ++core) {
-        if (const Node program = node[cores[core]]) {
-            launch.programs[core].emplace(read_program(program, job)).released = !node["release"];
+    return words;
+}
+
+void read_kernel(const Node& node, const std::optional<Vendor>& vendor, Job& job) {
+    if (!vendor) {
+        node.refuse({"reader", "writer"}, kNeedsVendor);
+    }
+    Compute& compute = job.kernels.emplace_back();
+    read_buffers(node["buffers"], job);  // first, since arguments may name them
+    compute = read_compute(node.required("compute"), vendor, job);
+    for (const auto& [key, mover] : {std::pair{"reader", &compute.reader}, {"writer", &compute.writer}}) {
+        if (node[key]) {
+            *mover = read_source(node[key], {}, vendor, job);
         }
     }
-    for (const Node& core : node["release"].items()) {
-        std::optional<ElfProgram>& program = launch.programs[core.choice("core", cores)];
-        if (!program) {
-            core.fail(core.text() + " has no program");
-        }
-        program->released = true;
-    }
-    if (std::ranges::none_of(launch.programs, [](const auto& program) { return program && program->released; })) {
-        node.fail(R"(no core would start; give one a program, as in "trisc0": "unpack.elf", and release it)");
-    }
-    for (const Node& write : node["writes"].items()) {
-        launch.writes.push_back(read_write(write, job));
-    }
-    for (const Node& word : node.required("done").items()) {
-        launch.done.push_back(read_done_word(word));
-    }
-    if (launch.done.empty()) {
-        node["done"].fail("name at least one word that signals completion");
-    }
-    return launch;
 }
 
 }  // namespace tilesim

@@ -69,6 +69,14 @@ Node Node::operator[](std::string_view key) const {
     return child(nullptr, std::string(key));
 }
 
+void Node::refuse(const Names& keys, std::string_view reason) const {
+    for (const std::string_view key : keys) {
+        if (const Node value = (*this)[key]) {
+            value.fail(std::string(reason));
+        }
+    }
+}
+
 Node Node::required(std::string_view key) const {
     Node found = (*this)[key];
     if (!found) {

@@ -24,6 +24,8 @@ public:
 
     void allow_keys(const Names& known) const;
     Node operator[](std::string_view key) const;  // in any letter case
+    Node absent(const std::string& key) const { return child(nullptr, key); }
+    void refuse(const Names& keys, std::string_view reason) const;  // fails at the first that is present
     Node required(std::string_view key) const;
     std::vector<Node> members() const;
     std::vector<Node> items() const;  // a value that is no list counts as a list of one

@@ -44,16 +44,6 @@ uint32_t resolve(const ElfAddress& address, const ElfFile& file) {
     return *found;
 }
 
-RawWrite jump_from_zero(uint32_t target, const std::string& origin) {
-    constexpr uint32_t kReach = 1 << 20;
-    constexpr uint32_t kJal = 0x6F;
-    if (target >= kReach) {
-        throw InputError(fmt::format("{}: BRISC starts at 0, and one jump cannot reach {:#x}", origin, target));
-    }
-    const uint32_t word = kJal | (target & 0xFF000) | (target & 0x800) << 9 | (target & 0x7FE) << 20;
-    return {0, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
-}
-
 void load_sections(const ElfProgram& program, const ElfFile& file, LaunchPlan& plan) {
     for (const ElfFile::Chunk& chunk : file.chunks()) {
         const auto moved = program.place.find(chunk.name);
@@ -104,6 +94,16 @@ void refuse_overlaps(const std::vector<RawWrite>& code, const std::vector<Extent
 }
 
 }  // namespace
+
+RawWrite jump_from_zero(uint32_t target, const std::string& origin) {
+    constexpr uint32_t kReach = 1 << 20;
+    constexpr uint32_t kJal = 0x6F;
+    if (target >= kReach) {
+        throw InputError(fmt::format("{}: BRISC starts at 0, and one jump cannot reach {:#x}", origin, target));
+    }
+    const uint32_t word = kJal | (target & 0xFF000) | (target & 0x800) << 9 | (target & 0x7FE) << 20;
+    return {0, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
+}
 
 LaunchPlan plan_elf_launch(const Job& job, const ElfLaunch& elf, const Programs& programs) {
     LaunchPlan plan{.worker = job.chip->worker, .done_origin = elf.done.front().origin};

@@ -1,5 +1,8 @@
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
+
+#include "firmware/console.h"
 #include "firmware/launch_message.h"
 #include "sim/job/input_error.h"
 #include "sim/run/launch_plan.h"
@@ -31,10 +34,12 @@ private:
 
 using firmware::LaunchMessage;
 
+static_assert(firmware::ring_address(kCoreCount) <= firmware::first_vendor_buffer_address);
+
 // Each kernel's circular buffers reuse the same L1. Returns the address past the largest set.
 uint32_t place_circular_buffers(const Job& job, std::vector<LaunchMessage>& messages) {
-    std::vector<Arena> arenas(job.kernels.size(), {"L1", firmware::first_buffer_address, firmware::l1_size});
-    uint32_t end = firmware::first_buffer_address;
+    uint32_t end = job.kernels.front().vendor ? firmware::first_vendor_buffer_address : firmware::first_buffer_address;
+    std::vector<Arena> arenas(job.kernels.size(), {"L1", end, firmware::l1_size});
     for (const Buffer& buffer : job.buffers) {
         const auto page_size = static_cast<uint32_t>(buffer.codec->tile_bytes);
         const uint32_t address = arenas[buffer.kernel].take(buffer, buffer.pages, "give it fewer \"pages\"");
@@ -44,11 +49,13 @@ uint32_t place_circular_buffers(const Job& job, std::vector<LaunchMessage>& mess
     return end;
 }
 
-// By buffer. Tensors keep their places for the whole job.
-std::vector<std::optional<Placement>> place_tensors(const Job& job, uint32_t free_l1) {
+using Placements = std::vector<std::optional<Placement>>;  // by buffer
+
+// Tensors keep their places for the whole job.
+Placements place_tensors(const Job& job, uint32_t free_l1) {
     Arena l1("L1", free_l1, firmware::l1_size);
     Arena dram("DRAM", 0, job.chip->dram_channel_bytes);
-    std::vector<std::optional<Placement>> placements;
+    Placements placements;
     for (const Buffer& buffer : job.buffers) {
         std::optional<Placement> placement = buffer.from ? placements[*buffer.from] : std::nullopt;
         if (placement) {
@@ -78,33 +85,69 @@ firmware::TensorStream stream_for(const Placement& placement) {
             static_cast<uint32_t>(buffer.tiles())};
 }
 
+firmware::KernelArguments arguments_of(const KernelSource& kernel, const Placements& placements) {
+    const auto value_of = [&](const RuntimeArgument& argument) {
+        return argument.buffer ? placements[*argument.buffer].value_or(Placement{}).address : argument.value;
+    };
+    firmware::KernelArguments arguments{};
+    std::ranges::transform(kernel.runtime_args, arguments.own, value_of);
+    std::ranges::transform(kernel.common_runtime_args, arguments.common, value_of);
+    return arguments;
+}
+
+std::vector<RawWrite> code_of(const Programs& programs) {
+    std::vector<RawWrite> code;
+    for (const auto& program : programs) {
+        for (const ElfFile::Chunk& chunk : program->chunks()) {
+            code.push_back({chunk.load_address, std::string(chunk.bytes)});
+        }
+    }
+    if (const uint32_t entry = programs[static_cast<size_t>(Core::Brisc)]->entry(); entry != 0) {
+        code.push_back(jump_from_zero(entry, "firmware"));
+    }
+    return code;
+}
+
+LaunchPlan plan_kernel(const Job& job, size_t kernel, const Programs& programs, const Placements& placements,
+                       LaunchMessage message) {
+    const Compute& compute = job.kernels[kernel];
+    const Coordinate dram = job.chip->dram_ports.front().front();
+    const ElfFile& unpack_program = *programs[static_cast<size_t>(Core::Trisc0)];
+    LaunchPlan plan{.worker = job.chip->worker,
+                    .code = code_of(programs),
+                    .registers = {{firmware::soft_reset_register, firmware::soft_reset_launch}},
+                    .done = {{firmware::done_address, firmware::done_value}},
+                    .buffer_stream = compute.vendor ? unpack_program.address_of("first_buffer_stream").value_or(0)
+                                                    : firmware::first_buffer_stream,
+                    .has_console = compute.vendor.has_value()};
+    message.worker = {plan.worker.x, plan.worker.y};
+    message.dram = {dram.x, dram.y};
+    message.ncrisc_entry = programs[static_cast<size_t>(Core::Ncrisc)]->entry();
+    message.buffer_stream = plan.buffer_stream;
+    message.has_reader = compute.reader ? 1 : 0;
+    message.earlier_kernels = kernel;
+    message.compute = arguments_of(compute, placements);
+    message.reader = arguments_of(compute.reader.value_or(KernelSource{}), placements);
+    message.writer = arguments_of(compute.writer.value_or(KernelSource{}), placements);
+    for (const std::optional<Placement>& placement : placements) {
+        if (placement && placement->buffer->kernel == kernel) {
+            plan.placements.push_back(*placement);
+            message.streams[message.stream_count++] = stream_for(*placement);
+        }
+    }
+    plan.arguments = {{firmware::launch_message_address, {reinterpret_cast<const char*>(&message), sizeof(message)}}};
+    return plan;
+}
+
 }  // namespace
 
 std::vector<LaunchPlan> plan_firmware_launches(const Job& job, const std::vector<Programs>& programs) {
     std::vector<LaunchMessage> messages(job.kernels.size());
-    const auto placements = place_tensors(job, place_circular_buffers(job, messages));
+    const Placements placements = place_tensors(job, place_circular_buffers(job, messages));
     std::vector<LaunchPlan> plans;
-    for (size_t kernel = 0; kernel < job.kernels.size(); ++kernel) {
-        LaunchPlan& plan = plans.emplace_back(LaunchPlan{.worker = job.chip->worker});
-        for (const auto& program : programs[kernel]) {
-            for (const ElfFile::Chunk& chunk : program->chunks()) {
-                plan.code.push_back({chunk.load_address, std::string(chunk.bytes)});
-            }
-        }
-        LaunchMessage& message = messages[kernel];
-        message.worker = {plan.worker.x, plan.worker.y};
-        message.earlier_kernels = kernel;
-        std::ranges::copy(job.kernels[kernel].runtime_args, message.runtime_args);
-        for (const std::optional<Placement>& placement : placements) {
-            if (placement && placement->buffer->kernel == kernel) {
-                plan.placements.push_back(*placement);
-                message.streams[message.stream_count++] = stream_for(*placement);
-            }
-        }
-        plan.arguments = {
-            {firmware::launch_message_address, {reinterpret_cast<const char*>(&message), sizeof(message)}}};
-        plan.registers = {{firmware::soft_reset_register, firmware::soft_reset_launch}};
-        plan.done = {{firmware::done_address, firmware::done_value}};
+    plans.reserve(messages.size());
+    for (size_t kernel = 0; kernel < messages.size(); ++kernel) {
+        plans.push_back(plan_kernel(job, kernel, programs[kernel], placements, messages[kernel]));
     }
     return plans;
 }

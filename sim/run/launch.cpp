@@ -69,7 +69,8 @@ void write_all(const std::vector<RawWrite>& writes, Coordinate tile, Device& dev
 
 }  // namespace
 
-Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress) {
+Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress,
+              const ServiceCallback& serve) {
     write_all(plan.code, plan.worker, device);
     for (const Placement& placement : plan.placements) {
         if (placement.buffer->is_loaded()) {
@@ -90,8 +91,12 @@ Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const Progr
     while (true) {
         ending.progress = device.advance(plan.worker, plan.done, limits.clocks);
         ending.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        if (ending.progress.state != Device::State::Running || ending.progress.clocks >= limits.clocks ||
-            ending.seconds >= limits.seconds) {
+        const Service service = serve();
+        if (service == Service::Unblocked && ending.progress.state == Device::State::Stuck) {
+            ending.progress.state = Device::State::Running;
+        }
+        if (service == Service::Stop || ending.progress.state != Device::State::Running ||
+            ending.progress.clocks >= limits.clocks || ending.seconds >= limits.seconds) {
             break;
         }
         if (on_progress) {

@@ -10,6 +10,10 @@ namespace tilesim {
 
 using ProgressCallback = std::function<void(uint64_t clocks, double seconds)>;
 
+// Called whenever the device pauses.
+enum class Service : uint8_t { Idle, Unblocked, Stop };
+using ServiceCallback = std::function<Service()>;
+
 struct Limits {
     uint64_t clocks;
     double seconds = std::numeric_limits<double>::infinity();
@@ -22,6 +26,7 @@ struct Ending {
 };
 
 // Loads the device, runs it to the end or to a limit, and reads the outputs as they then stand.
-Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress);
+Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress,
+              const ServiceCallback& serve);
 
 }  // namespace tilesim

@@ -25,7 +25,12 @@ struct LaunchPlan {
     std::vector<WordValue> registers;  // the last one releases the cores
     std::vector<WordValue> done;
     std::string done_origin;
+    uint32_t buffer_stream = 0;  // under firmware, the stream that counts the pages of circular buffer 0
+    bool has_console = false;
 };
+
+// BRISC always starts at 0.
+RawWrite jump_from_zero(uint32_t target, const std::string& origin);
 
 // Anything that does not fit in its memory is an InputError.
 std::vector<LaunchPlan> plan_firmware_launches(const Job& job, const std::vector<Programs>& programs);  // by kernel

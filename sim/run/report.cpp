@@ -55,6 +55,14 @@ Json describe(const ReportedWait& wait) {
             {"api_call", text_or_null(wait.source.api_call)}};
 }
 
+Json describe(const PrintedLine& line) {
+    return {{"text", line.text},
+            {"core", line.core},
+            {"kernel", text_or_null(line.kernel)},
+            {"clock", line.clock},
+            {"source", source_of(line.source)}};
+}
+
 Json describe(const WrongValue& value) {
     return {{"index", value.index}, {"actual", number(value.actual)}, {"expected", number(value.expected)}};
 }
@@ -102,6 +110,8 @@ std::string report_text(const RunResult& result, const std::filesystem::path& jo
                 {"findings", list_of(result.findings)},
                 {"missing_findings", result.missing_findings},
                 {"hang", nullptr},
+                {"assertion", result.assertion ? describe(*result.assertion) : Json()},
+                {"prints", list_of(result.prints)},
                 {"outputs", Json::object()},
                 {"kernels", list_of(result.kernels)},
                 {"programs", describe(result.kernels.back())["programs"]},

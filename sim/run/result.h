@@ -38,6 +38,16 @@ struct ReportedWait {
     SourceLocation source;
 };
 
+// A line of DPRINT output, or the message of a failed assertion.
+struct PrintedLine {
+    std::string core;
+    std::string kernel;
+    uint32_t clock = 0;  // the tile's wall clock
+    SourceLocation source;
+    std::string text;
+    bool is_assertion = false;
+};
+
 inline std::string output_file_name(const std::string& buffer, bool is_raw) {
     return buffer + (is_raw ? ".bin" : ".npy");
 }
@@ -67,6 +77,8 @@ struct RunResult {
     std::vector<ReportedFinding> findings;
     std::vector<std::string> missing_findings;  // declared, but not found
     std::vector<ReportedWait> waits;
+    std::vector<PrintedLine> prints;       // the first of them, if there are many
+    std::optional<PrintedLine> assertion;  // it ended the job
     std::vector<Output> outputs;
     std::optional<std::filesystem::path> peer;
     std::vector<KernelResult> kernels;  // those that were launched

@@ -10,6 +10,7 @@
 #include "models/isa/riscv.h"
 #include "sim/job/files.h"
 #include "sim/run/chip_device.h"
+#include "sim/run/console.h"
 #include "sim/run/finding_log.h"
 #include "sim/run/hang_report.h"
 #include "sim/run/peer_device.h"
@@ -23,6 +24,8 @@ constexpr uint64_t kBaseCycles = 100'000'000;
 constexpr uint64_t kCyclesPerTile = 100'000;
 constexpr double kBasePeerSeconds = 60;
 constexpr double kPeerSecondsPerTile = 0.05;
+
+constexpr size_t kPrintsKept = 10'000;
 
 uint64_t tiles_moved(const PreparedJob& prepared) {
     uint64_t tiles = 0;
@@ -48,10 +51,36 @@ KernelResult describe(const Stage& stage) {
     return kernel;
 }
 
-Ending launch_stage(const Stage& stage, Device& device, Limits limits, const ProgressCallback& on_progress) {
+void deliver(std::vector<PrintedLine> lines, const Stage& stage, const RunOptions& options, RunResult& result) {
+    for (PrintedLine& line : lines) {
+        line.kernel = stage.name;
+        if (line.is_assertion) {
+            result.assertion = result.assertion.value_or(line);
+            continue;
+        }
+        if (options.on_print) {
+            options.on_print(line);
+        }
+        if (result.prints.size() < kPrintsKept) {
+            result.prints.push_back(std::move(line));
+        }
+    }
+}
+
+Ending launch_stage(const Stage& stage, Device& device, Limits limits, const RunOptions& options, RunResult& result) {
+    Console console(device, stage.plan.worker, stage.sources);
+    const auto serve = [&] {
+        const bool has_printed = stage.plan.has_console && console.drain();
+        deliver(console.take_lines(false), stage, options, result);
+        return result.assertion ? Service::Stop : has_printed ? Service::Unblocked : Service::Idle;
+    };
     try {
-        return launch(stage.plan, device, limits, on_progress);
+        Ending ending = launch(stage.plan, device, limits, options.on_progress, serve);
+        deliver(console.take_lines(true), stage, options, result);
+        return ending;
     } catch (const Unmodelled& error) {
+        serve();
+        deliver(console.take_lines(true), stage, options, result);
         const SourceLocation& source = stage.sources.find(error.origin().core, error.origin().pc);
         const std::string place = source.file.empty()
                                       ? fmt::format("{} at {:#x}", name_of(error.origin().core), error.origin().pc)
@@ -73,16 +102,19 @@ RunResult run_stages(const PreparedJob& prepared, const RunOptions& options, Dev
             device.write(stage.plan.worker, firmware::soft_reset_register,
                          std::as_bytes(std::span(&firmware::soft_reset_hold, 1)));
         }
-        Ending ending = launch_stage(stage, device, limits, options.on_progress);
+        Ending ending = launch_stage(stage, device, limits, options, result);
         limits.seconds -= ending.seconds;
         result.simulation_seconds += ending.seconds;
         std::ranges::move(ending.outputs, std::back_inserter(result.outputs));
         result.kernels.push_back(describe(stage));
-        result.status =
-            ending.progress.state == Device::State::Done ? RunResult::Status::Pass : RunResult::Status::Hang;
+        result.status = result.assertion                               ? RunResult::Status::Fail
+                        : ending.progress.state == Device::State::Done ? RunResult::Status::Pass
+                                                                       : RunResult::Status::Hang;
         conclude(stage, ending.progress, result);
         if (result.status == RunResult::Status::Hang) {
             result.hang_message.insert(0, stage.name.empty() ? "" : "in " + stage.name + ", ");
+        }
+        if (result.status != RunResult::Status::Pass) {
             break;
         }
     }
@@ -133,7 +165,7 @@ RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
         if (result.status == RunResult::Status::Hang) {
             result.hang_message = hang_message(end);
             result.waits = describe_waits(job, result.kernels.size() - 1, stage, chip);
-        } else if (!job.elf) {
+        } else if (!job.elf && !result.assertion) {
             cycles =
                 kernel_cycles(read_value<firmware::LaunchStatus>(device, stage.plan.worker, firmware::status_address));
         }

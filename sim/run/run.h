@@ -39,6 +39,7 @@ struct RunOptions {
     std::optional<double> peer_seconds;         // the default grows with the job
     std::vector<Observer*> observers;
     ProgressCallback on_progress;
+    std::function<void(const PrintedLine&)> on_print;
     std::function<void(const Stage&)> on_stage;  // before each launch
 };
 

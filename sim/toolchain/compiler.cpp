@@ -6,10 +6,12 @@
 #include <algorithm>
 #include <future>
 
+#include "firmware/launch_message.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/toolchain/build_cache.h"
+#include "sim/toolchain/recipe.h"
 #include "sim/toolchain/subprocess.h"
 
 namespace tilesim {
@@ -18,61 +20,22 @@ namespace fs = std::filesystem;
 
 namespace {
 
-using Words = std::vector<std::string>;
-
-// Everything that decides one program's bytes, apart from the files that it includes.
-struct Recipe {
-    std::string name;
-    fs::path source;
-    Words arguments;
-    std::vector<fs::path> user_folders;
-    std::vector<fs::path> library_folders;
-    std::string job_header;
-};
-
 struct Product {
     std::shared_ptr<const ElfFile> program;  // null if the build failed
     std::string diagnostics;
 };
 
-std::string job_header(const Compute& compute, const std::vector<Buffer>& buffers) {
-    std::string rows;
-    for (const Buffer& buffer : buffers) {
-        rows += fmt::format(" BUFFER({}, {}, {})", buffer.cb, buffer.codec->name, buffer.unpack_to_dest);
+std::string cache_key(const Recipe& recipe) {
+    Words parts{std::string(name_of(recipe.core)),
+                recipe.compiler,
+                recipe.memory,
+                recipe.unit,
+                fingerprint(recipe.source),
+                fmt::format("{} {}", sizeof(firmware::LaunchMessage), firmware::launch_message_version)};
+    for (const auto& [name, text] : recipe.generated) {
+        parts.push_back(name + text);
     }
-    return fmt::format(
-        "#define TILESIM_MATH_FIDELITY {}\n"
-        "#define TILESIM_FP32_DEST_ACC_EN {}\n"
-        "#define TILESIM_DST_FULL_SYNC_EN {}\n"
-        "#define TILESIM_BUFFERS(BUFFER){}\n"
-        "#define KERNEL_COMPILE_TIME_ARGS {}\n",
-        compute.math_fidelity, compute.fp32_dest_acc_en, compute.dst_full_sync_en, rows,
-        fmt::join(compute.compile_args, ", "));
-}
-
-Recipe recipe_for(const std::string& core, const Compute& compute, const std::vector<Buffer>& buffers,
-                  const Toolchain& toolchain) {
-    const fs::path& root = toolchain.root;
-    if (!core.starts_with("trisc")) {
-        return {.name = core,
-                .source = root / "firmware" / (core + ".cpp"),
-                .library_folders = {root, toolchain.generated}};
-    }
-    constexpr std::array kRoles{"-DTRISC_UNPACK", "-DTRISC_MATH", "-DTRISC_PACK"};
-    Words arguments{kRoles.at(core.back() - '0'), "-include", root / "firmware/trisc.h"};
-    for (const auto& [name, value] : compute.defines) {
-        arguments.push_back(fmt::format("-D{}={}", name, value));
-    }
-    return {core,
-            compute.source,
-            arguments,
-            compute.include_dirs,
-            {root / "llk", root / "llk/std", root, toolchain.generated},
-            job_header(compute, buffers)};
-}
-
-std::string cache_key(const Recipe& recipe, const fs::path& compiler) {
-    Words parts{recipe.name, compiler, recipe.source, fingerprint(recipe.source), recipe.job_header};
+    parts.insert(parts.end(), recipe.target.begin(), recipe.target.end());
     parts.insert(parts.end(), recipe.arguments.begin(), recipe.arguments.end());
     parts.insert(parts.end(), recipe.user_folders.begin(), recipe.user_folders.end());
     parts.insert(parts.end(), recipe.library_folders.begin(), recipe.library_folders.end());
@@ -86,48 +49,72 @@ std::string cache_key(const Recipe& recipe, const fs::path& compiler) {
 PathSet tool_files(const fs::path& compiler) {
     PathSet files{compiler};
     for (const std::string tool : {"cc1plus", "as", "ld"}) {
-        files.insert(split(run_tool({compiler, "-print-prog-name=" + tool}).output, '\n').front());
+        const ToolResult answer = run_tool({compiler, "-print-prog-name=" + tool});
+        if (!answer.succeeded) {
+            throw InputError(
+                fmt::format("the compiler {} does not start. If it is from conda-forge's tt-metalium, "
+                            "scripts/install-vendor makes a mended copy.\n{}",
+                            compiler.string(), answer.output));
+        }
+        files.insert(split(answer.output, '\n').front());
     }
     return files;
 }
 
-Product build(const Recipe& recipe, const fs::path& compiler, const fs::path& firmware, PathSet dependencies,
-              const BuildCache& cache) {
+Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependencies, const BuildCache& cache) {
     const fs::file_time_type started = fs::file_time_type::clock::now();
-    const std::string key = cache_key(recipe, compiler);
+    const std::string key = cache_key(recipe);
     const TemporaryFolder scratch;
-    const std::string stem = scratch.path() / recipe.name;
-    write_atomically(scratch.path() / "tilesim_job.h", {recipe.job_header});
+    const std::string core(name_of(recipe.core));
+    const std::string stem = scratch.path() / core;
+    for (const auto& [name, text] : recipe.generated) {
+        write_atomically(scratch.path() / name, {text});
+    }
 
     std::vector<fs::path> search_path = recipe.user_folders;
     search_path.push_back(scratch.path());
     search_path.insert(search_path.end(), recipe.library_folders.begin(), recipe.library_folders.end());
-    Words command{compiler, "@" + (firmware / "compile.flags").string(), "-fmax-errors=5",
+    Words command{recipe.compiler,
+                  "@" + (recipe.flags / "compile.flags").string(),
+                  "-fmax-errors=5",
+                  fmt::format("-DTILESIM_HOST_MESSAGE_BYTES={}", sizeof(firmware::LaunchMessage)),
+                  fmt::format("-DTILESIM_HOST_MESSAGE_VERSION={}", firmware::launch_message_version),
                   fmt::format("-ffile-prefix-map={}={}", scratch.path().string(), (firmware / "job").string())};
     for (const fs::path& folder : search_path) {
         command.push_back("-I" + folder.string());
     }
+    command.insert(command.end(), recipe.target.begin(), recipe.target.end());
     command.insert(command.end(), recipe.arguments.begin(), recipe.arguments.end());
-    command.insert(command.end(), {"-MD", "-MF", stem + ".d", "-MT", "program", recipe.source, "-o", stem + ".o"});
+    command.insert(command.end(), {"-MD", "-MF", stem + ".d", "-MT", "program", recipe.unit, "-o", stem + ".o"});
     spdlog::debug("{}", fmt::join(command, " "));
     const ToolResult compiled = run_tool(command);
     if (!compiled.succeeded) {
         return {nullptr, compiled.output};
     }
-    const ToolResult linked = run_tool({compiler, "@" + (firmware / "link.flags").string(), "-L", firmware, "-T",
-                                        recipe.name + ".ld", firmware / "start.S", stem + ".o", "-o", stem + ".elf",
-                                        "-Xlinker", "--dependency-file=" + stem + ".ld.d"});
+    command = {recipe.compiler,
+               "@" + (recipe.flags / "link.flags").string(),
+               "-L",
+               recipe.memory,
+               "-L",
+               firmware,
+               "-T",
+               core + ".ld",
+               firmware / "start.S",
+               stem + ".o",
+               "-o",
+               stem + ".elf",
+               "-Xlinker",
+               "--dependency-file=" + stem + ".ld.d"};
+    command.insert(command.end(), recipe.target.begin(), recipe.target.end());
+    const ToolResult linked = run_tool(command);
     if (!linked.succeeded) {
         return {nullptr, linked.output};
     }
 
     dependencies.merge(include_candidates(parse_make_rule(read_file(stem + ".d")), search_path));
     dependencies.merge(parse_make_rule(read_file(stem + ".ld.d")));
-    for (const fs::directory_entry& file : fs::directory_iterator(firmware)) {
-        if (const fs::path kind = file.path().extension(); kind == ".ld" || kind == ".flags" || kind == ".S") {
-            dependencies.insert(file.path());
-        }
-    }
+    dependencies.insert({recipe.flags / "compile.flags", recipe.flags / "link.flags", recipe.memory / "memory.ld",
+                         firmware / (core + ".ld"), firmware / "sections.ld", firmware / "start.S"});
     std::erase_if(dependencies, [&](const std::string& path) { return path.starts_with(scratch.path().string()); });
     return {cache.store(key, read_file(stem + ".elf"), dependencies, started), compiled.output + linked.output};
 }
@@ -146,29 +133,27 @@ Toolchain Toolchain::from_environment() {
 }
 
 Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, const Toolchain& toolchain) {
-    const fs::path compiler = find_program(toolchain.compiler);
-    if (compiler.empty()) {
-        throw InputError(
-            fmt::format("cannot find the compiler {}; install gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf",
-                        toolchain.compiler));
-    }
     BuildCache cache(toolchain.cache);
     Programs programs;
-    PathSet tools;
+    std::map<fs::path, PathSet> tools;  // by compiler
+    std::vector<Recipe> recipes;
     std::array<std::future<Product>, kCoreCount> builds;
     for (size_t core = 0; core < programs.size(); ++core) {
-        Recipe recipe = recipe_for(std::string(name_of(static_cast<Core>(core))), compute, buffers, toolchain);
-        programs[core] = cache.find(cache_key(recipe, compiler));
+        const auto make_recipe = compute.vendor ? vendor_recipe : own_recipe;
+        const Recipe& recipe = recipes.emplace_back(make_recipe(static_cast<Core>(core), compute, buffers, toolchain));
+        programs[core] = cache.find(cache_key(recipe));
         if (programs[core]) {
             continue;
         }
         if (tools.empty()) {
             spdlog::info("compiling {}", display_path(compute.source));
             cache.remove_old_entries();
-            tools = tool_files(compiler);
         }
-        builds[core] = std::async(std::launch::async, build, std::move(recipe), compiler, toolchain.root / "firmware",
-                                  tools, std::cref(cache));
+        if (!tools.contains(recipe.compiler)) {
+            tools[recipe.compiler] = tool_files(recipe.compiler);
+        }
+        builds[core] = std::async(std::launch::async, build, recipe, toolchain.root / "firmware",
+                                  tools[recipe.compiler], std::cref(cache));
     }
     PathSet warnings;  // the three TRISCs mostly say the same
     for (size_t core = 0; core < programs.size(); ++core) {
@@ -178,7 +163,7 @@ Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, con
         const Product product = builds[core].get();
         const std::string said = product.diagnostics.substr(0, product.diagnostics.find_last_not_of('\n') + 1);
         if (!product.program) {
-            throw InputError(fmt::format("{} does not build for {}:\n{}", display_path(compute.source),
+            throw InputError(fmt::format("{} does not build for {}:\n{}", display_path(recipes[core].source),
                                          name_of(static_cast<Core>(core)), said));
         }
         if (!said.empty() && warnings.insert(said).second) {
@@ -190,8 +175,13 @@ Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, con
 }
 
 bool is_kernel_file(const fs::path& file, const Compute& compute, const Toolchain& toolchain) {
-    if (file == compute.source) {
+    if (file == compute.source || (compute.reader && file == compute.reader->source) ||
+        (compute.writer && file == compute.writer->source)) {
         return true;
+    }
+    if (compute.vendor &&
+        (path_inside(file, compute.vendor->tree / "tt_metal") || path_inside(file, compute.vendor->sfpi))) {
+        return false;
     }
     for (const fs::path& folder : compute.include_dirs) {
         if (const auto header = path_inside(file, folder); header && fs::exists(toolchain.root / "llk" / *header)) {

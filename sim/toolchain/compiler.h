@@ -25,7 +25,7 @@ struct Toolchain {
 // process started. A kernel that does not compile is an InputError with the compiler's message.
 Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, const Toolchain& toolchain);
 
-// False for firmware, llk/ (or a user's changed copy of one of its headers), generated and system headers.
+// False for firmware, llk/ (or a user's changed copy of one of its headers), generated, system and vendor headers.
 bool is_kernel_file(const std::filesystem::path& file, const Compute& compute, const Toolchain& toolchain);
 
 }  // namespace tilesim

@@ -39,7 +39,7 @@ constexpr uint32_t compile_time_arg() {
 template <typename Value>
 ALWI Value get_arg_val(int index) {
     static_assert(sizeof(Value) == sizeof(uint32_t), "a runtime argument has four bytes");
-    return __builtin_bit_cast(Value, tilesim::firmware::launch_message().runtime_args[index]);
+    return __builtin_bit_cast(Value, tilesim::firmware::launch_message().compute.own[index]);
 }
 
 using uint = unsigned int;  // the vendor's C library declares it, and kernels use it

@@ -83,7 +83,8 @@ TEST_F(JobFile, OverridesReplaceAddAndRemove) {
                           "buffers.*.Format=Tf32", "buffers.out=null", R"(buffers.new={"cb":5,"format":"Float32"})"});
     const Compute compute = job.kernels.at(0);
     EXPECT_THAT(compute.defines, ElementsAre(Pair("ON", "true"), Pair("POOL", "SUM"), Pair("on", "1.50")));
-    EXPECT_THAT(compute.runtime_args, ElementsAre(1, 0xFFFFFFFE, 16));
+    const auto is = [](uint32_t value) { return testing::Field(&RuntimeArgument::value, value); };
+    EXPECT_THAT(compute.runtime_args, ElementsAre(is(1), is(0xFFFFFFFE), is(16)));
     ASSERT_EQ(job.buffers.size(), 3);
     EXPECT_EQ(job.buffers[0].codec->format, DataFormat::Tf32);
     EXPECT_EQ(job.buffers[1].codec->format, DataFormat::Tf32);

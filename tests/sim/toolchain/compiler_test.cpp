@@ -25,7 +25,7 @@ protected:
         write("my $kernel #1/kernel.cpp", "#include \"api.h\"\nvoid kernel_main() {\n    mark<0>();\n}\n");
         write("cxx", "#!/bin/sh\necho >> \"$0.calls\"\nexec riscv64-unknown-elf-g++ \"$@\"\n");
         ASSERT_EQ(shell("chmod +x cxx; mkdir mine"), 0);
-        compute_ = {.source = path("my $kernel #1/kernel.cpp"), .include_dirs = {path("mine")}};
+        compute_ = {{.source = path("my $kernel #1/kernel.cpp"), .include_dirs = {path("mine")}}};
         toolchain_ = {path("cxx"), path("root"), path("generated"), path("cache")};
     }
 
@@ -66,7 +66,7 @@ TEST_F(Compiler, AWarmCacheStartsNoProcess) {
     EXPECT_TRUE(runs_the_compiler());
     EXPECT_FALSE(runs_the_compiler());
     write("root/llk/api.h", read("root/llk/api.h"));
-    compute_.runtime_args = {7};
+    compute_.runtime_args = {{7}};
     EXPECT_FALSE(runs_the_compiler());
     write("cxx", read("cxx") + "# another release\n");
     EXPECT_TRUE(runs_the_compiler());
