@@ -21,11 +21,11 @@ HWY_INLINE Datums widen_exponent(Datums datums) {
             hn::ShiftLeft<13>(magnitude)};
 }
 
-// From Float16. What is too small for a normal number becomes zero, as on ttsim.
+// From Float16, in the way of narrow_exponent.
 HWY_INLINE Cells to_e4m3(Cells fp16) {
     const Cells magnitude = only(fp16, kMagnitude);
     const Cells number = hn::Min(hn::ShiftRight<7>(hn::SaturatedSub(magnitude, all(8 << 10))), all(0x7f));
-    return hn::Or(hn::ShiftRight<8>(only(fp16, kSign)), hn::IfThenZeroElse(below(number, 8), number));
+    return hn::Or(hn::ShiftRight<8>(only(fp16, kSign)), number);
 }
 
 HWY_INLINE void store_bytes(Cells bytes, size_t index, PackedRows& to) {
