@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "models/isa/tensix.h"
 #include "models/sfpu/vector_context.h"
 
 // How loads and stores find their rows of Dst, and keep its flags.
@@ -17,14 +18,14 @@ constexpr bool stores_wide(DstFormat format) {
 }
 
 // Works out the address of a load or store, and steps its thread's counters.
-[[gnu::noinline]] inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const DstSettings& settings) {
+inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const DstSettings& settings) {
     const auto fields = op::Sfpload::decode(issue.word);
     RowCounters& counters = tile.rwc[issue.thread];
     unsigned rows = counters.dst.value + settings.dst_base;
     unsigned other = counters.stack.value + settings.stack_base;
     if (static_cast<DstFormat>(fields.mode) == DstFormat::Stack) [[unlikely]] {
         std::swap(rows, other);
-        if (issue.word >> 24 == static_cast<uint32_t>(Opcode::Sfpstore)) {
+        if (opcode_of(issue.word) == Opcode::Sfpstore) {
             counters.stack.add(settings.stack_step);
         } else if (counters.stack.value != 0) {
             counters.stack.add(-settings.stack_step);

@@ -62,14 +62,7 @@ Operation operands_of(uint32_t word) {
         case Sfpaddi:
         case Sfpmuli:
         case Sfpconfig: return make(unary, op::Sfpaddi::decode(word).immediate, unary.vd, unary.vd);
-        case SfpStochRnd: {
-            auto fields = op::SfpStochRnd::decode(word);
-            // The documentation leaves this mode undefined, but the vendor's fast exp ships with it.
-            if (fields.mode == (rounding::kImmediateShift | rounding::kToUInt16)) {
-                fields.mode = rounding::kToUInt16;
-            }
-            return make(fields, fields.immediate, vb, unary.vc);
-        }
+        case SfpStochRnd: return make(unary, op::SfpStochRnd::decode(word).immediate, vb, unary.vc);
         case Sfplutfp32: return make(unary, load.mode, unary.vd, unary.vd);  // a copy of the mode, for the stall alone
         case Sfpand:
         case Sfpor: return make(unary, 0, (unary.mode & logic::kUseVb) != 0 ? vb : unary.vd, unary.vc);
@@ -227,8 +220,9 @@ bool is_undefined(const Operation& op) {
 
 }  // namespace
 
-Operation OperationCache::decode(uint64_t key) {
-    Operation op = operands_of(static_cast<uint32_t>(key));
+void OperationCache::decode(uint64_t key, Entry& entry) {
+    entry = {key, operands_of(static_cast<uint32_t>(key))};
+    Operation& op = entry.operation;
     const auto tag = static_cast<uint32_t>(key >> 32);
     const Substitution how{static_cast<uint8_t>(tag % kGeneralRegisters), (tag & kToMacroRegister) != 0,
                            (tag & kKeepVc) != 0};
@@ -250,7 +244,6 @@ Operation OperationCache::decode(uint64_t key) {
     op.writes = writes_of(op);
     op.presumed_reads = presumed_reads_of(op);
     op.presumed_writes = presumed_writes_of(op);
-    return op;
 }
 
 }  // namespace tilesim::sfpu

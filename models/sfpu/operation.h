@@ -84,11 +84,11 @@ private:
     const Operation& find(uint64_t key) {
         Entry& entry = entries_[key * 0x9e3779b97f4a7c15 >> (64 - kIndexBits)];
         if (entry.key != key) [[unlikely]] {
-            entry = {key, decode(key)};
+            decode(key, entry);
         }
         return entry.operation;
     }
-    static Operation decode(uint64_t key);
+    static void decode(uint64_t key, Entry& entry);
 
     std::array<Entry, 1U << kIndexBits> entries_{};
 };

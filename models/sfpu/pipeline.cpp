@@ -13,7 +13,12 @@ bool is_active(const Task* task) { return task != nullptr && task->op.opcode != 
 }  // namespace
 
 VectorContext Pipeline::context_of(const Task& task, Cycle now, LaneMask enabled) {
-    return {tile_, state, task.issue, now, enabled, &settings_.of(task.issue.thread), task.address};
+    return {tile_, state, task.issue, now, enabled, task.address, &settings_.of(task.issue.thread)};
+}
+
+void Pipeline::locate(VectorContext& vector) {
+    vector.settings = &settings_.of(vector.issue.thread);
+    vector.address = take_dst_address(tile_, vector.issue, *vector.settings);
 }
 
 void Pipeline::run_cycle(Cycle now, const Issue* issue) {

@@ -33,8 +33,7 @@ public:
     [[gnu::always_inline]] void run_alone(const Operation& op, const Issue& issue) {
         VectorContext vector{tile_, state, issue, issue.cycle, state.enabled()};
         if (op.moves_dst) {
-            vector.settings = &settings_.of(issue.thread);
-            vector.address = take_dst_address(tile_, issue, *vector.settings);
+            locate(vector);
         }
         execute(op, vector);
     }
@@ -74,6 +73,7 @@ private:
         late_.presumed |= op.presumed_writes;
         late_.scheduled |= op.scheduled;
     }
+    void locate(VectorContext& vector);
     void configure(const Operation& op, const VectorContext& vector);
     void execute_traced(const Operation& op, const VectorContext& vector);
 

@@ -43,7 +43,7 @@ inline void sfp_stoch_rnd(const Operation& op, const VectorContext& vector) {
     } else {
         thresholds = computed([](Words bits) { return bits & all(kMantissa); }, vector.draw_random_bits());
     }
-    const unsigned kind = op.mode % kImmediateShift;  // conversions from floats ignore that bit
+    const unsigned kind = op.mode % kImmediateShift;  // the vendor's fast exp relies on floats ignoring that bit
     if (kind <= kTo7Bits) {
         const auto round = [dropped = kind == kTo7Bits ? 16 : 13](Words c, Words threshold) {
             return round_mantissa(c, threshold, dropped);

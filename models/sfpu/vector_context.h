@@ -35,8 +35,8 @@ struct VectorContext {
     LaneMask enabled;  // as the cycle began
 
     // For loads and stores alone. Bit 1 of the address selects the odd columns, and the bits above it the rows.
-    const DstSettings* settings = nullptr;
     unsigned address = 0;
+    const DstSettings* settings = nullptr;
 
     const Lanes& operator[](unsigned lreg) const { return *state.visible[lreg]; }
     void report(Rule rule) const { tile.events.report(cycle, issue, rule); }

@@ -14,26 +14,28 @@ VectorUnit::~VectorUnit() = default;
 
 sfpu::VectorState& VectorUnit::registers() { return pipeline_->state; }
 
+inline void VectorUnit::accept(const Issue& issue, bool two_cycles, bool exclusive) {
+    nop_from_ = issue.cycle + 1;
+    others_from_ = nop_from_ + static_cast<Cycle>(exclusive);
+    state_.busy.vector.busy_until(issue.thread, nop_from_ + static_cast<Cycle>(two_cycles));
+    state_.events.emit(InstructionIssued{issue});
+}
+
 Dispatch VectorUnit::present(const Issue& issue) {
     sfpu::Pipeline& pipeline = *pipeline_;
     const Cycle now = issue.cycle;
     const sfpu::Operation& op = pipeline.operations.issued(issue.word);
-    if (now < nop_from_ || (now < others_from_ && op.opcode != Opcode::Sfpnop)) {
+    if (now < nop_from_ || (now < others_from_ && op.opcode != Opcode::Sfpnop) ||
+        (pipeline.seems_to_need_late_result(op, now) &&
+         state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0)) {
         return Dispatch::retry_at(now + 1, Stall::VectorBusy);
     }
-    if (pipeline.seems_to_need_late_result(op, now) &&
-        state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0) {
-        return Dispatch::retry_at(now + 1, Stall::VectorBusy);
-    }
-
-    const bool executes = !pipeline.takes_as_template(op);
-    nop_from_ = now + 1;
-    others_from_ = now + (op.exclusive && executes ? 2 : 1);
-    state_.busy.vector.busy_until(issue.thread, now + (op.two_cycles && executes ? 2 : 1));
-    state_.events.emit(InstructionIssued{issue});
     if (pipeline.runs_alone(op, now)) [[likely]] {
+        accept(issue, op.two_cycles, op.exclusive);
         pipeline.run_alone(op, issue);
     } else {
+        const bool executes = !pipeline.takes_as_template(op);
+        accept(issue, op.two_cycles && executes, op.exclusive && executes);
         pipeline.run_cycle(now, &issue);
         wake(pipeline.has_work_without_issue() ? now + 1 : kNever);
     }

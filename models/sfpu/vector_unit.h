@@ -13,7 +13,7 @@ struct VectorState;
 }  // namespace sfpu
 
 // The SFPU. It takes one instruction a cycle from any thread, and acts by itself while macros are under way.
-class VectorUnit : public sc_core::sc_module, public BackendUnit, private Actor {
+class VectorUnit : public BackendUnit, public sc_core::sc_module, private Actor {
 public:
     VectorUnit(const sc_core::sc_module_name& name, TensixState& state);
     ~VectorUnit() override;
@@ -23,6 +23,7 @@ public:
     sfpu::VectorState& registers();
 
 private:
+    void accept(const Issue& issue, bool two_cycles, bool exclusive);
     Cycle act(Cycle now) override;
 
     TensixState& state_;

@@ -209,7 +209,7 @@ TEST_P(VectorState, StochasticRoundingWeighsTheFractionAgainstTheDraw) {
             ASSERT_EQ(lregs[1][lane], (x / 0x10000 + (x % 0x10000 >= draw(0) / 128 ? 1 : 0)) * 0x10000);
             ASSERT_EQ(lregs[2][lane], x % (1 << 23) >= draw(1) ? 2 : 1);
             // As an integer it has 30 bits, of which six do not fit.
-            ASSERT_EQ(lregs[3][lane], bits_of(x / 64 * 64) + (x % 64 * 2 > draw(2) / 1024 % 128 ? 1 : 0));
+            ASSERT_EQ(lregs[3][lane], bits_of(x - x % 64) + (x % 64 * 2 > draw(2) / 1024 % 128 ? 1 : 0));
         }
     }
 }
