@@ -20,6 +20,9 @@ ALWI void set_row_distance(uint32_t bytes) {
 ALWI constexpr uint32_t tile_row_bytes(uint32_t cb) { return tile_side * datum_bytes(buffer_format(cb)); }
 
 ALWI void program_tilize(uint32_t cb, uint32_t tiles_across) {
+    if (datum_bytes(buffer_format(cb)) == 1 || unpacks_to_dst(cb)) {  // these need sequences of their own
+        asm volatile("ebreak");
+    }
     set_row_distance(tiles_across * tile_row_bytes(cb));
     program_loops({.before = fill(SrcA, 0), .body = fill_with_zeros(SrcB)});
 }

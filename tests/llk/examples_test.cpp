@@ -48,5 +48,26 @@ TEST(Examples, TilizeAndUntilizeWorkInEveryDstMode) {
     }
 }
 
+TEST(Examples, TilizeHaltsOnBytes) {
+    RunOptions options;
+    options.overrides = {"buffers.*.format=Lf8"};
+    const Outcome outcome = run_job_file(source_path("examples/tilize/job.json"), options);
+    EXPECT_NE(outcome.text.find("core-halted"), std::string::npos) << outcome.text;
+}
+
+TEST(OlderNames, CopyFromTwoFormats) {
+    TestJob job;
+    job.kernel = "tests/llk/kernels/older_names.cpp";
+    Tiles both = random_integers(1, 100, 1);
+    const Tiles second = random_integers(1, 100, 2);
+    job.buffers["first"].input = both;
+    job.buffers["second"] = {.cb = 1, .format = "Float32", .input = second};
+    job.buffers["out"] = {.cb = 16, .input = {}, .output_tiles = 2};
+    const Outcome outcome = run(job);
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.text;
+    both.insert(both.end(), second.begin(), second.end());
+    EXPECT_EQ(differences(outcome.outputs.at("out"), both), "");
+}
+
 }  // namespace
 }  // namespace tilesim::testing

@@ -20,4 +20,15 @@ ALWI void tile_regs_wait() { PACK(llk::pack::wait_for_dst()); }
 
 ALWI void tile_regs_release() { PACK(llk::pack::release_dst()); }
 
+// The older pair, which encloses both the math and the packing.
+ALWI void acquire_dst() {
+    tile_regs_acquire();
+    tile_regs_wait();
+}
+
+ALWI void release_dst() {
+    tile_regs_commit();
+    tile_regs_release();
+}
+
 }  // namespace ckernel

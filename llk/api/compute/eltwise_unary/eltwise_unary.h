@@ -12,4 +12,6 @@ ALWI void init_sfpu(uint32_t icb, uint32_t ocb) {
     MATH(llk::sfpu::restore_minus_one());
 }
 
+ALWI void unary_op_init_common(uint32_t icb, uint32_t ocb) { init_sfpu(icb, ocb); }
+
 }  // namespace ckernel
