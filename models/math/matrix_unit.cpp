@@ -5,6 +5,25 @@
 #include "models/math/instructions.h"
 
 namespace tilesim {
+namespace {
+
+// Gives the cycle from which the row's half of Dst is free. If it is, reports a store that the access may overtake.
+[[gnu::noinline]] Cycle meet_vector_unit(const MathContext& math, unsigned row) {
+    const VectorDstUse& use = math.state.vector_dst_use;
+    const Issue& issue = math.issue;
+    const unsigned half = VectorDstUse::half_of(math.dst_span(row, 1, math.settings.wide_dst).physical_row(0));
+    const auto& store = use.stalled_store;
+    const bool follows_stalled_store = store.cycle + 1 == issue.cycle && store.thread == issue.thread &&
+                                       store.row / DstSpan::kMaxRows == row / DstSpan::kMaxRows;
+    // The stalled store has not claimed its half yet.
+    const Cycle free_from = follows_stalled_store ? 0 : use.half_free_from[half];
+    if (free_from <= issue.cycle && (follows_stalled_store || use.scheduled_stores[half] != 0)) {
+        math.report(Rule::MatrixOvertakesVectorStore);
+    }
+    return free_from;
+}
+
+}  // namespace
 
 MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, TensixState& state)
     : sc_module(name), state_(state), settings_(state.config), modifiers_(state.config) {}
@@ -74,6 +93,11 @@ template <typename Op, MatrixUnit::Class Kind>
         }
         if (readable > now) {
             return Dispatch::retry_at(readable, Stall::DstHazard);
+        }
+        if (state_.vector_dst_use.matters_at(now)) [[unlikely]] {
+            if (const Cycle free_from = meet_vector_unit(math, math.dst_row(op.dst_row)); free_from > now) {
+                return Dispatch::retry_at(free_from, Stall::VectorBusy);
+            }
         }
         if (kWritesDst) {
             block = now + 1 + state_.timing.dst_block_shadow;

@@ -38,6 +38,13 @@ inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const Ds
     return (fields.dst_row + tile_offset + rows + other % 4) % Dst::kRows;
 }
 
+// Keeps the matrix unit out of the rows' half of Dst for a while.
+[[gnu::always_inline]] inline void hold_half(DstGroup group, const VectorContext& vector) {
+    VectorDstUse& use = vector.tile.vector_dst_use;
+    use.free_from = vector.cycle + vector.tile.timing.vector_dst_hold;
+    use.half_free_from[VectorDstUse::half_of(group.first_row)] = use.free_from;
+}
+
 LaneMask check_unusual_load(DstGroup group, LaneMask lanes, const VectorContext& vector);
 
 // Reports what is wrong with a load of `lanes`, and gives the lanes whose rows are defined.

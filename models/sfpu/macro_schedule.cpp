@@ -63,7 +63,11 @@ void MacroSchedule::remove(unsigned delay, unsigned unit, Cycle end) {
     const uint32_t bit = 1U << (delay * kScheduledUnits + unit);
     if ((occupied_ & bit) != 0) {
         occupied_ &= ~bit;
-        busy_.finish(task(delay, unit).issue.thread, end);
+        const Task& removed = task(delay, unit);
+        tile_.busy.vector.finish(removed.issue.thread, end);
+        if (removed.op.unit == SubUnit::Store) {
+            --tile_.vector_dst_use.scheduled_stores[removed.dst_half];
+        }
     }
 }
 
@@ -106,10 +110,13 @@ void MacroSchedule::add(const Task& macro, const VectorContext& vector) {
         Task& added = task(step.delay, unit);
         added = {fits ? *op : operations_.scheduled(op::Sfpnop{}.encode(), how), macro.issue, macro.address};
         occupied_ |= 1U << (step.delay * kScheduledUnits + unit);
-        busy_.begin(macro.issue.thread);
+        tile_.busy.vector.begin(macro.issue.thread);
         if (stores) {
             added.op.mode = (options.stores_like_load >> index & 1) != 0 ? macro.op.mode : options.store_format;
-            define_rows(vector.dst_group(stores_wide(vector.format_of(added.op))), vector);
+            const DstGroup group = vector.dst_group(stores_wide(vector.format_of(added.op)));
+            define_rows(group, vector);
+            added.dst_half = VectorDstUse::half_of(group.first_row);
+            ++tile_.vector_dst_use.scheduled_stores[added.dst_half];
         }
     }
 }

@@ -9,12 +9,13 @@ struct Task {
     Operation op;
     Issue issue;
     unsigned address = 0;
+    unsigned dst_half = 0;  // of a scheduled store
 };
 
 // The instructions that SFPLOADMACRO has scheduled: at most one for each sub-unit and delay.
 class MacroSchedule {
 public:
-    MacroSchedule(Occupancy& busy, OperationCache& operations) : busy_(busy), operations_(operations) {}
+    MacroSchedule(TensixState& tile, OperationCache& operations) : tile_(tile), operations_(operations) {}
 
     bool empty() const { return occupied_ == 0; }
 
@@ -39,7 +40,7 @@ private:
     bool waits_for_instructions(const VectorState& state) const;
     void remove(unsigned delay, unsigned unit, Cycle end);
 
-    Occupancy& busy_;
+    TensixState& tile_;
     OperationCache& operations_;
     uint32_t occupied_ = 0;  // a bit for each sub-unit, for each delay in turn
     unsigned head_ = 0;

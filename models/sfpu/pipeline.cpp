@@ -19,6 +19,9 @@ VectorContext Pipeline::context_of(const Task& task, Cycle now, LaneMask enabled
 void Pipeline::locate(VectorContext& vector) {
     vector.settings = &settings_.of(vector.issue.thread);
     vector.address = take_dst_address(tile_, vector.issue, *vector.settings);
+    if (vector.cycle == stall_ends_ && opcode_of(vector.issue.word) == Opcode::Sfpstore) {
+        tile_.vector_dst_use.stalled_store = {vector.cycle, vector.issue.thread, vector.address};
+    }
 }
 
 void Pipeline::run_cycle(Cycle now, const Issue* issue) {

@@ -12,12 +12,13 @@ namespace tilesim::sfpu {
 // see one gets a copy of the old value.
 class Pipeline {
 public:
-    explicit Pipeline(TensixState& tile) : tile_(tile), settings_(tile.config), macros_(tile.busy.vector, operations) {}
+    explicit Pipeline(TensixState& tile) : tile_(tile), settings_(tile.config), macros_(tile, operations) {}
 
     // The test that the automatic stall makes.
     bool seems_to_need_late_result(const Operation& op, Cycle now) const {
         return now == late_.cycle && (op.presumed_reads & late_.presumed) != 0 && !takes_as_template(op);
     }
+    void note_stall(Cycle now) { stall_ends_ = now + 1; }
     bool takes_as_template(const Operation& op) const {
         return op.backdoor && state.lanes_with(LaneOption::NoBackdoor) == 0;
     }
@@ -96,6 +97,7 @@ private:
     Registers before_late_{};
     Registers before_cycle_{};
 
+    Cycle stall_ends_ = kNever;
     Cycle swap_ends_ = kNever;  // the second cycle of a scheduled swap or lane shuffle
     // A configuration register that SFPCONFIG changed, and the cycle in which that may not show yet.
     struct {

@@ -25,9 +25,12 @@ Dispatch VectorUnit::present(const Issue& issue) {
     sfpu::Pipeline& pipeline = *pipeline_;
     const Cycle now = issue.cycle;
     const sfpu::Operation& op = pipeline.operations.issued(issue.word);
-    if (now < nop_from_ || (now < others_from_ && op.opcode != Opcode::Sfpnop) ||
-        (pipeline.seems_to_need_late_result(op, now) &&
-         state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0)) {
+    if (now < nop_from_ || (now < others_from_ && op.opcode != Opcode::Sfpnop)) {
+        return Dispatch::retry_at(now + 1, Stall::VectorBusy);
+    }
+    if (pipeline.seems_to_need_late_result(op, now) &&
+        state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0) {
+        pipeline.note_stall(now);
         return Dispatch::retry_at(now + 1, Stall::VectorBusy);
     }
     if (pipeline.runs_alone(op, now)) [[likely]] {

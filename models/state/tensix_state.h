@@ -12,6 +12,7 @@
 #include "models/state/dst.h"
 #include "models/state/exponent_statistics.h"
 #include "models/state/src.h"
+#include "models/state/vector_dst_use.h"
 #include "models/state/zeroed_memory.h"
 
 namespace tilesim {
@@ -43,6 +44,7 @@ struct TensixState {
     uint16_t blocked_move_columns = 0;
     // When the matrix unit's last write to each block of eight rows, as instructions number them, can be read back.
     std::array<Cycle, Dst::kRows / 8> dst_block_readable_from{};
+    VectorDstUse vector_dst_use;
     ExponentStatistics packed_exponents;
 
     // Each unit keeps its entry up to date.

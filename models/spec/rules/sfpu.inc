@@ -37,3 +37,7 @@ RULE(SeedStillOnItsWay, "seed-still-on-its-way", Warning, Documented, "VectorUni
      "The vector unit draws random bits before a new seed has reached every lane. The other lanes draw from their old "
      "state.",
      "Wait 800 cycles after writing PRNG_SEED.")
+RULE(MatrixOvertakesVectorStore, "matrix-overtakes-vector-store", Warning, Documented, "Dst.md",
+     "A matrix instruction can reach Dst before an earlier SFPSTORE: one that a macro has yet to make, or one just "
+     "before it that waited for a multiply-add. On a card it may read old rows, or its write may be lost.",
+     "Let macros drain first, and put an instruction after the store. Or use a STALLWAIT for the vector unit.")

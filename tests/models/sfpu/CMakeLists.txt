@@ -1,1 +1,1 @@
-tilesim_test(sfpu tilesim_sfpu)
+tilesim_test(sfpu tilesim_sfpu tilesim_math)

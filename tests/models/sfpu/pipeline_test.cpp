@@ -1,4 +1,5 @@
 // Timing, the hazards that nothing interlocks, and macros.
+#include "models/math/matrix_unit.h"
 #include "tests/models/sfpu/vector_bench.h"
 
 namespace tilesim::test {
@@ -32,6 +33,17 @@ protected:
     }
     float in_dst(unsigned row) const { return value_of(float_bits(state.dst.rows[row][0], 0)); }
     Cycle idle_at() { return state.busy.vector.idle_at(0, ActorId::Thread0); }
+
+    // Has the matrix unit write a row of Dst, and gives the cycles until it has issued.
+    Cycle write_row(uint32_t row) {
+        state.src_a().give(0, BankOwner::Matrix, 0, now, Origin{});
+        const Cycle start = now;
+        for (bool taken = false; !taken; idle(1)) {
+            taken = matrix.present({.cycle = now, .word = op::Mova2d{.dst_row = row}.encode()}).stall == Stall::None;
+        }
+        return now - start;
+    }
+    MatrixUnit matrix{sc_core::sc_gen_unique_name("matrix"), state};
 
     void on(const DstWritten& event) override { dst_writes.emplace_back(event.cycle, event.row); }
     void on(const LregWritten& event) override { lreg_writes.emplace_back(event.cycle, event.index); }
@@ -104,10 +116,37 @@ TEST_F(VectorPipeline, AChickenBitTurnsTheStallOff) {
 }
 
 TEST_F(VectorPipeline, ALoadNeedsThreeCyclesAfterAMatrixWrite) {
-    state.dst_block_readable_from[1] = now + 1 + state.timing.dst_block_shadow;  // as a write in this cycle leaves it
-    idle(2);
+    write_row(8);
+    idle(1);
     run(op::Sfpload{.dst_row = 16}, op::Sfpload{.dst_row = 12}, op::Sfpload{.dst_row = 12});
     EXPECT_THAT(findings, ElementsAre(Rule::LoadBeforeMatrixWrite));
+}
+
+TEST_F(VectorPipeline, TheMatrixUnitWaitsForItsHalfOfDst) {
+    run(op::Sfpload{.dst_row = 100});
+    EXPECT_EQ(write_row(512), 1);
+    EXPECT_EQ(write_row(0), 6);
+    run(op::Sfpstore{.mode = mode_of(sfpu::DstFormat::Fp32), .dst_row = 256});
+    EXPECT_EQ(write_row(600), 7);
+    EXPECT_THAT(findings, IsEmpty());
+}
+
+TEST_F(VectorPipeline, AMatrixInstructionCanOvertakeAStore) {
+    run(kDoubleL0, op::Sfpstore{}, kNop);
+    write_row(0);
+    run(kDoubleL0, kNop, op::Sfpstore{});
+    write_row(0);
+    EXPECT_THAT(findings, IsEmpty());
+    run(kDoubleL0, op::Sfpstore{});
+    write_row(0);
+    EXPECT_THAT(findings, ElementsAre(Rule::MatrixOvertakesVectorStore));
+
+    for (const uint32_t delay : {3, 7}) {
+        define_macro(0, 0, 0, 0, kStore + after(delay));
+        run(macro(0, 0, 32));
+        write_row(64);
+        EXPECT_EQ(findings, std::vector(delay == 7 ? 2 : 1, Rule::MatrixOvertakesVectorStore));
+    }
 }
 
 TEST_F(VectorPipeline, HighRegistersLoadTemplatesUnlessThatIsDisabled) {
