@@ -2,14 +2,62 @@
 
 namespace tilesim {
 
-bool InstructionQueue::take(Cycle now, Issue& issue) {
-    while (left_to_replay_ == 0) {
-        run_mop_expander(now);
-        if (expanded_.empty() || expanded_.front().ready > now) {
+// Gives the MOP expander's next word, if it has one by now.
+[[gnu::always_inline]] inline bool InstructionQueue::expand(Cycle now, Entry& out) {
+    const auto emit = [&](Cycle earliest, Origin origin, uint32_t word, bool ends_push) {
+        // The expander may have been ahead of the wait gate by as much as the FIFO between them holds.
+        const Cycle lead = std::min<Cycle>(now, state_.timing.expanded_fifo_entries - expanded_.size());
+        out.set(std::max({expander_free_at_, earliest, now - lead}), origin, word, ends_push);
+        expander_free_at_ = out.ready + 1;
+    };
+    while (expansion_left_ == 0) {
+        if (pushed_.empty() || pushed_.front().ready > now) {
             return false;
         }
-        const Entry& entry = expanded_.front();
-        expanded_.pop();
+        const Entry& entry = pushed_.front();
+        pushed_.pop();
+        const Opcode opcode = opcode_of(entry.word);
+        const bool is_for_expander =
+            opcode == Opcode::Mop || opcode == Opcode::MopCfg || opcode == Opcode::Resourcedecl;
+        if (!is_for_expander || entry.origin.core == Core::Brisc) {
+            emit(std::max(entry.ready, mop_bubble_until_), entry.origin, entry.word, true);
+            return true;
+        }
+        consume(entry, now);
+    }
+    const uint32_t word = *(expansion_.end() - expansion_left_);
+    emit(0, expansion_origin_, word, --expansion_left_ == 0);
+    if (expansion_left_ == 0) {
+        finish_mop(now);
+    }
+    return true;
+}
+
+// Fills the FIFO behind the MOP expander. Only a core can tell that from expanding one word at a time.
+void InstructionQueue::expand_ahead(Cycle now) {
+    for (Entry entry{}; expanded_.size() < state_.timing.expanded_fifo_entries && expand(now, entry);) {
+        expanded_.push(entry);
+    }
+}
+
+bool InstructionQueue::take(Cycle now, Issue& issue) {
+    while (left_to_replay_ == 0) {
+        if (core_awaits_mops_) {
+            expand_ahead(now);
+        }
+        Entry entry{};
+        if (!expanded_.empty()) {
+            entry = expanded_.front();
+            if (entry.ready > now) {
+                return false;
+            }
+            expanded_.pop();
+        } else if (!expand(now, entry)) {
+            return false;
+        } else if (entry.ready > now) {
+            expanded_.push(entry);
+            return false;
+        }
         if (left_to_record_ != 0) {
             --left_to_record_;
             replay_buffer_[replay_index_++ % replay_buffer_.size()] = entry.word;
@@ -41,53 +89,31 @@ Cycle InstructionQueue::next_arrival() {
 }
 
 void InstructionQueue::set_mop_register(unsigned index, uint32_t value, Cycle now) {
-    run_mop_expander(now);  // a MOP that has reached the expander by now saw the old value
+    expand_ahead(now);  // a MOP that has reached the expander by now saw the old value
     mop_registers_[index] = value;
     expanded_mop_ = 0;
 }
 
 Cycle InstructionQueue::mops_expanded_at(Cycle now) {
-    run_mop_expander(now);
-    if (unexpanded_mops_ == 0) {
+    expand_ahead(now);
+    core_awaits_mops_ = unexpanded_mops_ != 0;
+    if (!core_awaits_mops_) {
         return mop_bubble_until_;
     }
     return last_arrival_ > now ? last_arrival_ : kNever;
 }
 
-void InstructionQueue::run_mop_expander(Cycle now) {
-    const auto emit = [this, now](Origin origin, uint32_t word, bool ends_push) {
-        const Cycle ready = std::max(expander_free_at_, now);
-        expander_free_at_ = ready + 1;
-        expanded_.grow().set(ready, origin, word, ends_push);
-    };
-    while (expanded_.size() < state_.timing.expanded_fifo_entries) {
-        if (expansion_left_ != 0) {
-            const uint32_t word = expansion_[expansion_.size() - expansion_left_];
-            emit(expansion_origin_, word, --expansion_left_ == 0);
-            if (expansion_left_ == 0) {
-                finish_mop(now);
-            }
-            continue;
-        }
-        if (pushed_.empty() || pushed_.front().ready > now) {
-            return;
-        }
-        const Entry& entry = pushed_.front();
-        pushed_.pop();
-        const Opcode opcode = entry.origin.core == Core::Brisc ? Opcode::Nop : opcode_of(entry.word);
-        if (opcode == Opcode::Mop) {
-            start_mop(entry, now);
-        } else if (opcode == Opcode::MopCfg) {
-            mop_mask_high_ = op::MopCfg::decode(entry.word).mask_high;
-            expanded_mop_ = 0;
-            untrack(now);
-        } else if (opcode == Opcode::Resourcedecl) {
-            untrack(now);  // it informs automatic TTSync alone
-        } else {
-            expander_free_at_ = std::max(expander_free_at_, mop_bubble_until_);
-            emit(entry.origin, entry.word, true);
-        }
+void InstructionQueue::consume(const Entry& entry, Cycle now) {
+    if (opcode_of(entry.word) == Opcode::Mop) {
+        start_mop(entry, now);
+        return;
     }
+    // RESOURCEDECL informs automatic TTSync alone.
+    if (opcode_of(entry.word) == Opcode::MopCfg) {
+        mop_mask_high_ = op::MopCfg::decode(entry.word).mask_high;
+        expanded_mop_ = 0;
+    }
+    untrack(now);
 }
 
 void InstructionQueue::start_mop(const Entry& entry, Cycle now) {
@@ -97,6 +123,7 @@ void InstructionQueue::start_mop(const Entry& entry, Cycle now) {
     }
     expansion_left_ = expansion_.size();
     expansion_origin_ = entry.origin;
+    expander_free_at_ = std::max(expander_free_at_, entry.ready);
     if (expansion_.empty()) {
         state_.events.report(now, entry.origin, Rule::EmptyMop);
         finish_mop(now);
@@ -111,20 +138,13 @@ void InstructionQueue::finish_mop(Cycle now) {
     }
 }
 
-void InstructionQueue::start_replay(const Entry& entry, Cycle now) {
+void InstructionQueue::start_replay(Entry entry, Cycle now) {
     const auto op = op::Replay::decode(entry.word);
     replay_ = entry;
     replay_index_ = op.first;
     (op.load != 0 ? left_to_record_ : left_to_replay_) = op.count != 0 ? op.count : 64;
     if (op.load != 0 && entry.ends_push) {
         untrack(now);
-    }
-}
-
-void InstructionQueue::untrack(Cycle now) {
-    room.notify(now + 1);
-    if (--tracked_ == 0) {
-        drained.notify(now + 1);
     }
 }
 

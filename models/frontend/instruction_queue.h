@@ -63,11 +63,18 @@ private:
         }
     };
 
-    void run_mop_expander(Cycle now);
+    bool expand(Cycle now, Entry& out);
+    void expand_ahead(Cycle now);
+    void consume(const Entry& entry, Cycle now);
     void start_mop(const Entry& entry, Cycle now);
     void finish_mop(Cycle now);
-    void start_replay(const Entry& entry, Cycle now);
-    void untrack(Cycle now);
+    void start_replay(Entry entry, Cycle now);
+    void untrack(Cycle now) {
+        room.notify(now + 1);
+        if (--tracked_ == 0) {
+            drained.notify(now + 1);
+        }
+    }
 
     TensixState& state_;
     Ring<Entry, 64> pushed_;
@@ -79,6 +86,7 @@ private:
     MopRegisters mop_registers_{};
     uint32_t mop_mask_high_ = 0;
     uint32_t unexpanded_mops_ = 0;
+    bool core_awaits_mops_ = false;
     std::vector<uint32_t> expansion_;
     uint32_t expanded_mop_ = 0;  // the MOP that expansion_ stands for under the present registers, or 0
     uint32_t expansion_left_ = 0;

@@ -48,7 +48,7 @@ Cycle TensixThread::act(Cycle now) {
 }
 
 // Issues one instruction if it can, and returns the cycle at which to try for the next.
-inline Cycle TensixThread::step(Cycle now) {
+[[gnu::always_inline]] inline Cycle TensixThread::step(Cycle now) {
     gate_.update(now);
     if (now < free_at_) {
         return free_at_;
@@ -78,7 +78,10 @@ inline Cycle TensixThread::step(Cycle now) {
     at_gate_ = false;
     stall_ = Stall::None;
     ++issue_.serial;
-    return free_at_ = dispatch.next;
+    free_at_ = dispatch.next;
+    // With nothing to issue or to wait for, another turn would serve only to tell a trace so.
+    starved_ = queue_.empty() && !gate_.is_latched() && !state_.events.tracing();
+    return starved_ ? kNever : free_at_;
 }
 
 Dispatch TensixThread::present_without_unit() {

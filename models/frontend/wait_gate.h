@@ -26,6 +26,7 @@ public:
         }
     }
 
+    bool is_latched() const { return block_mask_ != 0; }
     bool blocks(uint32_t blockers) const { return (block_mask_ & blockers) != 0; }
     Cycle opens_at() const { return block_mask_ != 0 ? opens_at_ : kNever; }
     Stall reason() const { return reason_; }

@@ -106,21 +106,29 @@ RiscvCore::Outcome RiscvCore::push(unsigned window, uint32_t word) {
     return {cycle_ + 1, 0, 0, true};
 }
 
-RiscvCore::Outcome RiscvCore::refused(const Reply& reply, uint32_t address) {
+[[gnu::cold]] RiscvCore::Outcome RiscvCore::stop_at_address(uint32_t address) {
+    return stop(Rule::UnmappedAccess, fmt::format("The address is {:#010x}.", address));
+}
+
+inline RiscvCore::Outcome RiscvCore::refused(const Reply& reply, uint32_t address) {
     if (reply.kind == Reply::Kind::Unmapped) {
-        return stop(Rule::UnmappedAccess, fmt::format("The address is {:#010x}.", address));
+        return stop_at_address(address);
     }
     mode_ = Mode::Blocked;
     blocked_on_ = address;
     return Outcome::later(reply.retry_at);
 }
 
-uint32_t RiscvCore::aligned(uint32_t address, unsigned bytes) {
+inline uint32_t RiscvCore::aligned(uint32_t address, unsigned bytes) {
     if ((address & (bytes - 1)) != 0) [[unlikely]] {
-        state_.events.report(cycle_, origin(), Rule::MisalignedAccess,
-                             fmt::format("It accessed {} bytes at {:#010x}.", bytes, address));
+        report_misaligned(address, bytes);
     }
     return address & -bytes;
+}
+
+[[gnu::cold]] void RiscvCore::report_misaligned(uint32_t address, unsigned bytes) {
+    state_.events.report(cycle_, origin(), Rule::MisalignedAccess,
+                         fmt::format("It accessed {} bytes at {:#010x}.", bytes, address));
 }
 
 uint8_t* RiscvCore::local_bytes(uint32_t address) {
@@ -128,7 +136,7 @@ uint8_t* RiscvCore::local_bytes(uint32_t address) {
     return offset < local_ram_.size() ? &local_ram_[offset] : nullptr;
 }
 
-Reply RiscvCore::load_shared_word(uint32_t address) {
+inline Reply RiscvCore::load_shared_word(uint32_t address) {
     if (address < state_.l1.size()) {
         return Reply::done(word_at(state_.l1.data() + address));
     }

@@ -121,7 +121,7 @@ RiscvCore::Outcome RiscvCore::stop(Rule rule, const std::string& detail) {
     return Outcome::later(kNever);
 }
 
-RiscvCore::Outcome RiscvCore::stop_at_jump(uint32_t target) {
+[[gnu::cold]] RiscvCore::Outcome RiscvCore::stop_at_jump(uint32_t target) {
     return stop(Rule::UnmappedAccess, fmt::format("It tried to execute at {:#010x}.", target));
 }
 

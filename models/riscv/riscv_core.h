@@ -15,7 +15,7 @@ namespace tilesim {
 
 // One of a tile's five RV32 cores. It runs ahead over its registers, its local RAM and pushes to a FIFO with room,
 // and waits for its turn at everything else.
-class RiscvCore : public sc_core::sc_module, private Actor {
+class RiscvCore final : public sc_core::sc_module, private Actor {
 public:
     static constexpr uint32_t kLocalRamAddress = 0xFFB00000;
 
@@ -70,6 +70,8 @@ private:
     Outcome push(unsigned window, uint32_t word);
     Outcome refused(const Reply& reply, uint32_t address);
     uint32_t aligned(uint32_t address, unsigned bytes);
+    void report_misaligned(uint32_t address, unsigned bytes);
+    Outcome stop_at_address(uint32_t address);
     uint8_t* local_bytes(uint32_t address);
     Reply load_shared_word(uint32_t address);
     bool falls_asleep(uint32_t word_address, uint32_t word);
