@@ -104,7 +104,9 @@ def tidy(unit: Unit) -> str:
 
 def main() -> int:
     # Code for the vendor's compiler needs its headers and builtins, which clang lacks.
-    files = [ROOT / name for name in sys.argv[1:] if not any(part.startswith("vendor") for part in Path(name).parts[:-1])]
+    files = [
+        ROOT / name for name in sys.argv[1:] if not any(part.startswith("vendor") for part in Path(name).parts[:-1])
+    ]
     units, built = host_units(files)
     sources = [file for file in files if file.suffix == ".cpp" and file not in built]
     headers = [

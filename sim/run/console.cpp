@@ -142,7 +142,7 @@ bool Console::drain() {
         if (count == 0) {
             continue;
         }
-        std::ranges::rotate(ring.words, ring.words + ring.read % firmware::console_words);
+        std::rotate(ring.words, ring.words + ring.read % firmware::console_words, std::end(ring.words));
         std::string_view bytes(reinterpret_cast<const char*>(ring.words), count * sizeof(uint32_t));
         while (!bytes.empty()) {
             const auto head = payload_as<uint32_t>(bytes);

@@ -111,7 +111,8 @@ Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependenci
         return {nullptr, linked.output};
     }
 
-    dependencies.merge(include_candidates(parse_make_rule(read_file(stem + ".d")), search_path));
+    const PathSet sources = parse_make_rule(read_file(stem + ".d"));
+    dependencies.merge(include_candidates(sources, recipe.watches_libraries ? search_path : recipe.user_folders));
     dependencies.merge(parse_make_rule(read_file(stem + ".ld.d")));
     dependencies.insert({recipe.flags / "compile.flags", recipe.flags / "link.flags", recipe.memory / "memory.ld",
                          firmware / (core + ".ld"), firmware / "sections.ld", firmware / "start.S"});

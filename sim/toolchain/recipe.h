@@ -24,6 +24,7 @@ struct Recipe {
     std::vector<std::filesystem::path> user_folders;
     std::map<std::string, std::string> generated;  // by file name; searched after the user's folders
     std::vector<std::filesystem::path> library_folders;
+    bool watches_libraries = true;  // for new files that would hide a header; a vendor's tree has too many places
 };
 
 // Our data movers, or a compute kernel built on llk/.

@@ -95,6 +95,7 @@ Recipe common_recipe(Core core, const KernelSource& kernel, const Vendor& vendor
     const fs::path glue = toolchain.root / "firmware/vendor";
     Recipe recipe{core, vendor.compiler, glue, glue};
     recipe.source = kernel.source;
+    recipe.watches_libraries = false;
     recipe.arguments = {fmt::format("-DTILESIM_CORE={}", static_cast<unsigned>(core)),
                         fmt::format("-DKERNEL_COMPILE_TIME_ARGS={}", fmt::join(kernel.compile_args, ","))};
     for (const auto& [macro, holds] : {std::pair{"-DENABLE_LLK_ASSERT", vendor.asserts},
