@@ -160,9 +160,10 @@ void Document::assign(Json& parent, const std::string& parent_path, std::vector<
     };
     std::string key = keys.front();
     const bool is_last = keys.size() == 1;
-    const bool is_macro = same_name(parent_path, "compute.defines");
-    if (parent.is_null()) {
-        parent = Json::object();
+    const std::string parent_key = split(parent_path, '.').back();
+    const bool is_macro = same_name(parent_key, "defines");
+    if (parent.is_null() || (parent == true && same_name(parent_path, "vendor"))) {
+        parent = parent_key.ends_with("_args") ? Json::array() : Json::object();
     }
     size_t index = 0;
     if (parent.is_array()) {
@@ -185,7 +186,7 @@ void Document::assign(Json& parent, const std::string& parent_path, std::vector<
         }
         if (const auto found = find_name(key, present)) {
             key = present[*found];
-        } else if (same_name(parent_path, "buffers") && !is_last) {
+        } else if (same_name(parent_key, "buffers") && !is_last) {
             fail(unknown_name("buffer", key, present));
         }
     }

@@ -109,6 +109,9 @@ Header parse_header(std::string text) {
     try {
         const auto header = nlohmann::json::parse(text);
         const std::string dtype = header.at("descr").is_array() ? "record" : header.at("descr").get<std::string>();
+        if (header.at("shape").dump().find('-') != std::string::npos) {
+            throw InputError("its .npy header is damaged: the shape has a negative extent");
+        }
         return {element_type(dtype), dtype.starts_with('>'), header.at("fortran_order"), header.at("shape")};
     } catch (const nlohmann::json::exception&) {
         throw InputError("its .npy header is damaged");
