@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include "models/control/gprs.h"
+#include "models/control/streams.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
 
 namespace tilesim {
 namespace {
 
-// Cores see both states, then a window that writes to both, then each thread's words.
-constexpr unsigned kBothStates = 2;
-constexpr unsigned kSharedWindows = 3;
+constexpr unsigned kBothStates = 2;       // the window
+constexpr Cycle kStreamWriteLatency = 5;  // STREAMWRCFG.md, without contention
 
 uint32_t shift_and_mask(const op::Cfgshiftmask& op, uint32_t word, uint32_t scratch) {
     const int rotation = static_cast<int>(op.rotation);
@@ -38,8 +38,10 @@ Dispatch ConfigUnit::present(const Issue& issue) {
     if (opcode == Opcode::Setc16) {
         return write_thread_word(issue);
     }
-    // A WRCFG spends its first cycle on the GPR, so it can enter while the access stage is still taken.
-    const Cycle lead = opcode == Opcode::Wrcfg ? state_.timing.config_write_latency - 1 : 0;
+    // These two spend their first cycles fetching the value, so they can enter while the access stage is still taken.
+    const Cycle lead = opcode == Opcode::Wrcfg         ? state_.timing.config_write_latency - 1
+                       : opcode == Opcode::Streamwrcfg ? kStreamWriteLatency - 1
+                                                       : 0;
     if (issue.cycle + lead < access_free_at_) {
         return Dispatch::retry_at(access_free_at_ - lead, Stall::ConfigBusy);
     }
@@ -48,7 +50,7 @@ Dispatch ConfigUnit::present(const Issue& issue) {
         issue.cycle + lead + (opcode == Opcode::Cfgshiftmask ? state_.timing.config_shift_mask_cycles : 1);
     const Cycle end = opcode == Opcode::Rdcfg ? issue.cycle + state_.timing.config_read_latency : access_free_at_;
     state_.busy.config.busy_until(issue.thread, end);
-    if (opcode == Opcode::Wrcfg || opcode == Opcode::Cfgshiftmask) {
+    if (opcode == Opcode::Wrcfg || opcode == Opcode::Cfgshiftmask || opcode == Opcode::Streamwrcfg) {
         write_later(issue);
     } else {
         access_now(issue);
@@ -59,8 +61,9 @@ Dispatch ConfigUnit::present(const Issue& issue) {
 Dispatch ConfigUnit::write_thread_word(const Issue& issue) {
     state_.events.emit(InstructionIssued{issue});
     const auto op = op::Setc16::decode(issue.word);
-    if (op.index == cfg::TENSIX_TRISC_SYNC_TrackGlobalCfg.word && op.value != 0) {
-        unmodelled(issue, "automatic TTSync");
+    if (const auto track = cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions;
+        op.index == track.word && track.extract(op.value) != 0) {
+        track_accesses();
     }
     for (const auto& [file, reset] : {std::pair{&state_.src_a(), cfg::UNPACK_MISC_CFG_CfgContextCntReset_0},
                                       std::pair{&state_.src_b(), cfg::UNPACK_MISC_CFG_CfgContextCntReset_1}}) {
@@ -105,6 +108,14 @@ void ConfigUnit::write_later(const Issue& issue) {
         pending.count = op.wide != 0 ? 4 : 1;
         pending.index = op.index & -pending.count;
         std::copy_n(&state_.gprs[issue.thread][op.gpr & -pending.count], pending.count, pending.values.begin());
+    } else if (opcode_of(issue.word) == Opcode::Streamwrcfg) {
+        const auto op = op::Streamwrcfg::decode(issue.word);
+        if (streams::slot_of(op.stream_register) == streams::kModelled.size()) {
+            unmodelled(issue, "a register of the NoC overlay's own workings");
+        }
+        pending.index = op.index;
+        pending.values[0] =
+            streams::read(state_, streams::selected(state_, issue.thread, op.stream), op.stream_register, issue.cycle);
     } else {
         const auto op = op::Cfgshiftmask::decode(issue.word);
         const auto scratch = cfg::SCRATCH_SEC_val[op.scratch < kThreadCount ? op.scratch : issue.thread];

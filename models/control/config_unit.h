@@ -9,11 +9,13 @@
 
 namespace tilesim {
 
-// Reads and writes the backend configuration for threads and cores. A WRCFG or CFGSHIFTMASK lands after the next
-// instruction has issued, so that instruction still sees the old value.
+// Reads and writes the backend configuration for threads and cores. A WRCFG, CFGSHIFTMASK or STREAMWRCFG lands after
+// the next instruction has issued, so that instruction still sees the old value.
 class ConfigUnit : public sc_core::sc_module, public BackendUnit, public RegisterBlock, private Actor {
 public:
     static constexpr uint32_t kAddress = 0xFFEF0000;
+    // Cores see both states, then a window that writes to both, then each thread's words.
+    static constexpr unsigned kSharedWindows = 3;
 
     ConfigUnit(const sc_core::sc_module_name& name, TensixState& state);
 
@@ -28,6 +30,8 @@ public:
 
     // Notified when a program asks for a core's instruction cache to be emptied.
     std::function<void(Core)> invalidate_instructions = [](Core) {};
+    // Notified when a thread turns automatic TTSync on.
+    std::function<void()> track_accesses = [] {};
 
 private:
     struct PendingWrite {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "models/control/gprs.h"
+#include "models/control/packer_signals.h"
 #include "models/control/reg2flop.h"
 #include "models/control/scalar_memory.h"
 #include "models/events/unmodelled.h"
@@ -29,7 +30,8 @@ std::optional<uint32_t> result_of(Opcode opcode, unsigned operation, uint32_t le
 void set_half_register(const Issue& issue, TensixState& state) {
     const auto op = op::Setdmareg::decode(issue.word);
     if (op.from_signals != 0) {
-        unmodelled(issue, "a value from the packer's signals");
+        read_packer_signals(issue, state);
+        return;
     }
     // Programs pass all 16 bits as one operand, and let them spill into the next.
     const uint32_t value = op.value_high << 14 | op.value_low;

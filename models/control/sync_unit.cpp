@@ -25,7 +25,8 @@ SyncUnit::SyncUnit(const sc_core::sc_module_name& name, TensixState& state)
     : sc_module(name),
       state_(state),
       changed_(kSemaphores, Signal(state.scheduler)),
-      mutex_released_(state.scheduler) {}
+      mutex_released_(state.scheduler),
+      stream_written_(state.scheduler) {}
 
 Dispatch SyncUnit::present(const Issue& issue) {
     const Opcode opcode = opcode_of(issue.word);
@@ -55,6 +56,7 @@ Dispatch SyncUnit::present(const Issue& issue) {
                          [&](unsigned index) { step(index, opcode == Opcode::Sempost ? 1 : -1, issue.cycle, issue); });
             break;
         case Opcode::Stallwait:
+        case Opcode::Streamwait:
         case Opcode::Semwait: break;
         default: unmodelled(issue);
     }

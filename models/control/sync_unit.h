@@ -26,6 +26,7 @@ public:
 
     const Semaphore& semaphore(unsigned index) const { return semaphores_[index]; }
     Signal& semaphore_changed(unsigned index) { return changed_[index]; }
+    Signal& stream_written() { return stream_written_; }
 
     // A core's store to a semaphore: an odd value gets, and an even one posts.
     Reply store(const Access& access, unsigned index, uint32_t value);
@@ -46,6 +47,7 @@ private:
     std::vector<Signal> changed_;
     std::array<Mutex, 8> mutexes_{};
     Signal mutex_released_;
+    Signal stream_written_;
     Cycle slot_free_at_ = 0;  // one semaphore or wait operation starts in a cycle
 };
 

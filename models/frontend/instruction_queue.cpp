@@ -4,10 +4,10 @@ namespace tilesim {
 
 // Gives the MOP expander's next word, if it has one by now.
 [[gnu::always_inline]] inline bool InstructionQueue::expand(Cycle now, Entry& out) {
-    const auto emit = [&](Cycle earliest, Origin origin, uint32_t word, bool ends_push) {
+    const auto emit = [&](Cycle earliest, Origin origin, uint32_t word, uint8_t marks) {
         // The expander may have been ahead of the wait gate by as much as the FIFO between them holds.
         const Cycle lead = std::min<Cycle>(now, state_.timing.expanded_fifo_entries - expanded_.size());
-        out.set(std::max({expander_free_at_, earliest, now - lead}), origin, word, ends_push);
+        out.set(std::max({expander_free_at_, earliest, now - lead}), origin, word, marks);
         expander_free_at_ = out.ready + 1;
     };
     while (expansion_left_ == 0) {
@@ -20,13 +20,13 @@ namespace tilesim {
         const bool is_for_expander =
             opcode == Opcode::Mop || opcode == Opcode::MopCfg || opcode == Opcode::Resourcedecl;
         if (!is_for_expander || entry.origin.core == Core::Brisc) {
-            emit(std::max(entry.ready, mop_bubble_until_), entry.origin, entry.word, true);
+            emit(std::max(entry.ready, mop_bubble_until_), entry.origin, entry.word, kEndsPush);
             return true;
         }
         consume(entry, now);
     }
     const uint32_t word = *(expansion_.end() - expansion_left_);
-    emit(0, expansion_origin_, word, --expansion_left_ == 0);
+    emit(0, expansion_origin_, word, --expansion_left_ == 0 ? kFromMop | kEndsPush : kFromMop);
     if (expansion_left_ == 0) {
         finish_mop(now);
     }
@@ -62,7 +62,7 @@ bool InstructionQueue::take(Cycle now, Issue& issue) {
             --left_to_record_;
             replay_buffer_[replay_index_++ % replay_buffer_.size()] = entry.word;
             if (op::Replay::decode(replay_.word).execute == 0) {
-                taken_ends_push_ = entry.ends_push;
+                taken_marks_ = entry.marks;
                 pass(now);
                 continue;
             }
@@ -72,12 +72,12 @@ bool InstructionQueue::take(Cycle now, Issue& issue) {
         }
         issue.word = entry.word;
         issue.origin = entry.origin;
-        taken_ends_push_ = entry.ends_push;
+        taken_marks_ = entry.marks;
         return true;
     }
     issue.word = replay_buffer_[replay_index_++ % replay_buffer_.size()];
     issue.origin = replay_.origin;
-    taken_ends_push_ = --left_to_replay_ == 0 && replay_.ends_push;
+    taken_marks_ = --left_to_replay_ == 0 ? replay_.marks : replay_.marks & ~kEndsPush;
     return true;
 }
 
@@ -103,15 +103,44 @@ Cycle InstructionQueue::mops_expanded_at(Cycle now) {
     return last_arrival_ > now ? last_arrival_ : kNever;
 }
 
+std::vector<uint32_t> InstructionQueue::pending_pushes(const Issue* at_gate) {
+    std::vector<uint32_t> words;
+    const auto add = [&words](Origin origin, uint32_t word, uint8_t marks) {
+        if ((marks & kFromMop) != 0) {
+            words.push_back(op::Mop{}.encode());
+        } else if (origin.core != Core::Brisc) {
+            words.push_back((marks & kFromReplay) != 0 ? op::Replay{}.encode() : word);
+        }
+    };
+    const auto add_all = [&add](auto& entries) {
+        for (uint32_t i = 0; i < entries.size(); ++i) {
+            add(entries[i].origin, entries[i].word, entries[i].marks);
+        }
+    };
+    if (at_gate != nullptr) {
+        add(at_gate->origin, at_gate->word, taken_marks_);
+    }
+    if (left_to_replay_ != 0) {
+        add(replay_.origin, replay_.word, replay_.marks);
+    }
+    add_all(expanded_);
+    if (expansion_left_ != 0) {
+        add(expansion_origin_, 0, kFromMop);
+    }
+    add_all(pushed_);
+    return words;
+}
+
 void InstructionQueue::consume(const Entry& entry, Cycle now) {
     if (opcode_of(entry.word) == Opcode::Mop) {
         start_mop(entry, now);
         return;
     }
-    // RESOURCEDECL informs automatic TTSync alone.
     if (opcode_of(entry.word) == Opcode::MopCfg) {
         mop_mask_high_ = op::MopCfg::decode(entry.word).mask_high;
         expanded_mop_ = 0;
+    } else {
+        declarations_.declare(entry.word);
     }
     untrack(now);
 }
@@ -141,9 +170,10 @@ void InstructionQueue::finish_mop(Cycle now) {
 void InstructionQueue::start_replay(Entry entry, Cycle now) {
     const auto op = op::Replay::decode(entry.word);
     replay_ = entry;
+    replay_.marks |= kFromReplay;
     replay_index_ = op.first;
     (op.load != 0 ? left_to_record_ : left_to_replay_) = op.count != 0 ? op.count : 64;
-    if (op.load != 0 && entry.ends_push) {
+    if (op.load != 0 && (entry.marks & kEndsPush) != 0) {
         untrack(now);
     }
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/frontend/mop_template.h"
+#include "models/frontend/resources.h"
 #include "models/sched/ring.h"
 #include "models/state/tensix_state.h"
 
@@ -26,14 +27,14 @@ public:
         unexpanded_mops_ += opcode_of(word) == Opcode::Mop && origin.core != Core::Brisc ? 1 : 0;
         ++tracked_;
         last_arrival_ = cycle + state_.timing.push_latency;
-        pushed_.grow().set(last_arrival_, origin, word, true);
+        pushed_.grow().set(last_arrival_, origin, word, kEndsPush);
         return last_arrival_;
     }
 
     // Gives the next instruction's word and origin, if one has arrived. pass() must follow before the next call.
     bool take(Cycle now, Issue& issue);
     void pass(Cycle now) {
-        if (taken_ends_push_) {
+        if ((taken_marks_ & kEndsPush) != 0) {
             untrack(now);
         }
     }
@@ -43,23 +44,30 @@ public:
     // The cycle from which no MOP awaits expansion, or at which to ask again. kNever: wait for mops_expanded.
     Cycle mops_expanded_at(Cycle now);
 
+    // The TRISC's words that have not wholly passed the wait gate, oldest first. A bare MOP or REPLAY stands for what
+    // is left of one. `at_gate` is what take() last gave, if that has yet to pass.
+    std::vector<uint32_t> pending_pushes(const Issue* at_gate);
+    const ResourceDeclarations& declarations() const { return declarations_; }
+
     Signal room;
     Signal drained;
     Signal mops_expanded;
 
 private:
+    enum Mark : uint8_t { kEndsPush = 1, kFromMop = 2, kFromReplay = 4 };
+
     struct Entry {
         Cycle ready;
         Origin origin;
         uint32_t word;
-        bool ends_push;
+        uint8_t marks;
 
         // In place: assembling a copy on the stack stalls the host's store forwarding.
-        void set(Cycle ready_at, Origin from, uint32_t bits, bool last) {
+        void set(Cycle ready_at, Origin from, uint32_t bits, uint8_t with) {
             ready = ready_at;
             origin = from;
             word = bits;
-            ends_push = last;
+            marks = with;
         }
     };
 
@@ -81,7 +89,8 @@ private:
     Ring<Entry, 32> expanded_;
     uint32_t tracked_ = 0;
     Cycle last_arrival_ = 0;
-    bool taken_ends_push_ = false;
+    uint8_t taken_marks_ = 0;
+    ResourceDeclarations declarations_;
 
     MopRegisters mop_registers_{};
     uint32_t mop_mask_high_ = 0;

@@ -71,7 +71,8 @@ Cycle TensixThread::act(Cycle now) {
         stall(dispatch.stall, now);
         return std::min(dispatch.next, gate_.opens_at());
     }
-    if (const Opcode opcode = opcode_of(issue_.word); opcode == Opcode::Stallwait || opcode == Opcode::Semwait) {
+    if (const Opcode opcode = opcode_of(issue_.word);
+        opcode == Opcode::Stallwait || opcode == Opcode::Semwait || opcode == Opcode::Streamwait) {
         gate_.latch(issue_);
     }
     queue_.pass(now);
@@ -124,7 +125,7 @@ std::optional<Wait> TensixThread::wait() const {
     if (!at_gate_) {
         return std::nullopt;
     }
-    const std::string what = stall_ == Stall::Semaphore ? gate_.describe_semaphores() : std::string(awaited(stall_));
+    const std::string what = stall_ == Stall::Semaphore ? gate_.describe_awaited() : std::string(awaited(stall_));
     return Wait{fmt::format("{} thread", thread_name(issue_.thread)),
                 fmt::format("waits at {} for {}", instruction_info(issue_.word).mnemonic, what), issue_.origin};
 }

@@ -39,6 +39,11 @@ public:
     Reply wait_for_mops(const Access& access);
     Reply wait_until_idle(const Access& access);
 
+    // For automatic TTSync.
+    std::vector<uint32_t> pending_pushes() { return queue_.pending_pushes(at_gate_ ? &issue_ : nullptr); }
+    const ResourceDeclarations& declarations() const { return queue_.declarations(); }
+    Reply wait_for_progress(const Access& access) { return Reply::again_on(queue_.room, access.client); }
+
     std::optional<Wait> wait() const;
 
 private:

@@ -9,18 +9,22 @@ constexpr uint32_t kThreadIdle = ThreadRegisters::kSyncAddress + 4;
 constexpr uint32_t kMopsExpanded = ThreadRegisters::kSyncAddress + 8;
 
 unsigned semaphore_at(uint32_t address) { return (address - SyncUnit::kSemaphoreAddress) / 4; }
+unsigned pc_buffer_at(uint32_t address) {
+    return (address - ThreadRegisters::kSyncAddress) / ThreadRegisters::kPcBufferBytes;
+}
 
 }  // namespace
 
 Reply ThreadRegisters::load(const Access& access) {
-    if (access.client == Core::Brisc || access.address == kSyncAddress) {
-        unmodelled_register(access);
+    if (access.client == Core::Brisc) {
+        return pc_buffers_[pc_buffer_at(access.address)].wait_until_starved(access);
     }
     TensixThread& thread = threads_[thread_of(access.client)];
     if (const unsigned index = semaphore_at(access.address); index < SyncUnit::kSemaphores) {
         return Reply::done(sync_.semaphore(index).value);
     }
     switch (access.address) {
+        case kSyncAddress: return pc_buffers_[thread_of(access.client)].pop(access);
         case kThreadIdle: return thread.wait_until_idle(access);
         case kMopsExpanded: return thread.wait_for_mops(access);
         default: return Reply::unmapped();
@@ -29,7 +33,7 @@ Reply ThreadRegisters::load(const Access& access) {
 
 Reply ThreadRegisters::store(const Access& access, uint32_t value) {
     if (access.client == Core::Brisc) {
-        unmodelled_register(access);
+        return pc_buffers_[pc_buffer_at(access.address)].push(access, value);
     }
     if (const unsigned index = semaphore_at(access.address); index < SyncUnit::kSemaphores) {
         return sync_.store(access, index, value);
@@ -38,7 +42,7 @@ Reply ThreadRegisters::store(const Access& access, uint32_t value) {
         threads_[thread_of(access.client)].set_mop_register(index, value, access.cycle);
         return Reply::done();
     }
-    // A store to a TTSync word only keeps the load that follows it in order.
+    // A store to a TTSync word only keeps the load that follows it in order. One to a PC buffer is lost.
     return access.address >= kSyncAddress && access.address <= kMopsExpanded ? Reply::done() : Reply::unmapped();
 }
 

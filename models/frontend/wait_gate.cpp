@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "models/control/streams.h"
+
 namespace tilesim {
 namespace {
 
@@ -67,9 +69,24 @@ void WaitGate::latch(const Issue& issue) {
     semaphores_ = on_semaphores ? wait.semaphores : 0;
     semaphore_conditions_ = wait.conditions;
     unit_conditions_ = on_semaphores || conditions != 0 ? conditions : kDefaultConditions;
+    stream_.reset();
+    if (opcode_of(issue.word) == Opcode::Streamwait) [[unlikely]] {
+        unit_conditions_ = 0;
+        stream_ = stream_condition(issue.word);
+    }
     block_mask_ = wait.block == 0 ? kBlockMatrix : wait.block | (wait.block == kBlockAll ? kBlockNop : 0U);
     latched_from_ = issue.cycle + 1;
     met_ = false;
+}
+
+WaitGate::StreamCondition WaitGate::stream_condition(uint32_t word) const {
+    constexpr unsigned kLowBits = 10;
+    const auto op = op::Streamwait::decode(word);
+    const bool on_phase = op.target_kind == 0;
+    const uint32_t high =
+        state_.config.get(thread_, on_phase ? cfg::STREAMWAIT_PHASE_HI_Val : cfg::STREAMWAIT_NUM_MSGS_HI_Val);
+    return {op.stream, on_phase ? streams::kPhase : streams::kMessagesReceived,
+            high << kLowBits | op.target % (1U << kLowBits)};
 }
 
 void WaitGate::check(Cycle now) {
@@ -87,6 +104,9 @@ void WaitGate::check(Cycle now) {
             }
             include({waits ? kNever : sync_.semaphore(index).since, Stall::Semaphore});
         }
+        if (stream_) [[unlikely]] {
+            include(check_stream(*stream_, now));
+        }
         met_ = last.met_at <= now;
         opens_at_ = std::min(kNever, last.met_at + state_.timing.wait_gate_lag);
         reason_ = met_ ? Stall::WaitGateLag : last.reason;
@@ -94,6 +114,16 @@ void WaitGate::check(Cycle now) {
     if (opens_at_ <= now) {
         block_mask_ = 0;
     }
+}
+
+// A stream's counter serves as a semaphore here, and traces name the stall so.
+WaitGate::Condition WaitGate::check_stream(const StreamCondition& condition, Cycle now) {
+    const unsigned stream = streams::selected(state_, thread_, condition.selector);
+    if (streams::read(state_, stream, condition.index, now) >= condition.target) {
+        return {now, Stall::Semaphore};
+    }
+    sync_.stream_written().wait(ActorId::Thread0 + thread_);
+    return {kNever, Stall::Semaphore};
 }
 
 WaitGate::Condition WaitGate::check_unit(unsigned bit) {
@@ -131,7 +161,11 @@ bool WaitGate::holds_back(const SyncUnit::Semaphore& semaphore) const {
            ((semaphore_conditions_ & kWhileAtMaximum) != 0 && semaphore.value >= semaphore.maximum);
 }
 
-std::string WaitGate::describe_semaphores() const {
+std::string WaitGate::describe_awaited() const {
+    if (stream_) {
+        return fmt::format("stream {} register {} to reach {}", streams::selected(state_, thread_, stream_->selector),
+                           stream_->index, stream_->target);
+    }
     std::string text;
     for (unsigned index = 0; index < SyncUnit::kSemaphores; ++index) {
         const SyncUnit::Semaphore& semaphore = sync_.semaphore(index);

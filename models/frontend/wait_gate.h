@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 
 #include "models/control/sync_unit.h"
@@ -8,7 +9,8 @@
 
 namespace tilesim {
 
-// Latches a thread's STALLWAIT or SEMWAIT, and blocks the chosen kinds of instruction until its conditions hold.
+// Latches a thread's STALLWAIT, SEMWAIT or STREAMWAIT, and blocks the chosen kinds of instruction until its conditions
+// hold.
 class WaitGate {
 public:
     WaitGate(unsigned thread, TensixState& state, SyncUnit& sync) : thread_(thread), state_(state), sync_(sync) {}
@@ -31,8 +33,8 @@ public:
     Cycle opens_at() const { return block_mask_ != 0 ? opens_at_ : kNever; }
     Stall reason() const { return reason_; }
 
-    // The semaphores that a latched SEMWAIT finds wanting, for a hang report.
-    std::string describe_semaphores() const;
+    // What a latched SEMWAIT or STREAMWAIT finds wanting, for a hang report.
+    std::string describe_awaited() const;
 
 private:
     struct Condition {
@@ -40,7 +42,15 @@ private:
         Stall reason;
     };
 
+    struct StreamCondition {
+        unsigned selector;
+        unsigned index;
+        uint32_t target;
+    };
+
+    StreamCondition stream_condition(uint32_t word) const;
     void check(Cycle now);
+    Condition check_stream(const StreamCondition& condition, Cycle now);
     Condition check_unit(unsigned bit);
     bool holds_back(const SyncUnit::Semaphore& semaphore) const;
 
@@ -51,6 +61,7 @@ private:
     uint32_t unit_conditions_ = 0;
     uint32_t semaphores_ = 0;
     uint32_t semaphore_conditions_ = 0;
+    std::optional<StreamCondition> stream_;
     bool met_ = false;
     Cycle latched_from_ = 0;
     Cycle opens_at_ = 0;

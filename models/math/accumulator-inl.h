@@ -109,7 +109,7 @@ HWY_INLINE Halves accumulate_wide(Halves old, Terms... terms) {
 template <bool Fp16, typename... Terms>
 HWY_INLINE void accumulate(const Operands& operands, unsigned i, unsigned column, Terms... terms) {
     Row& high = operands.dst.high(i);
-    const Cells old = hn::And(load(high, column), all(operands.dst.valid(i) ? -1 : 0));
+    const Cells old = hn::And(load(high, column), all(operands.dst.readable(i) ? -1 : 0));
     if (operands.wide) {
         Row& low = operands.dst.low(i);
         const Halves result = accumulate_wide({old, load(low, column)}, terms...);

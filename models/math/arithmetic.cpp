@@ -69,7 +69,7 @@ void check_sources(const Operands& operands, unsigned a_rows, unsigned b_rows, c
 void check_accumulator(const Operands& operands, const MathContext& math) {
     if (operands.wide) {
         math.check_low_halves(operands.dst);
-    } else if (math.state.dst.wide_residue && operands.dst.valid(0)) [[unlikely]] {
+    } else if (math.state.dst.wide_residue && operands.dst.readable(0)) [[unlikely]] {
         math.state.dst.wide_residue = false;  // one finding for each change of width
         math.report(Rule::NarrowAccumulationAfterWide);
     }

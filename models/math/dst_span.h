@@ -16,6 +16,7 @@ struct DstSpan {
     int gap;  // between the fourth and the fifth row, which a swizzle parts
     unsigned first_flag;
     unsigned rows;
+    bool ignores_flags = false;  // an invalid row reads as what it holds
 
     static DstSpan narrow(Dst& dst, DstLayout layout, unsigned row, unsigned rows) {
         const unsigned first = layout.narrow_row(row);
@@ -34,10 +35,12 @@ struct DstSpan {
     Row& high(unsigned i) const { return dst.rows[physical_row(i)]; }
     Row& low(unsigned i) const { return dst.rows[physical_row(i) + DstLayout::kLowHalfOffset]; }
     bool valid(unsigned i) const { return dst.valid[first_flag + i]; }
+    bool readable(unsigned i) const { return valid(i) || ignores_flags; }
 
     bool all_valid() const { return gather(&dst.valid[first_flag]) == kAllSet >> (64 - 8 * rows); }
     bool holds_unspecified_low_half() const {
-        return (gather(&dst.low_half_unspecified[first_flag]) & gather(&dst.valid[first_flag])) != 0;
+        const uint64_t read = ignores_flags ? kAllSet : gather(&dst.valid[first_flag]);
+        return (gather(&dst.low_half_unspecified[first_flag]) & read) != 0;
     }
 
     void set_valid(bool to) const { fill(&dst.valid[first_flag], to); }

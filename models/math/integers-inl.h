@@ -54,7 +54,7 @@ HWY_INLINE Words add_saturating(Words old, Words term) {
 }
 
 HWY_INLINE void put_integers(const Operands& operands, unsigned i, unsigned column, Columns value, bool onto_dst) {
-    if (onto_dst && operands.dst.valid(i)) {
+    if (onto_dst && operands.dst.readable(i)) {
         const Columns old = from_dst({load(operands.dst.high(i), column), load(operands.dst.low(i), column)});
         value = {add_saturating(old.even, value.even), add_saturating(old.odd, value.odd)};
     }

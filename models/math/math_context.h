@@ -18,6 +18,7 @@ struct MathContext {
     const Issue& issue;
     const MathSettings& settings;
     const AddressModifiers& modifiers;
+    bool ignores_dst_flags;
 
     RowCounters& counters() const { return state.rwc[issue.thread]; }
     void advance(unsigned addr_mod) const { modifiers[addr_mod].advance(counters()); }
@@ -61,8 +62,10 @@ struct MathContext {
     // The `rows` aligned rows that hold `row`, as a 32-bit or a 16-bit access finds them.
     DstSpan dst_span(unsigned row, unsigned rows, bool wide) const {
         const unsigned first = row & ~(rows - 1);
-        return wide || narrow_is_high_half() ? DstSpan::wide(state.dst, settings.layout, first, rows)
-                                             : DstSpan::narrow(state.dst, settings.layout, first, rows);
+        DstSpan span = wide || narrow_is_high_half() ? DstSpan::wide(state.dst, settings.layout, first, rows)
+                                                     : DstSpan::narrow(state.dst, settings.layout, first, rows);
+        span.ignores_flags = ignores_dst_flags;
+        return span;
     }
 
     // Whoever reads low halves calls this first.

@@ -17,9 +17,6 @@ std::optional<DataFormat> configured_format(const ConfigReader& config, const Ch
 }
 
 std::string_view unmodelled_for_data(const ConfigReader& config) {
-    if (config.is_set(ALU_ACC_CTRL_Zero_Flag_disabled_dst)) {
-        return "Zero_Flag_disabled_dst";
-    }
     if (config.is_set(SRC_ACCESS_CFG_math_view_srca_as_one_bank) ||
         config.is_set(SRC_ACCESS_CFG_math_view_srcb_as_one_bank)) {
         return "a Src file viewed as one bank";
@@ -44,6 +41,7 @@ MathSettings MathSettings::read(const ConfigReader& config, const ChipSpec& spec
         .wide_dst = fp32 || integer,
         .stochastic = config.is_set(ALU_ROUNDING_MODE_Fpu_srnd_en),
         .flush_denormals = !config.is_set(ALU_ACC_CTRL_Zero_Flag_disabled_src),
+        .ignores_dst_flags = config.is_set(ALU_ACC_CTRL_Zero_Flag_disabled_dst),
         .absolute_zeroacc = config.is_set(DEST_ACCESS_CFG_zeroacc_absolute_tile_mode),
         .releasable = 3 & ~(config.get(CLR_DVALID_SrcA_Disable) | config.get(CLR_DVALID_SrcB_Disable) << 1),
         .unmodelled_data = unmodelled_for_data(config),

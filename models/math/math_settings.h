@@ -19,6 +19,7 @@ struct MathSettings {
     bool wide_dst = false;
     bool stochastic = false;
     bool flush_denormals = true;
+    bool ignores_dst_flags = false;  // takes effect one instruction late
     bool absolute_zeroacc = false;
     unsigned releasable = 0;  // bit 0 for SrcA and bit 1 for SrcB: a flip also hands the bank back
 

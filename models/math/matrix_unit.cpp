@@ -84,7 +84,8 @@ template <typename Op, MatrixUnit::Class Kind>
     }
 
     const Op op = Op::decode(issue.word);
-    const MathContext math{state_, issue, settings_.of(issue.thread, state_.spec), modifiers_.of(issue.thread)};
+    const MathContext math{state_, issue, settings_.of(issue.thread, state_.spec), modifiers_.of(issue.thread),
+                           ignores_dst_flags_};
     if constexpr (kAlwaysReadsDst || kWritesDst) {
         Cycle& block = state_.dst_block_readable_from[math.dst_row(op.dst_row) / DstSpan::kMaxRows];
         Cycle readable = kAlwaysReadsDst ? std::max(block, after_dst_move_) : 0;
@@ -112,6 +113,9 @@ template <typename Op, MatrixUnit::Class Kind>
         addressed_src_a_row_ = math.src_row(Src::A, op.src_a_row, 1);
     } else if constexpr (Kind != DebugToDst && (kWritesDst || kAlwaysReadsDst)) {
         addressed_src_a_row_ = math.src_row(Src::A, op.src_row, 1);
+    }
+    if constexpr (kWritesDst || kAlwaysReadsDst || Kind == SrcBToSrcA) {
+        ignores_dst_flags_ = math.settings.ignores_dst_flags;
     }
     if constexpr (Kind == ShiftA) {
         execute(op, addressed_src_a_row_, math);

@@ -44,6 +44,7 @@ private:
     CachedSettings<AddressModifiers> modifiers_;
 
     unsigned addressed_src_a_row_ = 0;  // by the latest instruction that touched data
+    bool ignores_dst_flags_ = false;    // as the latest move or arithmetic instruction found the setting
 
     // The first cycle at which each of these can happen.
     Cycle issue_from_ = 0;

@@ -30,7 +30,7 @@ HWY_INLINE Halves datum_of(Halves rank, int bias) {
 // An invalid row stands for minus infinity.
 HWY_INLINE Halves maximum_so_far(const Operands& operands, unsigned column) {
     const DstSpan& dst = operands.dst;
-    if (!dst.valid(0)) {
+    if (!dst.readable(0)) {
         return {all(-1), all(operands.wide ? -1 : 0)};
     }
     return {load(dst.high(0), column), operands.wide ? load(dst.low(0), column) : all(0)};

@@ -161,7 +161,7 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
     const unsigned first = math.src_row(src, op.src_row, rows);
     for (unsigned i = 0; i < rows; ++i) {
         WideRow datums;
-        if (from.valid(i)) {
+        if (from.readable(i)) {
             datums = reads_low ? to_src_row(from.high(i), from.low(i), style, op.low_half != 0)
                                : cells_to_src_row(from.high(i), style);
         }

@@ -5,9 +5,6 @@
 namespace tilesim {
 namespace {
 
-constexpr uint32_t kBufferStart = 0x20;
-constexpr uint32_t kBufferSize = 0x28;
-
 unsigned stream_at(uint32_t address) { return (address - StreamRegisters::kAddress) / StreamRegisters::kBytesEach; }
 
 }  // namespace
@@ -15,6 +12,7 @@ unsigned stream_at(uint32_t address) { return (address - StreamRegisters::kAddre
 Reply StreamRegisters::store(const Access& access, uint32_t value) {
     word(access) = value;
     state_.write_watch.written(access.address, 4, access.cycle);
+    written_.notify(access.cycle + 1);
     return Reply::done();
 }
 
@@ -23,11 +21,11 @@ std::string StreamRegisters::describe(uint32_t address) const {
 }
 
 uint32_t& StreamRegisters::word(const Access& access) {
-    const uint32_t offset = access.address % kBytesEach;
-    if (offset != kBufferStart && offset != kBufferSize) {
+    const size_t slot = streams::slot_of(access.address % kBytesEach / 4);
+    if (slot == streams::kModelled.size()) {
         unmodelled_register(access);
     }
-    return words_[stream_at(access.address)][offset == kBufferSize ? 1 : 0];
+    return words_[stream_at(access.address)][slot];
 }
 
 }  // namespace tilesim

@@ -6,6 +6,7 @@ namespace tilesim {
 namespace {
 
 constexpr Cycle kQuantum = 1 << 16;
+constexpr uint32_t kPage = 0x1000;
 
 BackendUnits by_unit(std::initializer_list<std::pair<Unit, BackendUnit*>> entries) {
     BackendUnits units{};
@@ -46,6 +47,8 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec
     config_.invalidate_instructions = [this](Core core) {
         cores_[static_cast<unsigned>(core)].invalidate_instructions();
     };
+    // Only a program that uses automatic TTSync pays for it.
+    config_.track_accesses = [this] { map_trackable(tracked_config_, tracked_gprs_, tracked_tdma_); };
     socket.register_b_transport(this, &TensixTile::transport);
     SC_METHOD(run_quantum);
     sensitive << due_;
@@ -58,9 +61,8 @@ void TensixTile::map_registers() {
     const auto tensix_cores = {Brisc, Trisc0, Trisc1, Trisc2};
     const auto everyone = {Brisc, Trisc0, Trisc1, Trisc2, Ncrisc, Host};
     const Timing& timing = state.timing;
-    constexpr uint32_t kPage = 0x1000;
     RegisterBus& bus = state.bus;
-    bus.map(Mover::kAddress, kPage, mover_, tensix_cores, timing.load_tensix);
+    map_trackable(config_, gprs_, mover_);
     bus.map(TileControl::kAddress, 2 * kPage, control_, everyone, timing.load_register);
     bus.map(NocInterface::kAddress, NocInterface::kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone,
             timing.load_register);
@@ -68,15 +70,22 @@ void TensixTile::map_registers() {
             timing.load_register);
     bus.map(ThreadRegisters::kMopAddress, kPage, thread_registers_, triscs, timing.load_sync);
     bus.map(ThreadRegisters::kSyncAddress, kPage, thread_registers_, tensix_cores, timing.load_sync);
-    bus.map(ThreadRegisters::kSyncAddress + 0x10000, 0x20000, thread_registers_, {Brisc}, timing.load_sync);
+    bus.map(ThreadRegisters::kSyncAddress + kPage, kThreadCount * ThreadRegisters::kPcBufferBytes - kPage,
+            thread_registers_, {Brisc}, timing.load_sync);
     bus.map(DstWindow::kAddress, DstWindow::kBytes, dst_window_, triscs, timing.load_tensix);
-    bus.map(GprWindow::kAddress, kPage, gprs_, tensix_cores, timing.load_tensix);
     bus.map(Mailboxes::kAddress, Mailboxes::kCores * Mailboxes::kBytesEach, mailboxes_, tensix_cores, timing.load_sync);
-    bus.map(ConfigUnit::kAddress, kPage, config_, tensix_cores, timing.load_tensix);
     local_rams_.reserve(kCoreCount);
     for (unsigned core = 0; core < kCoreCount; ++core) {
         bus.map(state.spec.cores[core].local_ram_window, LocalRamWindow::kBytes,
                 local_rams_.emplace_back(cores_[core].local_ram()), everyone, timing.load_l1);
+    }
+}
+
+void TensixTile::map_trackable(RegisterBlock& config, RegisterBlock& gprs, RegisterBlock& tdma) {
+    using enum Core;
+    for (const auto& [address, block] : {std::pair{ConfigUnit::kAddress, &config},
+                                         std::pair{GprWindow::kAddress, &gprs}, std::pair{Mover::kAddress, &tdma}}) {
+        state.bus.map(address, kPage, *block, {Brisc, Trisc0, Trisc1, Trisc2}, state.timing.load_tensix);
     }
 }
 

@@ -11,6 +11,7 @@
 #include "models/control/mover.h"
 #include "models/control/scalar_unit.h"
 #include "models/frontend/thread_registers.h"
+#include "models/frontend/tracked_registers.h"
 #include "models/math/matrix_unit.h"
 #include "models/noc/noc_interface.h"
 #include "models/packer/packer.h"
@@ -42,6 +43,7 @@ private:
     SC_HAS_PROCESS(TensixTile);
 
     void map_registers();
+    void map_trackable(RegisterBlock& config, RegisterBlock& gprs, RegisterBlock& tdma);
     void run_quantum();
     void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     bool access_registers(tlm::tlm_generic_payload& payload, Cycle cycle);
@@ -60,11 +62,14 @@ private:
     std::array<RiscvCore, kCoreCount> cores_;
 
     TileControl control_{state, cores_};
-    ThreadRegisters thread_registers_{threads_, sync_};
+    ThreadRegisters thread_registers_{state.scheduler, threads_, sync_};
     GprWindow gprs_{state};
     DstWindow dst_window_{state};
     Mailboxes mailboxes_{state};
-    StreamRegisters streams_{state};
+    StreamRegisters streams_{state, sync_.stream_written()};
+    TrackedRegisters tracked_config_{TrackedRegisters::Kind::Config, config_, state, threads_};
+    TrackedRegisters tracked_gprs_{TrackedRegisters::Kind::Gprs, gprs_, state, threads_};
+    TrackedRegisters tracked_tdma_{TrackedRegisters::Kind::Tdma, mover_, state, threads_};
     std::vector<LocalRamWindow> local_rams_;
 
     sc_core::sc_event due_;

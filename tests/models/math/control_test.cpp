@@ -235,8 +235,34 @@ TEST_F(MatrixControl, WhatIsNotModelledIsNamed) {
     refuses(op::Movb2d{}, "format12 data");
     set(cfg::ALU_ROUNDING_MODE_GS_LF, 1);
     refuses(op::Mvmul{}, "GS_LF");
+    set(cfg::SRC_ACCESS_CFG_math_view_srca_as_one_bank, 1);
+    refuses(op::Mova2d{}, "one bank");
+}
+
+TEST_F(MatrixControl, DisabledFlagsExposeInvalidRowsOneInstructionLate) {
+    fill(a(), 1.0F);
+    fill(b(), 2.0F);
+    const auto add_to_invalid_row = [&] {
+        put_narrow(0, 10.0F);
+        issue(kInvalidateAll);
+        issue(op::Elwadd{.accumulate = 1});
+        return narrow(0);
+    };
     set(cfg::ALU_ACC_CTRL_Zero_Flag_disabled_dst, 1);
-    refuses(op::Mova2d{}, "Zero_Flag_disabled_dst");
+    EXPECT_EQ(add_to_invalid_row(), bits_of(3.0F)) << "ZEROACC does not take up the setting";
+    EXPECT_EQ(add_to_invalid_row(), bits_of(13.0F));
+    set(cfg::ALU_ACC_CTRL_Zero_Flag_disabled_dst, 0);
+    EXPECT_EQ(add_to_invalid_row(), bits_of(13.0F));
+    EXPECT_EQ(add_to_invalid_row(), bits_of(3.0F));
+
+    set(cfg::ALU_ACC_CTRL_Zero_Flag_disabled_dst, 1);
+    put_narrow(0, 10.0F);
+    issue(kInvalidateAll);
+    issue(op::Movd2b{});
+    EXPECT_EQ(b().rows[0].high[0], 0);
+    issue(op::Movd2b{});
+    EXPECT_EQ(b().rows[0].high[0], high_cell(bits_of(10.0F)));
+    EXPECT_THAT(rows_with_flag(true), IsEmpty());
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+tilesim_test(control tilesim_control)
