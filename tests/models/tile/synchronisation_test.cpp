@@ -100,10 +100,9 @@ TEST(AutomaticSync, AnAccessWaitsOnlyForInstructionsThatConflict) {
         {kAll, tensix(op::Resourcedecl{.resources = 0x40, .op_class = 15}, op::Dmanop{}), show(kGprs), true},
     };
     for (const auto& [enables, pushes, access, waits] : cases) {
-        const std::string source = put(0xFFB8000C, op::Nop{}.encode()) + track(enables) + close_gate() + pushes;
-        EXPECT_EQ(Bench().run(Core::Trisc0, source + "idle 20\n" + access + "out zero").empty(), waits)
-            << enables << "\n"
-            << pushes << access;
+        const std::string source = fmt::format("{}{}{}{}idle 20\n{}out zero", put(0xFFB8000C, op::Nop{}.encode()),
+                                               track(enables), close_gate(), pushes, access);
+        EXPECT_EQ(Bench().run(Core::Trisc0, source).empty(), waits) << enables << "\n" << pushes << access;
     }
 }
 
