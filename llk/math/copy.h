@@ -5,13 +5,14 @@
 
 namespace tilesim::llk::math {
 
-// A 32-bit Dst is written by adding the zeros in the other Src register, which works for every format.
-ALWI void init_copy(uint32_t banks = faces_per_tile) {
+// A 32-bit Dst is written by adding the zeros in the other Src register. Only UInt16 would not survive that.
+ALWI void init_copy(uint32_t cb, uint32_t banks = faces_per_tile) {
+    const bool adds = wide_dst && !(job_has(set_of(DataFormat::UInt16)) && buffer_format(cb) == DataFormat::UInt16);
     set_address_modifier(ADDR_MOD_2, {.a = {block_rows}, .dst = {block_rows}});
     program_loops({.outer = banks,
                    .inner = tile_rows / banks / block_rows,
-                   .body = wide_dst ? TT_OP_ELWADD(0, 0, p_elwise::SRCB_NO_BCAST, ADDR_MOD_2, 0)
-                                    : TT_OP_MOVA2D(0, 0, ADDR_MOD_2, p_mova2d::MOV_8_ROWS, 0),
+                   .body = adds ? TT_OP_ELWADD(0, 0, p_elwise::SRCB_NO_BCAST, ADDR_MOD_2, 0)
+                                : TT_OP_MOVA2D(0, 0, ADDR_MOD_2, p_mova2d::MOV_8_ROWS, 0),
                    .after = release(p_setrwc::CLR_AB, p_setrwc::SET_AB)});
     finish_init();
 }

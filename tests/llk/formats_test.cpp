@@ -29,6 +29,7 @@ TEST(Formats, ACopyKeepsValuesThatBothFormatsHold) {
                                                    {"Bfp4_b", "Lf8", false, 7},
                                                    {"Bfp2_b", "Bfp2", true, 1},
                                                    {"UInt16", "UInt16", false, 1000},
+                                                   {"UInt16", "UInt16", true, 1000},
                                                    {"Int8", "Int8", true, 31},
                                                    {"UInt8", "UInt8", true, 63},
                                                    {"Int32", "Int32", true, 1000}}) {

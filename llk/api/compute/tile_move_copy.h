@@ -9,7 +9,7 @@ namespace ckernel {
 
 ALWI void copy_tile_init(uint32_t cbid) {
     UNPACK(llk::unpack::program_copy(cbid));
-    MATH(llk::unpacks_to_dst(cbid) ? llk::math::init_direct() : llk::math::init_copy());
+    MATH(llk::unpacks_to_dst(cbid) ? llk::math::init_direct() : llk::math::init_copy(cbid));
 }
 
 ALWI void copy_tile_to_dst_init_short(uint32_t cbid) { copy_tile_init(cbid); }

@@ -9,7 +9,7 @@ namespace ckernel {
 
 ALWI void tilize_init(uint32_t icb, uint32_t block, uint32_t /*ocb*/) {
     UNPACK(llk::unpack::program_tilize(icb, block));
-    MATH(llk::math::init_copy(/*banks=*/1));
+    MATH(llk::math::init_copy(icb, /*banks=*/1));
     PACK(llk::pack::init_tilize());
 }
 

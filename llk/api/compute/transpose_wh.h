@@ -6,7 +6,7 @@ namespace ckernel {
 
 ALWI void transpose_wh_init_short(uint32_t icb) {
     UNPACK(llk::unpack::program_transpose(icb));
-    MATH(llk::unpacks_to_dst(icb) ? llk::math::init_direct() : llk::math::init_copy());
+    MATH(llk::unpacks_to_dst(icb) ? llk::math::init_direct() : llk::math::init_copy(icb));
 }
 
 ALWI void transpose_wh_init(uint32_t icb, uint32_t ocb) {
