@@ -54,7 +54,8 @@ ExitCode dispatch(const Arguments& words) {
 
 ExitCode complain(ExitCode code, std::string_view heading, const char* message) {
     std::fflush(stdout);
-    fmt::print(stderr, "{}: {}\n", heading, printable(message));
+    // Unlike fmt::print, this does not throw if nobody is reading.
+    std::fputs(fmt::format("{}: {}\n", heading, printable(message)).c_str(), stderr);
     return code;
 }
 

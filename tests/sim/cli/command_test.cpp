@@ -43,6 +43,10 @@ protected:
 class Peer : public Command {};
 class Rules : public Command {};
 
+TEST_F(Command, KeepsItsExitCodeWhenTheMessageCannotBeWritten) {
+    EXPECT_EQ(shell("('" TILESIM_BINARY "' run missing.json 2>/dev/full)"), 2);
+}
+
 TEST_F(Command, APassingJobWritesItsTensorAndReport) {
     ASSERT_EQ(run("--quiet"), 0) << printed;
     EXPECT_THAT(printed, AllOf(StartsWith("y: 2,000 values as expected"), ContainsRegex("PASS +[0-9,]+ cycles"),
