@@ -8,7 +8,12 @@ namespace tilesim {
 namespace {
 
 enum Register : uint32_t {
+    kConfigProbeIndex = TileControl::kAddress + 0x58,
+    kArrayProbeEnable = TileControl::kAddress + 0x60,
+    kArrayProbeSelect = TileControl::kAddress + 0x64,
     kDebugFeatures = TileControl::kAddress + 0x68,
+    kArrayProbeData = TileControl::kAddress + 0x6C,
+    kConfigProbeData = TileControl::kAddress + 0x78,
     kSoftReset = TileControl::kAddress + 0x1B0,
     kClockLow = TileControl::kAddress + 0x1F0,
     kClockHigh = TileControl::kAddress + 0x1F4,
@@ -24,13 +29,37 @@ constexpr uint32_t kClockGating[] = {TileControl::kAddress + 0x70, TileControl::
                                      TileControl::kAddress + 0x7C, TileControl::kAddress + 0x240,
                                      TileControl::kAddress + 0x244};
 
+// tt-metal pulses this on an idle packer after it has probed Dst.
+constexpr uint32_t kPackerResetBit = 1U << 2;
+
+uint32_t probe_config(const TensixState& state, uint32_t index, const Access& access) {
+    if (index >= state.spec.config_words) {
+        throw Unmodelled("a debug read of configuration beyond state 0 is not modelled", access.cause.origin);
+    }
+    return state.config.word(0, index);
+}
+
+// Gives two cells of a physical row, whether the row is valid or not.
+uint32_t probe_dst(const Dst& dst, bool enabled, uint32_t select, const Access& access) {
+    constexpr uint32_t kDstArray = 2;
+    const uint32_t row = select & 0xFFF;
+    const uint32_t column = 2 * (select >> 12 & 0xF);
+    if (!enabled || select >> 16 != kDstArray || row >= Dst::kRows || column >= kColumns) {
+        throw Unmodelled("a debug read of anything but a row of Dst is not modelled", access.cause.origin);
+    }
+    return dst.rows[row][column] | uint32_t{dst.rows[row][column + 1]} << 16;
+}
+
 }  // namespace
 
 TileControl::TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> cores) : state_(state), cores_(cores) {
     for (const CoreSpec& core : state.spec.cores) {
         core_reset_bits_ |= 1U << core.soft_reset_bit;
     }
-    words_ = {{kSoftReset, core_reset_bits_}, {kDebugFeatures, 0}};
+    words_ = {{kSoftReset, core_reset_bits_}};
+    for (const uint32_t address : {kDebugFeatures, kConfigProbeIndex, kArrayProbeEnable, kArrayProbeSelect}) {
+        words_[address] = 0;
+    }
     for (uint32_t address = kTriscResetPc; address <= kNcriscResetPcEnable; address += 4) {
         words_[address] = 0;
     }
@@ -44,6 +73,10 @@ Reply TileControl::load(const Access& access) {
         case kClockLow: latched_clock_high_ = access.cycle >> 32; return Reply::fleeting(access.cycle);
         case kClockHigh: return Reply::fleeting(access.cycle >> 32);
         case kClockHighAtLow: return Reply::fleeting(latched_clock_high_);
+        case kConfigProbeData: return Reply::fleeting(probe_config(state_, words_[kConfigProbeIndex], access));
+        case kArrayProbeData:
+            return Reply::fleeting(
+                probe_dst(state_.dst, words_[kArrayProbeEnable] != 0, words_[kArrayProbeSelect], access));
         default:
             if (!words_.contains(access.address)) {
                 unmodelled_register(access);
@@ -76,8 +109,8 @@ std::string TileControl::describe(uint32_t address) const {
 }
 
 void TileControl::set_soft_reset(const Access& access, uint32_t value) {
-    if ((value & ~core_reset_bits_) != 0) {
-        throw Unmodelled("a soft reset of anything but the RISC-V cores is not modelled", access.cause.origin);
+    if ((value & ~(core_reset_bits_ | kPackerResetBit)) != 0) {
+        throw Unmodelled("a soft reset of anything but the cores and the packer is not modelled", access.cause.origin);
     }
     const uint32_t changed = value ^ words_[kSoftReset];
     for (unsigned index = 0; index < kCoreCount; ++index) {
