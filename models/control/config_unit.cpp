@@ -10,8 +10,7 @@
 namespace tilesim {
 namespace {
 
-constexpr unsigned kBothStates = 2;       // the window
-constexpr Cycle kStreamWriteLatency = 5;  // STREAMWRCFG.md, without contention
+constexpr unsigned kBothStates = 2;  // the window
 
 uint32_t shift_and_mask(const op::Cfgshiftmask& op, uint32_t word, uint32_t scratch) {
     const int rotation = static_cast<int>(op.rotation);
@@ -40,7 +39,7 @@ Dispatch ConfigUnit::present(const Issue& issue) {
     }
     // These two spend their first cycles fetching the value, so they can enter while the access stage is still taken.
     const Cycle lead = opcode == Opcode::Wrcfg         ? state_.timing.config_write_latency - 1
-                       : opcode == Opcode::Streamwrcfg ? kStreamWriteLatency - 1
+                       : opcode == Opcode::Streamwrcfg ? state_.timing.config_stream_write_latency - 1
                                                        : 0;
     if (issue.cycle + lead < access_free_at_) {
         return Dispatch::retry_at(access_free_at_ - lead, Stall::ConfigBusy);

@@ -69,6 +69,10 @@ void read_sequence(const Node& node, const std::optional<Vendor>& vendor, Job& j
         read_kernel(item, vendor, job);
         job.kernels.back().name =
             item["name"] ? item["name"].text() : fmt::format("kernels.{}", job.kernels.size() - 1);
+        const std::string& name = job.kernels.back().name;
+        if (name.empty() || std::ranges::count(job.kernels, name, &Compute::name) > 1) {
+            item.fail(fmt::format(R"(each kernel needs a name of its own, and this one's is "{}")", name));
+        }
     }
 }
 

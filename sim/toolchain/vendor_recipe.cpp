@@ -4,6 +4,7 @@
 #include <boost/algorithm/string/erase.hpp>
 
 #include "sim/job/files.h"
+#include "sim/job/input_error.h"
 #include "sim/toolchain/descriptors.h"
 #include "sim/toolchain/recipe.h"
 
@@ -162,6 +163,13 @@ Recipe vendor_recipe(Core core, const Compute& compute, const std::vector<Buffer
         Recipe recipe = own_recipe(core, compute, buffers, toolchain);
         recipe.memory /= "vendor";
         return recipe;
+    }
+    for (const Buffer& buffer : buffers) {
+        if (buffer.codec->tile != TileShape{} && has_first_layout(vendor)) {
+            throw InputError(buffer.origin +
+                             ": this tt-metal release takes every tile for 32x32 on Blackhole, and would give wrong "
+                             "values; use a newer one, such as ttnn 0.68");
+        }
     }
     Recipe recipe =
         computes ? compute_recipe(core, compute, vendor, toolchain) : dataflow_recipe(core, *mover, vendor, toolchain);

@@ -17,6 +17,7 @@ TIMING(push_latency, 3, "inferred: one cycle for each FIFO between a core and th
 TIMING(mop_exit_bubble, 1, "MOPExpander.md")
 TIMING(wait_gate_lag, 1, "STALLWAIT.md")
 TIMING(config_write_latency, 2, "WRCFG.md")
+TIMING(config_stream_write_latency, 5, "STREAMWRCFG.md, without contention")
 TIMING(config_read_latency, 2, "RDCFG.md")
 TIMING(config_shift_mask_cycles, 2, "ConfigurationUnit.md")
 TIMING(scalar_arithmetic_cycles, 3, "ScalarUnit.md; one more when the operands lie in different groups of four")

@@ -92,6 +92,13 @@ TEST_F(JobFile, OverridesReplaceAddAndRemove) {
     EXPECT_EQ(job.buffers[2].name, "new");
 }
 
+TEST_F(JobFile, KernelsNeedNamesOfTheirOwn) {
+    const std::string kernel = R"({"name": "a", "compute": {"source": "kernel.cpp"}, "buffers": {}})";
+    const std::string job = R"({"kernels": [)" + kernel + "," + kernel + "]}";
+    EXPECT_EQ(load(job, {"kernels.1.name=b"}).kernels.size(), 2);
+    EXPECT_THAT([&] { load(job); }, testing::ThrowsMessage<InputError>(testing::HasSubstr("a name of its own")));
+}
+
 TEST_F(JobFile, TraceSettingsAreListsOrTextWithCommas) {
     const TraceOptions trace =
         load(kSourceJob, {"trace.formats=vcd,JSON", "trace.cycles=[5,9]", R"(trace.units=["math","pack"])"}).trace;
