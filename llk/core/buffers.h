@@ -1,6 +1,7 @@
 // The compute threads' side of the circular buffers.
 #pragma once
 
+#include "core/formats.h"
 #include "core/tensix.h"
 #include "firmware/trisc.h"
 
@@ -8,14 +9,10 @@ namespace tilesim::llk {
 
 using firmware::cursors;
 
-#define TILESIM_DECLARED_BIT(index, ...) | uint32_t{1} << (index)
-constexpr uint32_t declared_buffers = 0 TILESIM_BUFFERS(TILESIM_DECLARED_BIT);
-#undef TILESIM_DECLARED_BIT
-
 // A buffer that the job lacks has no address, and packing into it would overwrite the firmware. For a constant index
 // the check costs nothing.
 ALWI void halt_unless_declared(uint32_t cb) {
-    if (cb >= firmware::circular_buffer_count || ((declared_buffers >> cb) & 1) == 0) {
+    if (cb >= firmware::circular_buffer_count || ((job_buffers >> cb) & 1) == 0) {
         asm volatile("ebreak");
     }
 }

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include "sim/job/input_error.h"
 #include "sim/toolchain/recipe.h"
@@ -48,9 +47,10 @@ Recipe own_recipe(Core core, const Compute& compute, const std::vector<Buffer>& 
         return recipe;
     }
     for (const Buffer& buffer : buffers) {
-        if (core == Core::Trisc0 && buffer.codec->tile != TileShape{}) {
-            spdlog::warn(R"({}: the bundled compute API takes every tile for 32x32; others need "vendor")",
-                         buffer.origin);
+        if (buffer.codec->tile != TileShape{} && !compute.defines.contains("LLK_OWN_TILE_SHAPES")) {
+            throw InputError(buffer.origin +
+                             R"(: the bundled compute API takes every tile for 32x32. Use "vendor", or define )"
+                             "LLK_OWN_TILE_SHAPES if the kernel programs the units for this shape itself");
         }
     }
     recipe.unit = recipe.source = compute.source;

@@ -47,6 +47,11 @@ TEST_F(Command, KeepsItsExitCodeWhenTheMessageCannotBeWritten) {
     EXPECT_EQ(shell("('" TILESIM_BINARY "' run missing.json 2>/dev/full)"), 2);
 }
 
+TEST_F(Command, TheBundledApiRefusesSmallTiles) {
+    EXPECT_EQ(run("--set 'buffers.x.tile=[16,32]'"), 2);
+    EXPECT_THAT(printed, HasSubstr("LLK_OWN_TILE_SHAPES"));
+}
+
 TEST_F(Command, APassingJobWritesItsTensorAndReport) {
     ASSERT_EQ(run("--quiet"), 0) << printed;
     EXPECT_THAT(printed, AllOf(StartsWith("y: 2,000 values as expected"), ContainsRegex("PASS +[0-9,]+ cycles"),
