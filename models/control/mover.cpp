@@ -2,10 +2,11 @@
 
 #include <cstring>
 
+#include "models/formats/layout.h"
+
 namespace tilesim {
 namespace {
 
-constexpr uint64_t kMoveWordBytes = 16;
 constexpr uint32_t kConfigWindowBytes = 0x10000;
 
 enum Direction : uint32_t { kClearL1, kCopyToConfig, kClearConfig, kCopyToL1 };
@@ -36,9 +37,9 @@ void Mover::move(const Move& request, Cycle now, Cause cause) {
     const bool copies = direction == kCopyToConfig || direction == kCopyToL1;
     const bool to_l1 = direction == kClearL1 || direction == kCopyToL1;
     const uint64_t words = request.words & 0xffff;
-    const uint64_t bytes = words * kMoveWordBytes;
-    const uint64_t from = request.source * kMoveWordBytes;
-    const uint64_t to = request.destination * kMoveWordBytes;
+    const uint64_t bytes = words * kL1WordBytes;
+    const uint64_t from = uint64_t{request.source} * kL1WordBytes;
+    const uint64_t to = uint64_t{request.destination} * kL1WordBytes;
     if ((copies && !state_.l1.holds(from, bytes)) || (to_l1 && !state_.l1.holds(to, bytes))) {
         state_.events.report(now, cause, Rule::UndefinedOperand);
         return;

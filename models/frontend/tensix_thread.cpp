@@ -71,8 +71,7 @@ Cycle TensixThread::act(Cycle now) {
         stall(dispatch.stall, now);
         return std::min(dispatch.next, gate_.opens_at());
     }
-    if (const Opcode opcode = opcode_of(issue_.word);
-        opcode == Opcode::Stallwait || opcode == Opcode::Semwait || opcode == Opcode::Streamwait) {
+    if (WaitGate::is_wait(issue_.word)) {
         gate_.latch(issue_);
     }
     queue_.pass(now);

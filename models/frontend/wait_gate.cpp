@@ -43,8 +43,7 @@ constexpr uint32_t kWhileAtMaximum = 2;
 }  // namespace
 
 uint32_t WaitGate::blockers_of(uint32_t word) {
-    const Opcode opcode = opcode_of(word);
-    if (opcode == Opcode::Stallwait || opcode == Opcode::Semwait || opcode == Opcode::Streamwait) {
+    if (is_wait(word)) {
         return kBlockAll;  // a wait never replaces a latched one
     }
     switch (instruction_info(word).unit) {

@@ -15,6 +15,12 @@ class WaitGate {
 public:
     WaitGate(unsigned thread, TensixState& state, SyncUnit& sync) : thread_(thread), state_(state), sync_(sync) {}
 
+    // Whether the gate latches this instruction.
+    static constexpr bool is_wait(uint32_t word) {
+        const Opcode opcode = opcode_of(word);
+        return opcode == Opcode::Stallwait || opcode == Opcode::Semwait || opcode == Opcode::Streamwait;
+    }
+
     // The block-mask bits that stop an instruction.
     static uint32_t blockers_of(uint32_t word);
 
