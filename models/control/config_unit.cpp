@@ -6,6 +6,7 @@
 #include "models/control/streams.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

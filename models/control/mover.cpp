@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "models/formats/layout.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

@@ -5,6 +5,7 @@
 #include "models/control/gprs.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

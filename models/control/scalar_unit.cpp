@@ -8,6 +8,7 @@
 #include "models/control/scalar_memory.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

@@ -53,6 +53,9 @@ enum class Stall : uint8_t {
     ConfigBusy,
     SyncBusy,
     MoverBusy,
+    Stream,     // STREAMWAIT
+    CoreStore,  // its core's store to a Tensix register is still on its way
+    Expander,   // a MOP or REPLAY is starting or ending, or instructions are being recorded
     WaitGateLag,
 };
 std::string_view name_of(Stall stall);
@@ -73,6 +76,19 @@ struct ThreadStalled {
     uint32_t thread;
     Stall reason;
     const Issue* waiting;  // null for Stall::NoInstruction
+};
+
+// What a profile gives the utilisation of.
+enum class Engine : uint8_t { Unpacker0, Unpacker1, Matrix, Vector, Packer, Scalar, Config, Mover, Noc0, Noc1 };
+constexpr unsigned kEngineCount = static_cast<unsigned>(Engine::Noc1) + 1;
+
+// An engine can take no other work from `from` up to `until`, which may lie ahead. One engine's spans come in order
+// and never overlap.
+struct EngineOccupied {
+    Cause cause;
+    Engine engine;
+    Cycle from;
+    Cycle until;
 };
 
 // One physical row of 16-bit cells, after the write. A 32-bit write gives two events.

@@ -6,6 +6,10 @@
 
 namespace tilesim {
 
+struct CoreExecuted;
+struct CoreStalled;
+struct CoreAccessed;
+
 // Traces and analyses override the events that they need. An observer cannot change the run.
 class Observer {
 public:
@@ -13,9 +17,12 @@ public:
 
     // One that answers false gets findings alone, and leaves the run at full speed.
     virtual bool wants_all_events() const { return true; }
+    // Whether it also gets those of models/events/core_events.h, which are many.
+    virtual bool wants_core_events() const { return false; }
 
     virtual void on(const InstructionIssued& /*event*/) {}
     virtual void on(const ThreadStalled& /*event*/) {}
+    virtual void on(const EngineOccupied& /*event*/) {}
     virtual void on(const DstWritten& /*event*/) {}
     virtual void on(const DstFlagsWritten& /*event*/) {}
     virtual void on(const SrcWritten& /*event*/) {}
@@ -28,6 +35,9 @@ public:
     virtual void on(const L1Packed& /*event*/) {}
     virtual void on(const NocTransferred& /*event*/) {}
     virtual void on(const Finding& /*event*/) {}
+    virtual void on(const CoreExecuted& /*event*/) {}
+    virtual void on(const CoreStalled& /*event*/) {}
+    virtual void on(const CoreAccessed& /*event*/) {}
 };
 
 class EventStream {
@@ -37,6 +47,9 @@ public:
         if (observer.wants_all_events()) {
             tracers_.push_back(&observer);
             tracing_ = true;
+        }
+        if (observer.wants_core_events()) {
+            core_tracers_.push_back(&observer);
         }
     }
 
@@ -48,6 +61,13 @@ public:
         if (tracing()) {
             deliver(event, tracers_);
         }
+    }
+
+    bool tracing_cores() const { return !core_tracers_.empty(); }
+
+    template <typename Event>
+    void emit_from_core(const Event& event) const {
+        deliver(event, core_tracers_);
     }
 
     void report(Cycle cycle, Cause cause, Rule rule, std::string_view detail = {}) const {
@@ -66,6 +86,7 @@ private:
     bool tracing_ = false;
     std::vector<Observer*> observers_;
     std::vector<Observer*> tracers_;
+    std::vector<Observer*> core_tracers_;
 };
 
 }  // namespace tilesim

@@ -1,5 +1,7 @@
 #include "models/frontend/instruction_queue.h"
 
+#include "models/spec/timing.h"
+
 namespace tilesim {
 
 // Gives the MOP expander's next word, if it has one by now.

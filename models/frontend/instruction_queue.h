@@ -6,6 +6,7 @@
 #include "models/frontend/mop_template.h"
 #include "models/frontend/resources.h"
 #include "models/sched/ring.h"
+#include "models/spec/timing.h"
 #include "models/state/tensix_state.h"
 
 namespace tilesim {

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "models/events/unmodelled.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 

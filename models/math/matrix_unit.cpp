@@ -3,6 +3,7 @@
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
 #include "models/math/instructions.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

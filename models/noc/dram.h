@@ -4,6 +4,7 @@
 
 #include "models/noc/transaction.h"
 #include "models/spec/chip_spec.h"
+#include "models/spec/timing.h"
 #include "models/state/zeroed_memory.h"
 
 namespace tilesim {
@@ -12,7 +13,7 @@ namespace tilesim {
 class Dram : public sc_core::sc_module {
 public:
     Dram(const sc_core::sc_module_name& name, const ChipSpec& spec)
-        : sc_module(name), memory_(spec.dram_channel_bytes), latency_(spec.timing.dram_latency) {
+        : sc_module(name), memory_(spec.dram_channel_bytes), latency_(spec.timing->dram_latency) {
         socket.register_b_transport(this, &Dram::transport);
     }
 

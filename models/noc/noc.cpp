@@ -1,5 +1,7 @@
 #include "models/noc/noc.h"
 
+#include "models/spec/timing.h"
+
 namespace tilesim {
 namespace {
 
@@ -35,7 +37,7 @@ void Noc::transport(int /*initiator*/, tlm::tlm_generic_payload& payload, sc_cor
 Cycle Noc::round_trip(const NocRoute& route) const {
     const unsigned hops =
         (route.from.x != route.to.x ? spec_.grid_size.x : 0) + (route.from.y != route.to.y ? spec_.grid_size.y : 0);
-    return hops * spec_.timing.noc_hop + 4 * spec_.timing.noc_interface;
+    return hops * spec_.timing->noc_hop + 4 * spec_.timing->noc_interface;
 }
 
 }  // namespace tilesim

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/events/unmodelled.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

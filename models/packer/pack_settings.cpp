@@ -5,6 +5,7 @@
 
 #include "models/formats/layout.h"
 #include "models/packer/pack_context.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

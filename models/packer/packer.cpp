@@ -1,5 +1,7 @@
 #include "models/packer/packer.h"
 
+#include "models/spec/timing.h"
+
 namespace tilesim {
 
 Packer::Packer(const sc_core::sc_module_name& name, TensixState& state)

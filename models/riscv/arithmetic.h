@@ -6,6 +6,7 @@
 
 #include "models/isa/riscv.h"
 #include "models/spec/chip_spec.h"
+#include "models/spec/timing.h"
 
 // The RISC-V operations that take more than an operator.
 namespace tilesim::riscv {

@@ -3,6 +3,7 @@
 
 #include "models/riscv/arithmetic.h"
 #include "models/riscv/riscv_core.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 

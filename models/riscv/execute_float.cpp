@@ -6,6 +6,7 @@
 #include "models/riscv/float_format.h"
 #include "models/riscv/riscv_core.h"
 #include "models/sfpu/multiply_add.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "models/spec/chip_spec.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 

@@ -6,6 +6,7 @@
 #include "models/events/unmodelled.h"
 #include "models/riscv/arithmetic.h"
 #include "models/riscv/riscv_core.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

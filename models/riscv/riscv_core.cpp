@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "models/events/unmodelled.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {

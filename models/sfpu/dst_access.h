@@ -5,6 +5,7 @@
 
 #include "models/isa/tensix.h"
 #include "models/sfpu/vector_context.h"
+#include "models/spec/timing.h"
 
 // How loads and stores find their rows of Dst, and keep its flags.
 namespace tilesim::sfpu {

@@ -1,5 +1,7 @@
 #include "models/sfpu/random_bits.h"
 
+#include "models/spec/timing.h"
+
 namespace tilesim::sfpu {
 namespace {
 

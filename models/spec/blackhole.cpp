@@ -1,4 +1,5 @@
 #include "models/spec/chip_spec.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 
@@ -29,12 +30,11 @@ const ChipSpec& blackhole() {
                    {4096, 0xFFB1C000, 14, 0xE000},
                    {8192, 0xFFB16000, 18, 0x12000}}},
         .implied_src_formats = true,
-        .timing =
-            {
-#define TIMING(name, value, source) .name = (value),
+        .timing = std::make_shared<Timing>(Timing{
+#define TIMING(name, value, ...) .name = (value),
 #include "models/spec/timing/all.inc"
 #undef TIMING
-            },
+        }),
     };
     return spec;
 }

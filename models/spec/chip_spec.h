@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -9,11 +10,7 @@
 
 namespace tilesim {
 
-struct Timing {
-#define TIMING(name, ...) uint32_t name;
-#include "models/spec/timing/all.inc"
-#undef TIMING
-};
+struct Timing;
 
 struct CoreSpec {
     uint32_t local_ram_bytes;
@@ -38,7 +35,7 @@ struct ChipSpec {
     uint32_t thread_config_words;
     std::array<CoreSpec, kCoreCount> cores;
     bool implied_src_formats;  // unpackers tag each Src bank with its format
-    Timing timing;
+    std::shared_ptr<const Timing> timing;
 
     const CoreSpec& core(Core which) const { return cores[static_cast<unsigned>(which)]; }
 };

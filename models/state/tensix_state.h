@@ -23,10 +23,10 @@ struct TensixState {
     // In the debug feature register: 16-bit Dst accesses go to the high half of the 32-bit view.
     static constexpr uint32_t kNarrowDstIsHighHalf = 1U << 11;
 
-    explicit TensixState(const ChipSpec& chip) : spec(chip), timing(chip.timing), l1(chip.l1_bytes) {}
+    explicit TensixState(const ChipSpec& chip) : spec(chip), timing(*chip.timing), l1(chip.l1_bytes) {}
 
     const ChipSpec& spec;
-    const Timing timing;
+    const Timing& timing;
     EventStream events;
     Scheduler scheduler;
     WriteWatch write_watch{scheduler};

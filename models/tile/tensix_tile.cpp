@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "models/spec/timing.h"
+
 namespace tilesim {
 namespace {
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/spec/timing.h"
+
 namespace tilesim {
 namespace {
 

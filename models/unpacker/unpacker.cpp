@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "models/spec/timing.h"
+
 namespace tilesim {
 
 Unpacker::Unpacker(Src src, TensixState& state)

@@ -17,6 +17,7 @@ constexpr const char* kHelp = R"(tilesim runs Tenstorrent compute kernels on a s
 Usage:
   tilesim run JOB [OPTION]...   Run a job, and write its outputs, report and traces
   tilesim rules [RULE]...       List the hardware rules that findings come from
+  tilesim timing [NAME]...      List the timing parameters that a job can change
   tilesim disasm FILE.elf       Disassemble RISC-V and Tensix code
   tilesim COMMAND --help        Show a command's options
   tilesim --version
@@ -42,12 +43,13 @@ ExitCode dispatch(const Arguments& words) {
         fmt::print("tilesim {}\n", TILESIM_VERSION);
         return ExitCode::Passed;
     }
-    const Names commands{"run", "rules", "disasm"};
+    const Names commands{"run", "rules", "timing", "disasm"};
     if (const auto index = find_name(name, commands)) {
-        return std::array{run_command, rules_command, disasm_command}[*index]({words.begin() + 1, words.end()});
+        return std::array{run_command, rules_command, timing_command,
+                          disasm_command}[*index]({words.begin() + 1, words.end()});
     }
     if (find_name(name, {"why", "diff", "races", "profile", "test", "reference"})) {
-        throw InputError(fmt::format("this version has no \"{}\" command; it has run, rules and disasm", name));
+        throw InputError(fmt::format("this version has no \"{}\" command", name));
     }
     throw InputError(unknown_name("command", name, commands));
 }

@@ -3,7 +3,6 @@
 #include "models/spec/rules.h"
 #include "sim/cli/options.h"
 #include "sim/cli/text.h"
-#include "sim/job/input_error.h"
 #include "sim/job/names.h"
 
 namespace tilesim {
@@ -22,14 +21,6 @@ does. The confidence says how well silicon's behaviour is known: `documented` by
 | Rule | Severity | Confidence | What happens | Advice | Source |
 |---|---|---|---|---|---|
 )";
-
-std::string table_cell(std::string_view text) {
-    std::string cell;
-    for (const char c : text) {
-        cell.append(std::string_view("|<*\\").find(c) == std::string_view::npos ? "" : "\\").push_back(c);
-    }
-    return cell;
-}
 
 void print_row(const RuleInfo& rule) {
     fmt::print("| `{}` | {} | {} | {} | {} | {} |\n", rule.id, name_of(rule.severity), name_of(rule.confidence),
@@ -58,17 +49,10 @@ ExitCode rules_command(const Arguments& arguments) {
     for (const RuleInfo& rule : all_rules()) {
         ids.push_back(rule.id);
     }
-    const Names chosen(line->operands.begin(), line->operands.end());
-    for (const std::string_view id : chosen) {
-        if (!find_name(id, ids)) {
-            throw InputError(unknown_name("rule", id, ids));
-        }
-    }
+    const std::vector<size_t> chosen = choose_names("rule", line->operands, ids);
     fmt::print("{}", line->has("markdown") ? kPageHead : "");
-    for (const RuleInfo& rule : all_rules()) {
-        if (chosen.empty() || find_name(rule.id, chosen)) {
-            line->has("markdown") ? print_row(rule) : print_entry(rule);
-        }
+    for (const size_t index : chosen) {
+        (line->has("markdown") ? print_row : print_entry)(all_rules()[index]);
     }
     return ExitCode::Passed;
 }

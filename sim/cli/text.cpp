@@ -30,6 +30,14 @@ std::string counted(uint64_t number, std::string_view noun) {
     return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+std::string table_cell(std::string_view text) {
+    std::string cell;
+    for (const char c : text) {
+        cell.append(std::string_view("|<*\\").find(c) == std::string_view::npos ? "" : "\\").push_back(c);
+    }
+    return cell;
+}
+
 std::string printable(std::string text) {
     std::ranges::replace_if(
         text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, ' ');

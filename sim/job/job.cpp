@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "models/events/unmodelled.h"
+#include "models/spec/rules.h"
 #include "sim/job/files.h"
 #include "sim/job/job_parts.h"
 
@@ -94,10 +94,7 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         version.fail(fmt::format("this tilesim reads job files of version {}", kJobVersion));
     }
     root.allow_keys({"version", "description", "chip", "vendor", "compute", "reader", "writer", "kernels", "elf",
-                     "buffers", "max_cycles", "expect_findings", "trace"});
-    if (const Node chip = root["chip"]; chip && chip.choice("chip", {"blackhole", "wormhole"}) != 0) {
-        throw Unmodelled(chip.place() + ": Wormhole is not modelled; this version has Blackhole alone", {});
-    }
+                     "buffers", "timing", "max_cycles", "expect_findings", "trace"});
     if (std::ranges::count_if(Names{"compute", "kernels", "elf"}, [&](auto key) { return !!root[key]; }) != 1) {
         root.fail(R"(a job has either "compute", for a kernel's source, "kernels", for several, )"
                   R"(or "elf", for programs built elsewhere)");
@@ -108,7 +105,7 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         root.refuse({"vendor", "reader", "writer"}, "a job from ELF files compiles nothing");
     }
 
-    Job job{.file = file, .input_files = {file}};
+    Job job{.file = file, .chip = read_chip(root["chip"], root["timing"]), .input_files = {file}};
     if (const Node limit = root["max_cycles"]) {
         job.max_cycles = limit.integer(1, 1'000'000'000'000'000);
     }

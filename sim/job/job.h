@@ -123,8 +123,8 @@ struct Buffer {
 
 struct Job {
     std::filesystem::path file;
-    const ChipSpec* chip = &blackhole();
-    std::vector<Compute> kernels;  // in the order in which they run; a job has these or `elf`
+    std::shared_ptr<const ChipSpec> chip;  // with the job's changes to its timing
+    std::vector<Compute> kernels;          // in the order in which they run; a job has these or `elf`
     std::optional<ElfLaunch> elf;
     std::vector<Buffer> buffers;  // of all kernels
     std::optional<uint64_t> max_cycles;

@@ -6,6 +6,7 @@
 
 namespace tilesim {
 
+std::shared_ptr<const ChipSpec> read_chip(const Node& name, const Node& changes);  // to its timing
 std::optional<Vendor> read_vendor(const Node& node);
 void read_kernel(const Node& node, const std::optional<Vendor>& vendor, Job& job);  // with its buffers
 ElfLaunch read_elf_launch(const Node& node, Job& job);

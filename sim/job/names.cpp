@@ -6,6 +6,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "sim/job/input_error.h"
+
 namespace tilesim {
 
 namespace {
@@ -69,6 +71,19 @@ std::vector<std::string> split(std::string_view text, char separator) {
         parts.emplace_back(text.substr(begin, end - begin));
     }
     return parts;
+}
+
+std::vector<size_t> choose_names(std::string_view kind, const std::vector<std::string>& asked, const Names& known) {
+    std::vector<size_t> chosen(asked.empty() ? known.size() : 0);
+    std::iota(chosen.begin(), chosen.end(), 0);
+    for (const std::string& name : asked) {
+        const auto index = find_name(name, known);
+        if (!index) {
+            throw InputError(unknown_name(kind, name, known));
+        }
+        chosen.push_back(*index);
+    }
+    return chosen;
 }
 
 }  // namespace tilesim

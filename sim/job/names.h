@@ -21,4 +21,7 @@ std::string in_quotes(std::string_view text);
 bool is_identifier(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 
+// The places in `known` of the names that a user asked for, or of all if they asked for none. Throws InputError.
+std::vector<size_t> choose_names(std::string_view kind, const std::vector<std::string>& asked, const Names& known);
+
 }  // namespace tilesim

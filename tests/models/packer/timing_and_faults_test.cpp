@@ -1,5 +1,6 @@
 #include <random>
 
+#include "models/spec/timing.h"
 #include "tests/models/packer/pack_bench.h"
 
 namespace tilesim::test {

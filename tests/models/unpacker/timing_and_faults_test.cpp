@@ -1,5 +1,6 @@
 #include <random>
 
+#include "models/spec/timing.h"
 #include "tests/models/unpacker/unpack_bench.h"
 
 namespace tilesim::test {

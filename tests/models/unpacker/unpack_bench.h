@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "models/spec/timing.h"
 #include "models/unpacker/unpackers.h"
 #include "tests/support/register_datums.h"
 #include "tests/support/unit_bench.h"

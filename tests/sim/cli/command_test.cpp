@@ -234,6 +234,12 @@ TEST_F(Rules, ThePageIsCurrent) {
         << "run: build/bin/tilesim rules --markdown > docs/rules.md";
 }
 
+TEST_F(Rules, TheTimingPageIsCurrent) {
+    ASSERT_EQ(tilesim("timing --markdown"), 0);
+    EXPECT_EQ(printed, read_file(TILESIM_SOURCE_DIR "/docs/timing-parameters.md"))
+        << "run: build/bin/tilesim timing --markdown > docs/timing-parameters.md";
+}
+
 TEST_F(Peer, GetsTensorsThatSpanSeveralWindowsAndCountsNoCycles) {
     numpy("np.save('x.npy', np.random.default_rng(533).integers(0, 128, (1500, 1500)))");
     ASSERT_EQ(run_on_mock("copy", "--set 'buffers.*.format=Bfp8_b'"), 0) << printed;

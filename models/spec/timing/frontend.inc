@@ -1,0 +1,5 @@
+TIMING(thread_fifo_entries, 29, 1, 60, "BabyRISCV/PushTensixInstruction.md")
+TIMING(expanded_fifo_entries, 10, 1, 31, "BabyRISCV/PushTensixInstruction.md for Wormhole: 8 and 2")
+TIMING(push_latency, 3, 1, 1000, "inferred: one cycle for each FIFO between a core and the wait gate")
+TIMING(mop_exit_bubble, 1, 0, 1000, "MOPExpander.md")
+TIMING(wait_gate_lag, 1, 0, 1000, "STALLWAIT.md")

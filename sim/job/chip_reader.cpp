@@ -1,0 +1,27 @@
+#include "models/events/unmodelled.h"
+#include "models/spec/timing.h"
+#include "sim/job/job_parts.h"
+
+namespace tilesim {
+
+std::shared_ptr<const ChipSpec> read_chip(const Node& name, const Node& changes) {
+    if (name && name.choice("chip", {"blackhole", "wormhole"}) != 0) {
+        throw Unmodelled(name.place() + ": Wormhole is not modelled; this version has Blackhole alone", {});
+    }
+    ChipSpec chip = blackhole();
+    Names known;
+    for (const TimingParameter& parameter : timing_parameters()) {
+        known.push_back(parameter.name);
+    }
+    changes.allow_keys(known);
+    Timing timing = *chip.timing;
+    for (const TimingParameter& parameter : timing_parameters()) {
+        if (const Node value = changes[parameter.name]) {
+            timing.*parameter.value = value.integer(parameter.lowest, parameter.highest);
+        }
+    }
+    chip.timing = std::make_shared<Timing>(timing);
+    return std::make_shared<ChipSpec>(std::move(chip));
+}
+
+}  // namespace tilesim
