@@ -94,7 +94,7 @@ TEST_F(TraceWriters, EveryKindOfEventFitsTheSchema) {
         emit(Finding{3, cause, Rule::LowHalfWriteClobbersHighHalf, "rows 0-3"});
     }
     finish();
-    EXPECT_EQ(events().size(), 1 + 2 + 16 + 3 * 13 + 1);
+    EXPECT_EQ(events().size(), 1 + 1 + static_cast<int>(Stall::WaitGateLag) + 3 * 13 + 1);
     EXPECT_THAT(changes("vector.lreg16").back(), testing::StartsWith("3 deadbeef,00000001,00000000,"));
     EXPECT_EQ(shell(TILESIM_PYTHON " -B " TILESIM_SOURCE_DIR "/tests/sim/trace/readers.py trace.jsonl"), 0) << printed;
 }
