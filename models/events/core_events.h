@@ -1,5 +1,5 @@
 // What the RISC-V cores do. A core runs ahead of the tile, so these come in each core's own order alone.
-// While a core is out of reset, each of its cycles has a CoreExecuted or lies in exactly one CoreStalled.
+// Each of a core's cycles has a CoreExecuted or lies in exactly one CoreStalled.
 #pragma once
 
 #include "models/events/events.h"
@@ -23,6 +23,7 @@ enum class CoreStall : uint8_t {
     Register,  // a memory-mapped register does not answer yet
     Polling,   // the rounds of a polling loop that the core slept through
     Halted,    // it jumps to itself, or has stopped at a finding
+    Reset,
 };
 
 // Comes once the span's end is known, or when the run ends within it.

@@ -56,6 +56,7 @@ struct TensixState {
         Occupancy matrix{scheduler};
         Occupancy vector{scheduler};
         Occupancy config{scheduler};
+        Occupancy core_stores{scheduler};  // a TRISC's stores to the configuration, the GPRs and the TDMA registers
         Cycle mover_until = 0;  // for all threads alike
     } busy{scheduler};
 
