@@ -1,0 +1,160 @@
+// The vendor's unpack loops on their own: the math thread only releases banks. The core sets the pace of most, so it
+// does the same work for each tile. It looks up the configuration state, waits for a free context, branches on which
+// that is, stores the addresses, checks and posts the semaphore, and branches again to change context.
+#include "tests/accuracy/move/setup.h"
+
+using namespace probe;
+
+enum Operation : uint8_t { ReduceColumns, ReduceToScalar, Matmul, FacePairs, RowsOfFourTiles };
+
+constexpr uint32_t steps_per_pass = OPERATION == Matmul ? 1 : OPERATION == RowsOfFourTiles ? 2 : 16;
+constexpr uint32_t banks_per_step = OPERATION == Matmul ? 1 : OPERATION == RowsOfFourTiles ? 8 : faces_per_tile;
+
+#ifdef TRISC_UNPACK
+volatile uint32_t config_state;
+
+ALWI uint32_t config_base() {
+    uint32_t base = tilesim::firmware::tensix_config_registers;
+    if (__builtin_expect(config_state != 0, 1)) {
+        asm volatile("addi %0, %0, 896" : "+r"(base));
+    }
+    return base;
+}
+
+ALWI uint32_t contexts_in_use() { return semaphore_word(semaphore::UNPACK_SYNC) & 0xFF; }
+
+ALWI void wait_for_context() {
+    while (contexts_in_use() >= 2) {
+    }
+}
+
+ALWI void set_addresses(uint32_t base, uint32_t context, uint32_t address) {
+    word_at(base, THCON_SEC0_REG3_Base_address_ADDR32 + context) = address / 16 - 1;
+    word_at(base, THCON_SEC1_REG3_Base_address_ADDR32 + context) = (address + 0x10000) / 16 - 1;
+}
+
+ALWI void take_context() {
+    if (contexts_in_use() > 14) {
+        __builtin_trap();
+    }
+    semaphore_word(semaphore::UNPACK_SYNC) = 0;
+    TTI_STALLWAIT(p_stall::STALL_UNPACK, p_stall::TRISC_CFG);
+}
+
+ALWI void leave_context() {
+    TTI_SEMGET(semaphore::t6_sem(semaphore::UNPACK_SYNC));
+    const uint32_t next = 1 - unpack::context;
+    word_at(reinterpret_cast<uint32_t>(&unpack::context)) = next;
+    if (next == 0) {
+        TTI_SETC16(UNPACK_MISC_CFG_CfgContextOffset_0_ADDR32, 0);
+    } else {
+        TTI_SETC16(UNPACK_MISC_CFG_CfgContextOffset_0_ADDR32, 0x0101);
+    }
+}
+
+// One read of SrcA, and a step of its address to the next tile. Each context has its own copy.
+ALWI void record_matmul_step(uint32_t context) {
+    issue(unpack::fill(SrcA, 0));
+    issue(TT_OP_RDCFG(gpr::scratch, THCON_SEC0_REG3_Base_address_ADDR32 + context));
+    TTI_ADDDMAREG(0, gpr::scratch, gpr::scratch, gpr::zero);
+    TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::THCON);
+    store_gpr_to_config(gpr::scratch, THCON_SEC0_REG3_Base_address_ADDR32 + context);
+    TTI_NOP;
+}
+
+// The masked template: a round issues `masked` where the mask has a 1.
+ALWI void program_rounds(uint32_t plain, uint32_t masked) {
+    word_at(tilesim::firmware::mop_config_registers, 1) = 0;
+    word_at(tilesim::firmware::mop_config_registers, 3) = plain;
+    word_at(tilesim::firmware::mop_config_registers, 7) = masked;
+}
+
+ALWI void program() {
+    if constexpr (OPERATION == Matmul) {
+        unpack::set_shape(false, faces_per_tile * face_datums, faces_per_tile * face_datums);
+        record(0, 12);
+        record_matmul_step(0);
+        record_matmul_step(1);
+        program_rounds(replay(0, 6), replay(6, 6));
+    } else if constexpr (OPERATION == RowsOfFourTiles) {
+        unpack::set_shape(false, 4 * tile_side);
+        program_rounds(unpack_to(SrcA), unpack_to(SrcA, true));
+    } else if constexpr (OPERATION == FacePairs) {
+        unpack::program_face_pairs();
+    } else {
+        unpack::program_reduce<OPERATION == ReduceToScalar ? REDUCE_SCALAR : REDUCE_COL>();
+    }
+    drain();
+}
+
+ALWI void unpack_two_tiles(uint32_t address) {
+    if constexpr (OPERATION != Matmul) {
+        TTI_SETADCZW(p_setadc::UNP_AB, 0, 0, 0, 0, 0b1111);
+    }
+    const uint32_t base = config_base();
+    wait_for_context();
+    const bool is_first = unpack::context == 0;
+    if (is_first) {
+        set_addresses(base, 0, address);
+    } else {
+        set_addresses(base, 1, address);
+    }
+    take_context();
+    if constexpr (OPERATION == Matmul) {
+        issue(unpack::fill(SrcB, 0));
+        TT_MOP(0, 0, is_first ? 0 : 0xFF);
+    } else {
+        run_loops();
+    }
+    leave_context();
+}
+
+ALWI void unpack_rows(uint32_t address) {
+    TTI_SETADCXY(p_setadc::UNP_A, 0, 0, 0, 0, 0b1010);
+    TTI_SETADCZW(p_setadc::UNP_A, 0, 0, 0, 0, 0b1111);
+    wait_for_context();
+    word_at(config_base(), THCON_SEC0_REG3_Base_address_ADDR32) = address / 16 - 1;
+    take_context();
+    TT_MOP_CFG(0x8888);
+    TT_MOP(0, 31, 0x8888);
+    TTI_SETADCZW(p_setadc::UNP_A, 0, 0, 0, 0, 0b1111);
+    leave_context();
+}
+
+void kernel_main() {
+    constexpr uint32_t first = 0x100000, step = 4096;
+    start_threads(face_datums);
+    program();
+    const uint32_t start = now();
+    for (uint32_t pass = 0; pass < PASSES; ++pass) {
+#pragma GCC unroll 1
+        for (uint32_t address = first; address != first + steps_per_pass * step; address += step) {
+            OPERATION == RowsOfFourTiles ? unpack_rows(address) : unpack_two_tiles(address);
+        }
+    }
+    drain();
+    report(now() - start);
+}
+#elif defined(TRISC_MATH)
+template <uint32_t banks>
+ALWI void release_when_filled() {
+    constexpr uint32_t filled = (banks & p_setrwc::CLR_A ? p_stall::SRCA_VLD : 0) |  //
+                                (banks & p_setrwc::CLR_B ? p_stall::SRCB_VLD : 0);
+    TTI_STALLWAIT(p_stall::STALL_MATH, filled);
+    TTI_CLEARDVALID(banks, 0);
+}
+
+void kernel_main() {
+    start_threads(face_datums);
+    for (uint32_t bank = 0; bank < PASSES * steps_per_pass * banks_per_step; ++bank) {
+        if constexpr (OPERATION == Matmul) {
+            release_when_filled<p_setrwc::CLR_A>();
+            release_when_filled<p_setrwc::CLR_B>();
+        } else {
+            release_when_filled<OPERATION == RowsOfFourTiles ? p_setrwc::CLR_A : p_setrwc::CLR_AB>();
+        }
+    }
+}
+#else
+void kernel_main() {}
+#endif
