@@ -67,8 +67,7 @@ Dispatch ScalarUnit::hold(const Issue& issue) {
             if (SrcFile* file = src_stored_to(issue, state_)) {
                 const Cycle usable = file->usable_from(BankOwner::Unpacker);
                 if (usable == kNever) {
-                    return Dispatch::retry_on(file->released, issue,
-                                              file->which == Src::A ? Stall::SrcASpace : Stall::SrcBSpace);
+                    return Dispatch::retry_on(file->released, issue, file->stall_of(BankOwner::Unpacker));
                 }
                 start = std::max(start, usable);
             }

@@ -52,6 +52,13 @@ struct PackJob {
         bool moves_tile = false;
         bool sets_register = false;
     } unusual;
+    // For a job that ends a tile.
+    struct TileEnd {
+        uint32_t cycles = 0;  // in place of the job's own
+        uint32_t latency = 0;
+        uint32_t tile_cycles = 0;
+        uint32_t contended_tile_cycles = 0;
+    } end;
     uint32_t source_address = 0;  // when it packs from L1
     uint32_t register_address = 0;
     uint32_t register_value = 0;

@@ -85,6 +85,22 @@ void read_output(const ConfigReader& config, unsigned context, PackSettings& set
     settings.wrap_words = config.get(sizes[context / 2]) * 2;
 }
 
+void set_pace(const Timing& timing, PackSettings& settings) {
+    const PackFormats& formats = settings.formats;
+    // The wider side of the late conversion sets the pace. No datum is less than two bytes wide before it.
+    const uint32_t in_row_bytes = std::max(address_unit_of(formats.in), 2U) * kColumns;
+    const uint32_t out_row_bytes = formats.encoding.row_bytes();
+    settings.row_rate = Rate(std::max(in_row_bytes, out_row_bytes), timing.pack_bytes_per_cycle);
+    settings.contended_row_rate =
+        Rate(out_row_bytes, formats.adder == Adder::None ? timing.pack_contended_bytes_per_cycle
+                                                         : timing.pack_contended_sum_bytes_per_cycle);
+    const uint32_t exponent_flush = settings.writes_exponents ? timing.pack_exponent_flush_cycles : 0;
+    settings.tile_end_cycles =
+        settings.row_rate.cycles_for(kReadInterfaces) + timing.pack_tile_end_cycles + exponent_flush;
+    settings.flush_latency = (address_unit_of(formats.in) == sizeof(float) ? timing.pack_wide_latency : 0) +
+                             (in_row_bytes != out_row_bytes ? timing.pack_conversion_latency : 0) + exponent_flush;
+}
+
 }  // namespace
 
 PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing, unsigned context) {
@@ -94,10 +110,7 @@ PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing
     read_input(config, context, settings);
     read_positions(config, context, settings);
     read_output(config, context, settings);
-
-    // The wider side of the late conversion sets the pace. No datum is less than two bytes wide before it.
-    const uint32_t in_row_bytes = std::max(address_unit_of(formats.in), 2U) * kColumns;
-    settings.row_rate = Rate(std::max(in_row_bytes, formats.encoding.row_bytes()), timing.pack_bytes_per_cycle);
+    set_pace(timing, settings);
 
     // No source says what these two do on Blackhole.
     if (config.is_set(in_context(cfg::THCON_SEC_REG1_Enable_out_fifo, context))) {

@@ -56,6 +56,9 @@ struct PackSettings {
     std::array<uint8_t, 64> descales{};  // by face
 
     Rate row_rate;
+    Rate contended_row_rate;       // while the NoC uses L1
+    uint32_t tile_end_cycles = 0;  // from the start of a tile's last PACR to the next tile
+    uint32_t flush_latency = 0;    // what its stages add to the time that a tile's end takes to reach L1
     bool holds_wide_output = false;
     bool writes_exponents = false;
     bool compresses = false;

@@ -216,6 +216,10 @@ inline void PackPipeline::follow_tile(const PackSettings& settings, const Addres
     started_.rows += job.rows;
     if (job.ends_tile || (settings.rows_per_tile != 0 && started_.rows >= settings.rows_per_tile)) {
         job.ends_tile = true;
+        job.end = {.cycles = std::max(settings.tile_end_cycles, job.cycles),
+                   .latency = settings.flush_latency,
+                   .tile_cycles = settings.row_rate.cycles_for(started_.rows),
+                   .contended_tile_cycles = settings.contended_row_rate.cycles_for(started_.rows)};
         add_zeros(settings.compresses ? 0 : settings.formats.zeros_after(started_.datums), job);
         started_ = {};
         return;

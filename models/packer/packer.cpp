@@ -7,6 +7,15 @@ namespace tilesim {
 Packer::Packer(const sc_core::sc_module_name& name, TensixState& state)
     : sc_module(name), Actor(state.scheduler, ActorId::Packer), state_(state), pipeline_(state) {}
 
+// What a tile's rows have lost is charged to its end.
+Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
+    const Cycle from = now - std::min<Cycle>(now, end.tile_cycles);
+    if (end.contended_tile_cycles <= end.tile_cycles || state_.l1_traffic.is_quiet_from(from)) {
+        return 0;
+    }
+    return state_.l1_traffic.loss(from, end.tile_cycles, end.contended_tile_cycles - end.tile_cycles);
+}
+
 Dispatch Packer::present(const Issue& issue) {
     if (in_flight_.full()) {
         const Cycle has_room = std::max(in_flight_.front().writes_at, issue.cycle + 1);
@@ -22,10 +31,17 @@ Dispatch Packer::present(const Issue& issue) {
 
     const Timing& timing = state_.timing;
     const Cycle accepted = issue.cycle + entry.job.cycles;
-    free_at_ = accepted + (entry.job.ends_tile ? timing.pack_tile_end_cycles : 0);
+    free_at_ = accepted;
     entry.reads_at = accepted - 1 + timing.pack_read_latency;
-    entry.writes_at = entry.reads_at + timing.pack_write_latency;
+    Cycle writes_at = entry.reads_at + timing.pack_write_latency;
+    if (entry.job.ends_tile) {
+        const Cycle lost = cycles_lost_to_noc(entry.job.end, accepted);
+        free_at_ = issue.cycle + entry.job.end.cycles + lost;
+        writes_at += entry.job.end.latency + lost;
+    }
+    entry.writes_at = last_write_at_ = std::max(writes_at, last_write_at_);
     wake(entry.reads_at);
+    state_.events.emit(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
 
     state_.busy.packer.begin(issue.thread);
     if (held_) {

@@ -32,12 +32,14 @@ private:
     };
 
     Cycle act(Cycle now) override;
+    Cycle cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const;
 
     TensixState& state_;
     PackPipeline pipeline_;
     Ring<InFlight, 32> in_flight_;
     uint32_t converted_ = 0;  // how many of those have read Dst
     Cycle free_at_ = 0;
+    Cycle last_write_at_ = 0;
     std::optional<Issue> held_;  // keeps its thread's packer wait from ending
     std::optional<Issue> hung_;  // the same for good
 };

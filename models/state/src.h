@@ -34,12 +34,20 @@ public:
         return bank.owner == client ? bank.owned_from : kNever;
     }
     Signal& gained_by(BankOwner client) { return client == BankOwner::Matrix ? handed_over : released; }
+    // Why a client that lacks its bank stalls.
+    Stall stall_of(BankOwner client) const {
+        if (client == BankOwner::Matrix) {
+            return which == Src::A ? Stall::SrcAData : Stall::SrcBData;
+        }
+        return which == Src::A ? Stall::SrcASpace : Stall::SrcBSpace;
+    }
 
     void give(unsigned bank, BankOwner owner, Cycle from, Cycle now, Cause cause) {
         banks[bank].owner = owner;
         banks[bank].owned_from = from;
         announce(bank, now, cause);
-        gained_by(owner).notify(from);
+        // An unpacker must see each release before the matrix unit moves on, however long a release takes to arrive.
+        gained_by(owner).notify(owner == BankOwner::Unpacker ? now : from);
     }
 
     // Gives the unpacker's bank to the matrix unit. Straight after an unpack to Dst, only the index that hand-overs

@@ -11,6 +11,7 @@
 #include "models/state/counters.h"
 #include "models/state/dst.h"
 #include "models/state/exponent_statistics.h"
+#include "models/state/l1_traffic.h"
 #include "models/state/src.h"
 #include "models/state/vector_dst_use.h"
 #include "models/state/zeroed_memory.h"
@@ -46,6 +47,7 @@ struct TensixState {
     std::array<Cycle, Dst::kRows / 8> dst_block_readable_from{};
     VectorDstUse vector_dst_use;
     ExponentStatistics packed_exponents;
+    L1Traffic l1_traffic;
 
     // Each unit keeps its entry up to date.
     struct Busy {

@@ -141,7 +141,7 @@ void UnpackWriter::clear(unsigned index, const UnpackJob& job, Cycle now) {
     last = {job.filler, bank.writes};
 }
 
-void UnpackWriter::commit(const UnpackJob& job, Cycle now) {
+void UnpackWriter::commit(const UnpackJob& job, Cycle now, Cycle done) {
     const bool clears = job.action == UnpackJob::Action::Clear;
     if (clears) {
         clear(src_.written_index(), job, now);
@@ -155,7 +155,7 @@ void UnpackWriter::commit(const UnpackJob& job, Cycle now) {
         if (state_.spec.implied_src_formats) {
             src_.set_tag(src_.unpacker_index, job.tag, now, job.issue);
         }
-        src_.hand_over(clears, now, now, job.issue);
+        src_.hand_over(clears, done, now, job.issue);
     }
 }
 

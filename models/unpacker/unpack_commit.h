@@ -9,7 +9,8 @@ class UnpackWriter {
 public:
     UnpackWriter(Src src, TensixState& state) : state_(state), src_(state.src[static_cast<unsigned>(src)]) {}
 
-    void commit(const UnpackJob& job, Cycle now);
+    // A bank that the job hands over is the matrix unit's from `done` on.
+    void commit(const UnpackJob& job, Cycle now, Cycle done);
 
 private:
     // A copy clears a bank of SrcB for every face and writes nothing else there, so most clears can be skipped.

@@ -22,6 +22,14 @@ struct DatumWalk {
     bool writes_zeros = false;
 };
 
+// What an instruction asks of the data path.
+struct UnpackLoad {
+    uint32_t cycles = 1;
+    uint32_t exponent_ticks = 0;  // on top of those
+    uint32_t input_bits = 0;
+    bool takes_both_ports = false;
+};
+
 // What an unpacker instruction has left to do after it has sampled the configuration and the counters.
 struct UnpackJob {
     enum class Action : uint8_t { Nothing, ToSrc, ToDst, Clear };
@@ -41,7 +49,7 @@ struct UnpackJob {
     Needs needs = Needs::NoBank;
     bool hands_over = false;
     DataFormat tag{};
-    uint32_t cycles = 1;  // for which it occupies the unpacker
+    UnpackLoad load;
 
     // For Clear.
     Filler filler = Filler::Zero;

@@ -30,7 +30,7 @@ void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
     job.action = UnpackJob::Action::Nothing;
     job.needs = UnpackJob::Needs::NoBank;
     job.hands_over = false;
-    job.cycles = 1;
+    job.load = {};
     const UnpackSettings& settings = settings_.of(issue.thread, unpacker_, state_.timing);
     if (opcode_of(issue.word) == Opcode::UnpacrNop) {
         plan_nop(op::UnpacrNop::decode(issue.word), settings, job);
@@ -134,7 +134,11 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
     job.datum_bits = context.datum_bits;
     job.gap = context.gap;
     job.datums = selection.outputs;
-    job.cycles = context.datum_rate.cycles_for(selection.inputs) + context.extra_cycles;
+    job.load = {
+        .cycles = context.datum_rate.cycles_for(selection.inputs) + context.extra_cycles,
+        .exponent_ticks = context.reads_exponents ? context.exponent_rate.cycles_for(selection.inputs / kColumns) : 0,
+        .input_bits = selection.inputs * context.datum_bits,
+        .takes_both_ports = context.takes_both_ports};
     job.walks = context.irregular || !locate_rows(selection, output, settings, context, job);
     if (job.walks) [[unlikely]] {
         job.walk = {.modes = context.modes,

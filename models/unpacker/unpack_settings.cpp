@@ -197,6 +197,8 @@ private:
         const uint32_t bits_per_cycle =
             8 * (full ? timing.unpack_bytes_per_cycle : timing.unpack_throttled_bytes_per_cycle << mode);
         context_.datum_rate = Rate(context_.datum_bits, bits_per_cycle);
+        context_.exponent_rate = Rate(kTicksPerCycle, timing.unpack_exponents_per_cycle);
+        context_.takes_both_ports = mode == kTimes8 && context_.datum_bits == 8;
         context_.extra_cycles = (context_.datum_bits == 32 ? timing.unpack_wide_extra_cycles : 0) +
                                 (context_.modes.compressed ? timing.unpack_search_cycles : 0);
         context_.burst_rows = std::clamp(bits_per_cycle / (context_.datum_bits * kColumns), 1U, kLongestBurst);

@@ -12,6 +12,9 @@
 
 namespace tilesim {
 
+// Reading exponents and waiting for L1 cost parts of a cycle.
+constexpr uint32_t kTicksPerCycle = 16;
+
 // The modes in which datums do not go row by row from L1 to the register file.
 struct IrregularModes {
     bool any() const { return compressed || fifo_bytes != 0 || spacing != 1 || column_shift != 0; }
@@ -58,7 +61,9 @@ struct UnpackContext {
     int32_t gap = 0;  // bytes skipped after each run of rows
     uint32_t x_limit = 0;
     Rate datum_rate;
+    Rate exponent_rate;  // in ticks
     uint32_t extra_cycles = 0;
+    bool takes_both_ports = false;  // to L1: the other unpacker's as well as its own
     uint32_t burst_rows = 0;  // that reach SrcA at once
     TileShape tile;
     IrregularModes modes;

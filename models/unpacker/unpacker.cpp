@@ -5,39 +5,47 @@
 #include "models/spec/timing.h"
 
 namespace tilesim {
+namespace {
 
-Unpacker::Unpacker(Src src, TensixState& state)
+Cycle cycle_from(uint64_t tick) { return (tick + kTicksPerCycle - 1) / kTicksPerCycle; }
+
+}  // namespace
+
+Unpacker::Unpacker(Src src, TensixState& state, Cycle& both_ports_free_at)
     : Actor(state.scheduler, ActorId::Unpacker0 + static_cast<unsigned>(src)),
       state_(state),
       src_(state.src[static_cast<unsigned>(src)]),
       busy_(state.busy.unpacker[static_cast<unsigned>(src)]),
       planner_(src, state),
       writer_(src, state),
-      has_room_(state.scheduler) {}
+      has_room_(state.scheduler),
+      contended_rate_(kTicksPerCycle, 8 * state.timing.unpack_contended_bytes_per_cycle),
+      both_ports_free_at_(both_ports_free_at) {}
 
 Dispatch Unpacker::present(const Issue& issue) {
     if (jobs_.size() >= std::min(state_.timing.unpack_queue_entries, kMaxJobs)) {
-        const Stall no_bank = src_.which == Src::A ? Stall::SrcASpace : Stall::SrcBSpace;
-        return Dispatch::retry_on(has_room_, issue, oldest_commits_at_ == kNever ? no_bank : Stall::UnpackerBusy);
+        const bool lacks_bank = oldest_commits_at_ == kNever;
+        return Dispatch::retry_on(has_room_, issue,
+                                  lacks_bank ? src_.stall_of(BankOwner::Unpacker) : Stall::UnpackerBusy);
     }
     state_.events.emit(InstructionIssued{issue});
     planner_.plan(issue, jobs_.grow());
     busy_.begin(issue.thread);
     if (jobs_.size() == 1) {
-        wake(schedule_oldest());
+        wake(schedule_oldest(issue.cycle));
     }
     return Dispatch::taken(issue.cycle + state_.timing.unpack_address_cycles);
 }
 
 Cycle Unpacker::act(Cycle now) {
     while (!jobs_.empty()) {
-        const Cycle due = oldest_commits_at_ == kNever ? schedule_oldest() : oldest_commits_at_;
+        const Cycle due = oldest_commits_at_ == kNever ? schedule_oldest(now) : oldest_commits_at_;
         if (due > now && (due == kNever || !is_turn(due))) {
             return due;
         }
         now = std::max(now, due);
-        writer_.commit(jobs_.front(), now);
-        busy_.finish(jobs_.front().issue.thread, now);
+        writer_.commit(jobs_.front(), now, oldest_done_at_);
+        busy_.finish(jobs_.front().issue.thread, oldest_done_at_);
         jobs_.pop();
         oldest_commits_at_ = kNever;
         has_room_.notify(now);
@@ -58,8 +66,33 @@ Cycle Unpacker::bank_free_from(UnpackJob::Needs needs) {
                : kNever;
 }
 
+uint64_t Unpacker::ticks_lost_to_noc(const UnpackLoad& load, Cycle start) const {
+    const Cycle fetched_from = start - state_.timing.unpack_fetch_latency;
+    if (load.input_bits == 0 || state_.l1_traffic.is_quiet_from(fetched_from)) {
+        return 0;
+    }
+    const uint64_t alone = uint64_t{load.cycles} * kTicksPerCycle;
+    const uint64_t contended = contended_rate_.cycles_for(load.input_bits);
+    return contended > alone ? state_.l1_traffic.loss(fetched_from, load.cycles, contended - alone) : 0;
+}
+
+inline Cycle Unpacker::occupy(const UnpackJob& job, Cycle ready) {
+    const UnpackLoad& load = job.load;
+    const uint64_t start_tick =
+        std::max(free_at_tick_, std::max(ready, load.takes_both_ports ? both_ports_free_at_ : 0) * kTicksPerCycle);
+    const uint64_t datum_ticks =
+        uint64_t{load.cycles} * kTicksPerCycle + ticks_lost_to_noc(load, start_tick / kTicksPerCycle);
+    if (load.takes_both_ports) {
+        both_ports_free_at_ = (start_tick + datum_ticks) / kTicksPerCycle;
+    }
+    free_at_tick_ = start_tick + datum_ticks + load.exponent_ticks;
+    const Engine engine = src_.which == Src::A ? Engine::Unpacker0 : Engine::Unpacker1;
+    state_.events.emit(EngineOccupied{job.issue, engine, cycle_from(start_tick), cycle_from(free_at_tick_)});
+    return cycle_from(free_at_tick_);
+}
+
 // Jobs overlap, so the start found here can lie in the past. The commit cannot.
-Cycle Unpacker::schedule_oldest() {
+Cycle Unpacker::schedule_oldest(Cycle now) {
     const UnpackJob& job = jobs_.front();
     const Cycle bank_free = bank_free_from(job.needs);
     if (bank_free == kNever) {
@@ -67,13 +100,19 @@ Cycle Unpacker::schedule_oldest() {
         return kNever;
     }
     const Timing& timing = state_.timing;
-    // Inferred: a clear skips the data path. Shipped copies release the cleared bank of SrcB three cycles after the
-    // other one, and nothing makes them wait for it.
-    const bool clears = job.action == UnpackJob::Action::Clear;
-    const Cycle fetched = job.issue.cycle + timing.unpack_address_cycles + (clears ? 0 : timing.unpack_fetch_latency);
-    free_at_ = std::max({fetched, bank_free, free_at_}) + job.cycles;
-    oldest_commits_at_ = free_at_ + (clears ? 0 : timing.unpack_write_latency);
-    return oldest_commits_at_;
+    const Cycle queued = job.issue.cycle + timing.unpack_address_cycles + timing.unpack_queue_latency;
+    if (job.action == UnpackJob::Action::ToSrc || job.action == UnpackJob::Action::ToDst) {
+        const Cycle ready = std::max({queued + timing.unpack_fetch_latency, bank_free, clear_settles_at_});
+        oldest_done_at_ = std::max(now, occupy(job, ready) + timing.unpack_write_latency);
+        return oldest_commits_at_ = oldest_done_at_;
+    }
+    oldest_done_at_ = std::max(now, occupy(job, std::max(queued, bank_free)));
+    if (job.action == UnpackJob::Action::Clear) {
+        clear_settles_at_ = oldest_done_at_ + timing.unpack_clear_settling_cycles;
+    }
+    // Shipped copies release a cleared bank a few cycles after the other one, and nothing makes them wait for it. On
+    // the card that release is as slow to arrive as the first. Here it acts as it issues, so this must be as early.
+    return oldest_commits_at_ = std::max(now, queued);
 }
 
 std::optional<Wait> Unpacker::waiting() {

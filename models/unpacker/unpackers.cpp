@@ -3,7 +3,7 @@
 namespace tilesim {
 
 Unpackers::Unpackers(const sc_core::sc_module_name& name, TensixState& state)
-    : sc_module(name), unpackers_{{{Src::A, state}, {Src::B, state}}} {}
+    : sc_module(name), unpackers_{{{Src::A, state, both_ports_free_at_}, {Src::B, state, both_ports_free_at_}}} {}
 
 Dispatch Unpackers::present(const Issue& issue) {
     if (issue.cycle < address_stage_free_at_) {

@@ -7,7 +7,7 @@
 
 namespace tilesim {
 
-// Both unpackers, and the address stage that they share.
+// Both unpackers, and what they share: the address stage, and their ports to L1 in the x8 mode.
 class Unpackers final : public sc_core::sc_module, public BackendUnit {
 public:
     Unpackers(const sc_core::sc_module_name& name, TensixState& state);
@@ -18,6 +18,7 @@ public:
     void add_waits(std::vector<Wait>& waits);
 
 private:
+    Cycle both_ports_free_at_ = 0;
     std::array<Unpacker, 2> unpackers_;
     Cycle address_stage_free_at_ = 0;
 };

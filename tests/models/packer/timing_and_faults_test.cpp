@@ -11,7 +11,7 @@ using enum DataFormat;
 
 using PackTiming = Pack;
 
-// The figures are those of blackhole-py's sims/probes/PACK.md, which measured 18 with another 16-bit input format.
+// The figures are those of blackhole-py's sims/probes/PACK.md and its results.
 TEST_F(PackTiming, RatesMatchSilicon) {
     const auto period = [&](DataFormat in, DataFormat out) {
         use_formats(in, out);
@@ -25,6 +25,9 @@ TEST_F(PackTiming, RatesMatchSilicon) {
     EXPECT_EQ(period(Float32, Float32), 34U);
     EXPECT_EQ(period(Float32, Float16_b), 34U);
     EXPECT_EQ(period(Float16_b, Float16_b), 18U);
+    EXPECT_EQ(period(Float32, Bfp8_b), 35U);
+    state.l1_traffic.add(now, now + 1000);
+    EXPECT_NEAR(period(Float32, Float32), 41, 1);
 }
 
 // Dst.md: with two instructions between them a later write is packed, and with three it is not.

@@ -38,6 +38,23 @@ TEST_F(UnpackTiming, RatesMatchSilicon) {
     EXPECT_EQ(period_of({move(Src::A), move(Src::B)}), 4U);
 }
 
+TEST_F(UnpackTiming, DatumsOfAByteTakeBothUnpackersPorts) {
+    use_formats(DataFormat::Lf8, DataFormat::Lf8);
+    unpack_at_once(1024);
+    EXPECT_EQ(period_of({move(Src::B)}), 8U);
+    EXPECT_EQ(period_of({move(Src::A), move(Src::B)}), 16U);
+}
+
+TEST_F(UnpackTiming, NocTrafficSlowsOnlyAFasterStream) {
+    use_formats(DataFormat::Float16_b, DataFormat::Float16_b);
+    unpack_at_once(1024);
+    state.l1_traffic.add(0, 10'000);
+    EXPECT_NEAR(period_of({move(Src::A)}), 30, 1);
+    set(cfg::THCON_SEC_REG1_ovrd_default_throttle_mode[0], 1);
+    set(cfg::THCON_SEC_REG2_Throttle_mode[0], 1);
+    EXPECT_EQ(period_of({move(Src::A)}), 64U);
+}
+
 TEST_F(UnpackTiming, ThrottledRatesMatchSilicon) {
     use_formats(DataFormat::Float16_b, DataFormat::Float16_b);
     unpack_at_once(1024);
@@ -95,6 +112,23 @@ TEST_F(UnpackTiming, AClearWaitsForTheMatrixUnitsBankUnlessToldOtherwise) {
     EXPECT_THAT(finish(), testing::AllOf(testing::Gt(released), testing::Le(released + 3)));
     EXPECT_EQ(bank(Src::B, 1).owner, BankOwner::Matrix);
     EXPECT_NE(run(op::UnpacrNop{.unpacker = 1, .wait_mode = 1, .mode = 1}), kNever);
+}
+
+TEST_F(UnpackTiming, AClearStaysAheadOfTheNextReleaseHoweverSlowReleasesAre) {
+    constexpr Cycle kSlow = 20;
+    SrcFile& src = state.src_b();
+    for (int face = 0; face < 6; ++face) {
+        issue(clear(Src::B, true));
+    }
+    advance(10);
+    for (int face = 0; face < 6; ++face) {
+        ASSERT_EQ(src.matrix_bank().owner, BankOwner::Matrix) << face;
+        src.give(src.matrix_index, BankOwner::Unpacker, now + kSlow, now, Origin{});
+        src.matrix_index ^= 1;
+        advance(3);
+    }
+    EXPECT_NE(finish(), kNever);
+    EXPECT_EQ(src.usable_from(BankOwner::Matrix), kNever);
 }
 
 using UnpackFaults = Unpack;
