@@ -45,6 +45,8 @@ public:
     Reply wait_for_progress(const Access& access) { return Reply::again_on(queue_.room, access.client); }
 
     std::optional<Wait> wait() const;
+    // For an observer that comes in the middle of a run.
+    ThreadStalled standing(Cycle now) const { return {now, issue_.thread, stall_, at_gate_ ? &issue_ : nullptr}; }
 
 private:
     struct Route {

@@ -13,7 +13,7 @@ namespace tilesim {
 class Dram : public sc_core::sc_module {
 public:
     Dram(const sc_core::sc_module_name& name, const ChipSpec& spec)
-        : sc_module(name), memory_(spec.dram_channel_bytes), latency_(spec.timing->dram_latency) {
+        : sc_module(name), memory_(spec.dram_channel_bytes), latency_(spec.timing->dram_read_latency) {
         socket.register_b_transport(this, &Dram::transport);
     }
 

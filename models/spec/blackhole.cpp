@@ -17,6 +17,8 @@ const ChipSpec& blackhole() {
                        {{9, 2}, {9, 10}, {9, 3}},
                        {{9, 9}, {9, 4}, {9, 8}},
                        {{9, 5}, {9, 7}, {9, 6}}},
+        .worker_columns = {1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16},
+        .worker_rows = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11},
         .dram_channel_bytes = 0xFF000000,
         .dram_read_alignment = 64,
         .noc_max_transfer_bytes = 16384,

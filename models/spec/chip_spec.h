@@ -26,6 +26,8 @@ struct ChipSpec {
     Coordinate grid_size;
     Coordinate worker;                                // the Tensix tile that runs a job
     std::vector<std::vector<Coordinate>> dram_ports;  // for each channel, the places at which it answers
+    std::vector<uint8_t> worker_columns;              // a Tensix tile lies wherever these cross
+    std::vector<uint8_t> worker_rows;
     uint64_t dram_channel_bytes;
     uint32_t dram_read_alignment;
     uint32_t noc_max_transfer_bytes;

@@ -48,6 +48,20 @@ struct PrintedLine {
     bool is_assertion = false;
 };
 
+// What a kernel marked with the profiler's macros. Times are the tile's wall clock.
+struct Zone {
+    enum class Kind : uint8_t { Scope, Data, Event, Total };
+
+    std::string core;
+    std::string kernel;
+    std::string name;
+    SourceLocation source;
+    uint64_t start = 0;
+    uint64_t end = 0;
+    Kind kind = Kind::Scope;
+    uint64_t data = 0;  // the value of Data, the number of an Event, or the cycles of a Total
+};
+
 inline std::string output_file_name(const std::string& buffer, bool is_raw) {
     return buffer + (is_raw ? ".bin" : ".npy");
 }
@@ -79,6 +93,8 @@ struct RunResult {
     std::vector<ReportedWait> waits;
     std::vector<PrintedLine> prints;       // the first of them, if there are many
     std::optional<PrintedLine> assertion;  // it ended the job
+    std::vector<Zone> zones;               // by start
+    uint64_t zones_dropped = 0;            // for want of room
     std::vector<Output> outputs;
     std::optional<std::filesystem::path> peer;
     std::vector<KernelResult> kernels;  // those that were launched

@@ -28,6 +28,9 @@ RULE(NocMisaligned, "noc-alignment", Error, Documented, "NoC/Alignment.md",
 RULE(NocBadRequest, "noc-request", Error, Documented, "NoC/MemoryMap.md",
      "A NoC transfer is empty or reaches outside its memory. The model completes it without moving data.",
      "Check the length and both addresses.")
+RULE(CounterNotModelled, "counter-not-modelled", Warning, Documented, "tt-llk's performance_counters/hardware_reference.md",
+     "A performance counter was read whose signal the model lacks, or no source explains. It reads as 0.",
+     "Use the counters that docs/counters.md lists, or tilesim profile.")
 RULE(UndefinedOperand, "undefined-operand", Error, Documented, "BITWOPDMAREG.md, STOREREG.md, LOADIND.md, Mover.md",
      "An operation or address is outside what the scalar unit or the mover defines. The model ignores the request.",
      "Check the operation number and the addresses.")
