@@ -1,4 +1,5 @@
 #include <bit>
+#include <cstring>
 
 #include "models/formats/layout.h"
 #include "models/packer/pack_pipeline.h"
@@ -11,9 +12,63 @@ constexpr Row kZeroRow{};
 
 uint32_t byte_address_of(uint32_t word) { return (word & 0x1ffff) * kL1WordBytes; }
 
+// The flags of four rows, as one word.
+using GroupFlags = uint32_t;
+constexpr auto kAllSet = std::bit_cast<GroupFlags>(std::array{true, true, true, true});
+
+GroupFlags flags_of(const std::array<bool, Dst::kRows>& flags, DstPlace first) {
+    GroupFlags word = 0;
+    std::memcpy(&word, &flags[first.flag], sizeof(word));
+    return word;
+}
+
 }  // namespace
 
-[[gnu::flatten]] void PackPipeline::convert(PackJob& job, Cycle now) {
+uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
+    // Nothing that a job samples can change within one call, so the short way's conditions are found once.
+    unsigned thread = kThreadCount;
+    const PackSettings* plain = nullptr;
+    for (; index < jobs.size() && jobs[index].reads_at <= now; ++index) {
+        PackJob& job = jobs[index];
+        if (job.is_plain && job.issue.thread != thread) {
+            thread = job.issue.thread;
+            const PackSettings& settings = settings_for(job);
+            plain = settings.treats_rows_alike && !counts_exponents() ? &settings : nullptr;
+        }
+        if (!job.is_plain || plain == nullptr || !convert_plain(*plain, job)) {
+            convert(job, now);
+        }
+    }
+    return index;
+}
+
+// Returns false, having done nothing, if a row is invalid or has something to report.
+[[gnu::always_inline]] inline bool PackPipeline::convert_plain(const PackSettings& settings, PackJob& job) {
+    const Dst& dst = state_.dst;
+    const bool wide = settings.formats.reads_wide_rows;
+    const DstPlace first = place_of(job.first_row, settings.dst_layout, views_wide_rows(settings));
+    if (flags_of(dst.valid, first) != kAllSet || (wide && flags_of(dst.low_half_unspecified, first) != GroupFlags{})) {
+        return false;
+    }
+    MaskedRows rows;
+#pragma GCC unroll 4
+    for (unsigned slot = 0; slot < kReadInterfaces; ++slot) {
+        rows.high[slot] = &dst.rows[first.high + slot];
+        rows.low[slot] = wide ? &dst.rows[first.high + slot + DstLayout::kLowHalfOffset] : &kZeroRow;
+    }
+    settings.edge_masks.look_up(0, 0, rows.kept_columns);
+    tile_.position.advance(kReadInterfaces, settings.rows_per_face);
+    encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents.largest_by_column);
+
+    job.adder = settings.formats.adder;
+    job.datums = {tile_.next_datum, kReadInterfaces * settings.formats.encoding.row_bytes()};
+    job.exponents = {tile_.next_exponent, settings.writes_exponents ? kReadInterfaces : 0};
+    tile_.next_datum += job.datums.bytes;
+    tile_.next_exponent += job.exponents.bytes;
+    return true;
+}
+
+[[gnu::flatten, gnu::noinline]] void PackPipeline::convert(PackJob& job, Cycle now) {
     const PackSettings& settings = settings_for(job);
     if (job.rows != 0) {
         MaskedRows rows;
@@ -45,7 +100,7 @@ inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& 
                                    MaskedRows& rows) const {
     const Dst& dst = state_.dst;
     const bool wide = settings.formats.reads_wide_rows;
-    const bool wide_view = wide || (state_.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
+    const bool wide_view = views_wide_rows(settings);
     bool unspecified = false;
     const auto read = [&](unsigned slot, DstPlace place) {
         const bool valid = dst.valid[place.flag];
@@ -53,8 +108,8 @@ inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& 
         rows.low[slot] = valid && wide ? &dst.rows[place.high + DstLayout::kLowHalfOffset] : &kZeroRow;
         unspecified |= valid && wide && dst.low_half_unspecified[place.flag];
     };
-    if (job.rows == kReadInterfaces && job.row_step == 1 && job.first_row % kReadInterfaces == 0) {
-        const DstPlace first = place_of(job.first_row, settings.dst_layout, wide_view);  // no layout parts these rows
+    if (job.reads_one_group()) {
+        const DstPlace first = place_of(job.first_row, settings.dst_layout, wide_view);
 #pragma GCC unroll 4
         for (unsigned slot = 0; slot < kReadInterfaces; ++slot) {
             read(slot, {first.high + slot, first.flag + slot});

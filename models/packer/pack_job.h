@@ -5,6 +5,7 @@
 #include "models/events/events.h"
 #include "models/formats/accumulate.h"
 #include "models/formats/encode.h"
+#include "models/sched/ring.h"
 
 namespace tilesim {
 
@@ -22,6 +23,11 @@ struct PackJob {
         uint32_t bytes = 0;
         uint32_t zeros = 0;
     };
+
+    // No layout of Dst parts such rows.
+    bool reads_one_group() const {
+        return rows == kReadInterfaces && row_step == 1 && first_row % kReadInterfaces == 0;
+    }
 
     // From start().
     Issue issue;
@@ -42,6 +48,7 @@ struct PackJob {
     bool ends_tile = false;
     bool holds_output = false;  // it stays in the packer until the next PACR starts
     bool hangs = false;
+    bool is_plain = false;  // it adds four whole, adjacent rows to a tile that is under way
 
     // These are all false for most jobs, which then take the short way through each stage.
     struct Unusual {
@@ -63,6 +70,10 @@ struct PackJob {
     uint32_t register_address = 0;
     uint32_t register_value = 0;
 
+    // From the packer.
+    Cycle reads_at = 0;
+    Cycle writes_at = 0;
+
     // From convert().
     Output datums;
     Output exponents;
@@ -71,5 +82,7 @@ struct PackJob {
     std::vector<PackedSection> compressed;
     PackedRows packed;
 };
+
+using PackQueue = Ring<PackJob, 32>;
 
 }  // namespace tilesim

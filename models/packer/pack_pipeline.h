@@ -18,9 +18,10 @@ public:
 
     // Samples the addresses and steps the counters.
     void start(const Issue& issue, PackJob& job);
-    // Samples Dst, the edge masks and the formats.
-    void convert(PackJob& job, Cycle now);
-    void write(PackJob& job, Cycle now);
+    // Samples Dst, the edge masks and the formats for the jobs from `index` on that are due. Returns the next index.
+    uint32_t convert_due(PackQueue& jobs, uint32_t index, Cycle now);
+    // Writes and retires the jobs that are due among the first `converted`. Returns how many of those are left.
+    uint32_t write_due(PackQueue& jobs, uint32_t converted, Cycle now);
 
 private:
     // A tile lasts from its first PACR to the one with Last. This is how start() sees it.
@@ -50,10 +51,16 @@ private:
     void start_register_write(PackJob& job);
     void check_modes(const PackSettings& settings, PackJob& job) const;
     void choose_datums(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters, PackJob& job);
-    void choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressChannel& in, PackJob& job) const;
+    void choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressChannel& in, unsigned context,
+                     PackJob& job) const;
     void pad(const op::Pacr& op, const PackSettings& settings, PackJob& job);
     void follow_tile(const PackSettings& settings, const AddressChannel& out, PackJob& job);
 
+    void convert(PackJob& job, Cycle now);
+    bool convert_plain(const PackSettings& settings, PackJob& job);
+    bool views_wide_rows(const PackSettings& settings) const {
+        return settings.formats.reads_wide_rows || (state_.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
+    }
     void read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
     void read_l1(const PackSettings& settings, const PackJob& job, IntermediateRows& rows) const;
     bool counts_exponents() const {
@@ -66,6 +73,7 @@ private:
     void place_output(const PackSettings& settings, PackJob& job);
 
     void write_register(const PackJob& job, Cycle now);
+    void announce_written(Cycle now);
     void write_unusual(PackJob& job, Cycle now);
     void write_outputs(const PackJob& job, Cycle now);
     void write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder, const Issue& issue, Cycle now);
@@ -86,6 +94,9 @@ private:
     Noise noise_{};
     std::mt19937_64 random_;  // with its default seed, so that runs repeat
 
+    // The bytes of L1 that polling cores have yet to be told of.
+    uint32_t written_from_ = 0;
+    uint32_t written_until_ = 0;
     std::vector<PackJob> unsettled_;  // output that waits for its tile's address
 };
 

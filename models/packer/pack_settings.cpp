@@ -51,7 +51,9 @@ void read_positions(const ConfigReader& config, unsigned context, PackSettings& 
         settings.first_mask_row =
             config.get(cfg::THCON_SEC_REG1_pack_start_intf_pos[context / 2]) >> context % 2 * 2 & 3;
     }
-    if (settings.formats.in == DataFormat::Int8 && config.is_set(cfg::INT_DESCALE_Enable)) {
+    const bool descales = settings.formats.in == DataFormat::Int8 && config.is_set(cfg::INT_DESCALE_Enable);
+    settings.treats_rows_alike = settings.edge_masks.is_uniform() && !descales;
+    if (descales) {
         const bool by_face = config.is_set(cfg::INT_DESCALE_Mode);
         for (unsigned face = 0; face < settings.descales.size(); ++face) {
             const unsigned byte = by_face ? face : 0;

@@ -54,6 +54,7 @@ struct PackSettings {
     uint32_t first_mask_row = 0;
     uint32_t dst_offset_shift = 0;
     std::array<uint8_t, 64> descales{};  // by face
+    bool treats_rows_alike = false;      // one mask, and no descaling
 
     Rate row_rate;
     Rate contended_row_rate;       // while the NoC uses L1

@@ -40,14 +40,15 @@ void add_zeros(uint32_t datums, PackJob& job) {
 }  // namespace
 
 [[gnu::always_inline]] inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings,
-                                                             const AddressChannel& in, PackJob& job) const {
+                                                             const AddressChannel& in, unsigned context,
+                                                             PackJob& job) const {
     const Issue& issue = job.issue;
-    const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[job.context]);
+    const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[context]);
     job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
     job.rows = kRowsOf[job.interfaces];
     job.first_row = (settings.in_strides.address_of(in) >> settings.in_datum_shift) / kColumns + dst_offset;
     job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
-    job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[job.context]);
+    job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[context]);
 
     const unsigned step_shift = op.strided == 0 ? 0 : settings.dst_layout.remap ? 4 : 3;
     job.row_step = 1U << step_shift;
@@ -63,7 +64,7 @@ void add_zeros(uint32_t datums, PackJob& job) {
 void PackPipeline::start(const Issue& issue, PackJob& job) {
     copy_issue(issue, job.issue);
     job.context = job.zero_datums = job.zero_blocks = 0;
-    job.opens_tile = job.ends_tile = job.holds_output = job.hangs = false;
+    job.opens_tile = job.ends_tile = job.holds_output = job.hangs = job.is_plain = false;
     job.unusual = {};
     if (!continue_tile(issue, job)) {
         job.rows = 0;
@@ -84,9 +85,10 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
         return false;
     }
     const auto op = op::Pacr::decode(issue.word);
-    choose_rows(op, settings, counters[0], job);
+    choose_rows(op, settings, counters[0], 0, job);
     job.columns = kAllColumns;
     job.row_datums = kColumns;
+    job.is_plain = job.reads_one_group();
     job.cycles = settings.row_rate.cycles_for(job.rows);
     started_.datums += job.rows * kColumns;
     started_.rows += job.rows;
@@ -170,7 +172,7 @@ inline void PackPipeline::choose_datums(const op::Pacr& op, const PackSettings& 
             const uint32_t left = settings.rows_per_plane - started_.rows % settings.rows_per_plane;
             limited.interfaces = left < kReadInterfaces ? (1U << left) - 1 : op.interfaces;
         }
-        choose_rows(limited, settings, counters[0], job);
+        choose_rows(limited, settings, counters[0], job.context, job);
         job.source_address =
             (settings.source_page << 18 | (settings.in_strides.address_of(counters[0]) & 0x3fff0)) & 0x1fffff;
     } else if (op.interfaces != 0) {

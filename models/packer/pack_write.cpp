@@ -35,7 +35,11 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
             std::memset(to + output.bytes, 0, output.zeros);
         }
     }
-    state_.write_watch.written(output.address, size, now);
+    if (output.address != written_until_) {
+        announce_written(now);
+        written_from_ = output.address;
+    }
+    written_until_ = output.address + size;
     state_.events.emit(L1Packed{now, issue, output.address, size});
 }
 
@@ -44,11 +48,26 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
     write_output(job.datums, job.packed.datums.data(), job.adder, job.issue, now);
 }
 
-void PackPipeline::write(PackJob& job, Cycle now) {
-    if (job.unusual.any() || !unsettled_.empty()) {
-        return write_unusual(job, now);
+uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now) {
+    for (; converted > 0 && jobs.front().writes_at <= now; --converted) {
+        PackJob& job = jobs.front();
+        if (job.unusual.any() || !unsettled_.empty()) [[unlikely]] {
+            write_unusual(job, now);
+        } else {
+            write_outputs(job, now);
+        }
+        state_.busy.packer.finish(job.issue.thread, now);
+        jobs.pop();
     }
-    write_outputs(job, now);
+    announce_written(now);
+    return converted;
+}
+
+void PackPipeline::announce_written(Cycle now) {
+    if (written_until_ != written_from_) {
+        state_.write_watch.written(written_from_, written_until_ - written_from_, now);
+        written_from_ = written_until_;
+    }
 }
 
 void PackPipeline::write_unusual(PackJob& job, Cycle now) {

@@ -26,21 +26,21 @@ Dispatch Packer::present(const Issue& issue) {
         return Dispatch::retry_at(free_at_, Stall::PackerBusy);
     }
     state_.events.emit(InstructionIssued{issue});
-    InFlight& entry = in_flight_.grow();
-    pipeline_.start(issue, entry.job);
+    PackJob& job = in_flight_.grow();
+    pipeline_.start(issue, job);
 
     const Timing& timing = state_.timing;
-    const Cycle accepted = issue.cycle + entry.job.cycles;
+    const Cycle accepted = issue.cycle + job.cycles;
     free_at_ = accepted;
-    entry.reads_at = accepted - 1 + timing.pack_read_latency;
-    Cycle writes_at = entry.reads_at + timing.pack_write_latency;
-    if (entry.job.ends_tile) {
-        const Cycle lost = cycles_lost_to_noc(entry.job.end, accepted);
-        free_at_ = issue.cycle + entry.job.end.cycles + lost;
-        writes_at += entry.job.end.latency + lost;
+    job.reads_at = accepted - 1 + timing.pack_read_latency;
+    Cycle writes_at = job.reads_at + timing.pack_write_latency;
+    if (job.ends_tile) {
+        const Cycle lost = cycles_lost_to_noc(job.end, accepted);
+        free_at_ = issue.cycle + job.end.cycles + lost;
+        writes_at += job.end.latency + lost;
     }
-    entry.writes_at = last_write_at_ = std::max(writes_at, last_write_at_);
-    wake(entry.reads_at);
+    job.writes_at = last_write_at_ = std::max(writes_at, last_write_at_);
+    wake(job.reads_at);
     state_.events.emit(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
 
     state_.busy.packer.begin(issue.thread);
@@ -48,11 +48,11 @@ Dispatch Packer::present(const Issue& issue) {
         state_.busy.packer.finish(held_->thread, accepted);
         held_.reset();
     }
-    if (entry.job.hangs) {
+    if (job.hangs) {
         state_.busy.packer.begin(issue.thread);
         hung_ = issue;
         free_at_ = kNever;
-    } else if (entry.job.holds_output) {
+    } else if (job.holds_output) {
         state_.busy.packer.begin(issue.thread);
         held_ = issue;
     }
@@ -60,14 +60,9 @@ Dispatch Packer::present(const Issue& issue) {
 }
 
 Cycle Packer::act(Cycle now) {
-    for (; converted_ < in_flight_.size() && in_flight_[converted_].reads_at <= now; ++converted_) {
-        pipeline_.convert(in_flight_[converted_].job, now);
-    }
-    for (; converted_ > 0 && in_flight_.front().writes_at <= now; --converted_) {
-        PackJob& job = in_flight_.front().job;
-        pipeline_.write(job, now);
-        state_.busy.packer.finish(job.issue.thread, now);
-        in_flight_.pop();
+    converted_ = pipeline_.convert_due(in_flight_, converted_, now);
+    if (converted_ > 0 && in_flight_.front().writes_at <= now) {
+        converted_ = pipeline_.write_due(in_flight_, converted_, now);
     }
     if (in_flight_.empty()) {
         return kNever;

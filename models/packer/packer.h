@@ -6,7 +6,6 @@
 
 #include "models/events/wait.h"
 #include "models/packer/pack_pipeline.h"
-#include "models/sched/ring.h"
 
 namespace tilesim {
 
@@ -25,18 +24,12 @@ public:
     void add_waits(std::vector<Wait>& waits) const;
 
 private:
-    struct InFlight {
-        Cycle reads_at;
-        Cycle writes_at;
-        PackJob job;
-    };
-
     Cycle act(Cycle now) override;
     Cycle cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const;
 
     TensixState& state_;
     PackPipeline pipeline_;
-    Ring<InFlight, 32> in_flight_;
+    PackQueue in_flight_;
     uint32_t converted_ = 0;  // how many of those have read Dst
     Cycle free_at_ = 0;
     Cycle last_write_at_ = 0;
