@@ -8,7 +8,7 @@ namespace tilesim {
 
 // Automatic TTSync. It stands before the configuration, the GPRs or the TDMA registers, and holds a TRISC's access
 // until the instructions that it pushed earlier, and that conflict with it, have passed the wait gate.
-// The opposite order needs nothing, as a core's access lands before its next push.
+// The opposite order needs nothing, as a core's tracked access lands before its next push.
 class TrackedRegisters : public RegisterBlock {
 public:
     enum class Kind : uint8_t { Config, Gprs, Tdma };

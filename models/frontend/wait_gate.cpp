@@ -152,7 +152,7 @@ WaitGate::Condition WaitGate::check_unit(unsigned bit) {
             return {
                 std::max({busy.config.idle_at(0, self), busy.config.idle_at(1, self), busy.config.idle_at(2, self)}),
                 Stall::ConfigBusy};
-        default: return {0, Stall::None};  // a core's store lands before its next push
+        default: return {busy.core_stores.idle_at(thread_, self), Stall::CoreStore};
     }
 }
 

@@ -49,7 +49,8 @@ inline Division divide(RiscvOp op, uint32_t a, uint32_t b, const Timing& timing)
         return {result, timing.divide_trivial};
     }
     const auto bits = static_cast<uint32_t>(std::bit_width(static_cast<uint64_t>(std::abs(dividend))));
-    return {result, std::clamp(bits + 4, timing.divide_shortest, timing.divide_longest)};
+    const uint32_t steps = std::max((bits + 3) / 4, 1U);
+    return {result, std::min(timing.divide_trivial + steps * timing.divide_four_bits, timing.divide_longest)};
 }
 
 constexpr uint32_t atomic_result(RiscvOp op, uint32_t old, uint32_t operand) {

@@ -1,5 +1,7 @@
 #include "models/riscv/csrs.h"
 
+#include "models/riscv/core_options.h"
+
 namespace tilesim {
 namespace {
 
@@ -26,7 +28,7 @@ unsigned half_shift(uint32_t number) { return (number & kHighHalf) != 0 ? 32 : 0
 
 }  // namespace
 
-Csrs::Csrs() : plain_{{kFloatStatus, 0}, {kCountInhibit, 0}, {kConfiguration, 16U << 13}} {
+Csrs::Csrs() : plain_{{kFloatStatus, 0}, {kCountInhibit, 0}, {kConfiguration, CoreOptions::kAtReset}} {
     for (uint32_t number = kConfiguration + 1; number <= kLastScratch; ++number) {
         plain_[number] = 0;
     }

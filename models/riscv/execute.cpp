@@ -11,9 +11,10 @@ using namespace riscv;
 
 // Runs until the core has to wait, and returns the cycle at which it goes on.
 // The position lives in locals, and is saved before anything that can look at it.
+template <bool Traced>
 Cycle RiscvCore::execute() {
-    auto* const code = reinterpret_cast<Slot*>(code_.data());
-    const Timing& timing = state_.timing;
+    auto* const code = code_.slots();
+    const Timing& timing = timing_;
     uint32_t pc = pc_;
     Cycle cycle = cycle_;
     uint64_t retired = retired_;
@@ -22,20 +23,30 @@ Cycle RiscvCore::execute() {
         cycle_ = cycle;
         retired_ = retired;
     };
+    const auto stall = [&](Cycle until, uint32_t at, CoreStall reason) __attribute__((always_inline)) {
+        cycle = until;
+        if constexpr (Traced) {
+            timeline_.stalled(until, {at, core_}, reason);
+        }
+    };
 
     for (;;) {
-        Slot& slot = code[pc / 4];
+        InstructionCache::Slot& slot = code[pc / 4];
         const RiscvInstruction in = slot.instruction;
         const uint32_t a = x_[in.rs1];
         const uint32_t b = x_[in.rs2];
         const uint32_t imm = in.immediate;
-        cycle = std::max({cycle, ready_at_[in.rs1], ready_at_[in.rs2]});
+        stall(std::max({cycle, ready_at_[in.rs1], ready_at_[in.rs2]}), pc, CoreStall::Operand);
 
         // Each instruction ends in one of these. The last two say whether the core can go on.
-        const auto result = [&](uint32_t value, Cycle latency = 0, Cycle occupancy = 1) __attribute__((always_inline)) {
+        const auto result = [&](uint32_t value, Cycle latency = 0, Cycle occupancy = 1,
+                                CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
+            if constexpr (Traced) {
+                timeline_.executed(cycle, {pc, core_});
+            }
             x_[in.rd] = value;
             ready_at_[in.rd] = latency != 0 ? cycle + latency : 0;
-            cycle += occupancy;
+            stall(cycle + occupancy, pc, reason);
             pc += 4;
             ++retired;
         };
@@ -47,11 +58,14 @@ Cycle RiscvCore::execute() {
                 return false;
             }
             const bool parks = target == pc && in.op != RiscvOp::Jalr;
+            const uint32_t predicted_skip = retired > unpredicted_until_ ? slot.predicted_skip : 0;
             result(pc + 4);
-            if (target - pc != slot.predicted_skip) {
-                slot.predicted_skip = target - pc;
-                cycle += timing.mispredict_bubble;
-                poll_.note_mispredict();
+            slot.predicted_skip = target - pc;
+            if (target - pc != predicted_skip) {
+                stall(cycle + timing.mispredict_bubble, pc - 4, CoreStall::Mispredict);
+                redirected_at_ = retired;
+                unpredicted_until_ = std::max(unpredicted_until_, retired);
+                poll_.note_delay();
             }
             pc = target;
             if (parks || cycle > scheduler().last_cycle()) [[unlikely]] {
@@ -62,12 +76,13 @@ Cycle RiscvCore::execute() {
             return true;
         };
         const auto branch = [&](bool taken) __attribute__((always_inline)) { return jump(pc + (taken ? imm : 4)); };
-        const auto finish = [&](auto action) __attribute__((always_inline)) {
+        const auto finish = [&](auto action, CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
             save();
             const Outcome outcome = action();
             resume_at = outcome.cycle;
+            cycle = cycle_;
             if (outcome.done) {
-                result(outcome.value, outcome.latency, outcome.cycle - cycle);
+                result(outcome.value, outcome.latency, outcome.cycle - cycle, reason);
             }
             return outcome.done;
         };
@@ -75,6 +90,7 @@ Cycle RiscvCore::execute() {
             if (const uint32_t offset = a + imm - kLocalRamAddress;
                 offset < local_ram_.size() && offset % sizeof value == 0) {
                 std::memcpy(&value, &local_ram_[offset], sizeof value);
+                stall(std::max(cycle, lsu_.local_load_from(offset)), pc, CoreStall::StoreQueue);
                 result(value, timing.load_local);
                 return true;
             }
@@ -91,10 +107,30 @@ Cycle RiscvCore::execute() {
                     std::memcpy(&local_ram_[offset], &value, sizeof value);
                     poll_.reset();
                 }
+                lsu_.store_locally(offset, cycle);
+                result(0);
+                return true;
+            }
+            if (sizeof value == 4 && a + imm == kPushAddress && try_push(value, pc, cycle)) {
                 result(0);
                 return true;
             }
             return finish([&] { return store(a + imm, value, sizeof value); });
+        };
+        const auto push_in_line = [&]() __attribute__((always_inline)) {
+            if (!try_push(imm, pc, cycle)) {
+                save();
+                const Outcome outcome = push(0, imm);
+                resume_at = outcome.cycle;
+                cycle = cycle_;
+                if (!outcome.done) {
+                    return false;
+                }
+            }
+            const bool fuses_with_next = options_.fuses && (pc + 4) % InstructionCache::kLineBytes != 0 &&
+                                         code[pc / 4 + 1].instruction.op == RiscvOp::Tensix;
+            result(0, 0, fuses_with_next ? 0 : 1);
+            return true;
         };
 
         bool goes_on = true;
@@ -130,7 +166,7 @@ Cycle RiscvCore::execute() {
             case RiscvOp::Rem:
             case RiscvOp::Remu: {
                 const Division division = divide(in.op, a, b, timing);
-                result(division.result, 0, division.cycles);
+                result(division.result, 0, division.cycles, CoreStall::Divide);
                 break;
             }
 
@@ -176,7 +212,7 @@ Cycle RiscvCore::execute() {
             case RiscvOp::Sb: goes_on = store_as(static_cast<uint8_t>(b)); break;
             case RiscvOp::Sh: goes_on = store_as(static_cast<uint16_t>(b)); break;
             case RiscvOp::Sw: goes_on = store_as(b); break;
-            case RiscvOp::Tensix: goes_on = finish([&] { return push(0, imm); }); break;
+            case RiscvOp::Tensix: goes_on = push_in_line(); break;
             case RiscvOp::AmoaddW:
             case RiscvOp::AmoswapW:
             case RiscvOp::AmoxorW:
@@ -188,25 +224,22 @@ Cycle RiscvCore::execute() {
             case RiscvOp::AmomaxuW: goes_on = finish([&] { return modify_atomically(in.op, a, b); }); break;
 
             case RiscvOp::FenceI: invalidate_instructions(); [[fallthrough]];
-            case RiscvOp::Fence:
-                l1_port_.flush();
-                cycle = std::max(cycle, l1_port_.drained_at());
-                result(0, 0, timing.serialize_cycles);
-                break;
+            case RiscvOp::Fence: finish([&] { return fence(); }, CoreStall::Serialize); break;
             case RiscvOp::Csrrw:
             case RiscvOp::Csrrs:
             case RiscvOp::Csrrc:
             case RiscvOp::Csrrwi:
             case RiscvOp::Csrrsi:
-            case RiscvOp::Csrrci: goes_on = finish([&] { return access_csr(slot.instruction, a); }); break;
+            case RiscvOp::Csrrci: finish([&] { return access_csr(slot.instruction, a); }, CoreStall::Serialize); break;
             case RiscvOp::Ecall:
             case RiscvOp::Ebreak: save(); return stop(Rule::CoreHalted, {}).cycle;
+            case RiscvOp::Unknown: save(); return stop_at_illegal(imm).cycle;
             case RiscvOp::Undecoded:
-            case RiscvOp::Unknown:
                 save();
-                if (const Outcome outcome = decode(slot); !outcome.done) {
+                if (const Outcome outcome = fetch(); !outcome.done) {
                     return outcome.cycle;
                 }
+                cycle = cycle_;
                 break;
             default: goes_on = finish([&] { return execute_float(slot.instruction, a); });
         }
@@ -215,5 +248,8 @@ Cycle RiscvCore::execute() {
         }
     }
 }
+
+template Cycle RiscvCore::execute<false>();
+template Cycle RiscvCore::execute<true>();
 
 }  // namespace tilesim

@@ -106,7 +106,7 @@ RiscvCore::Outcome RiscvCore::execute_float(const RiscvInstruction& instruction,
     const uint32_t box = operands.half ? kHalfBox : 0;
 
     const auto raw = [this](unsigned index) {
-        cycle_ = std::max(cycle_, float_ready_at_[index]);
+        wait_until(float_ready_at_[index], CoreStall::Operand);
         return f_[index];
     };
     const auto unboxed = [&](unsigned index) {

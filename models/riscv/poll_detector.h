@@ -23,7 +23,8 @@ public:
 
     // The core has changed something other than its registers, or has seen a value that will not last.
     void reset() { window_ = 0; }
-    void note_mispredict() { steady_ = false; }
+    // The round has met a delay that the next may not.
+    void note_delay() { steady_ = false; }
 
     // Call before each steady shared load. True if it would only start another identical round.
     bool closes_loop(uint32_t pc, const RiscvRegisters& registers, Position now) {
@@ -38,7 +39,7 @@ public:
             if (steady_ || measured_twice_) {
                 return true;
             }
-            measured_twice_ = true;  // the predictor may have learnt the loop by now
+            measured_twice_ = true;  // the predictor and the caches may have learnt the loop by now
             restart(now);
         } else if (loads_ >= window_) {
             window_ = pc_ == kNoPc ? 1 : std::min(2 * window_, WriteWatch::kMaxWords);

@@ -2,15 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
 #include "models/events/unmodelled.h"
 #include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {
-
-constexpr uint8_t kDiscardedResult = 32;
 
 // TRISC2 has part of the vector extension, whose loads and stores share opcodes with the floating-point ones.
 bool is_vector(uint32_t word) {
@@ -26,12 +22,15 @@ RiscvCore::RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState
       Actor(state.scheduler, actor_of(core)),
       core_(core),
       state_(state),
-      threads_(threads),
+      timing_(state.timing),
+      own_thread_(core == Core::Ncrisc ? nullptr : &threads[core == Core::Brisc ? 0 : thread_of(core)]),
       local_ram_(state.spec.core(core).local_ram_bytes),
-      code_((state.l1.size() / 4 + 1) * sizeof(Slot)),  // the extra slot catches a run off the end
-      l1_port_(state.timing) {}
+      code_(state.l1, state.timing),
+      lsu_(state.timing, options_),
+      timeline_(state.events) {}
 
 void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
+    account_until(cycle);
     mode_ = Mode::Running;
     pc_ = pc & ~3U;
     cycle_ = cycle;
@@ -42,56 +41,95 @@ void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     csrs_ = {};
     std::ranges::fill(local_ram_, 0);
     invalidate_instructions();
-    l1_port_.flush();
+    redirected_at_ = retired_;
+    set_options(CoreOptions::kAtReset);
+    std::construct_at(&lsu_, timing_, options_);
+    last_register_store_leaves_ = 0;
     poll_.reset();
     wake(cycle);
 }
 
 void RiscvCore::assert_reset() {
+    account_until(scheduler().last_activity());
+    drop_stores(scheduler().last_activity());
     mode_ = Mode::Reset;
     state_.write_watch.forget(core_);
 }
 
+void RiscvCore::account_until(Cycle cycle) {
+    if (!is_traced()) {
+        return;
+    }
+    switch (mode_) {
+        case Mode::Reset: timeline_.stalled(cycle, origin(), CoreStall::Reset); break;
+        case Mode::Running: break;  // it has accounted for all that lies before its next turn
+        case Mode::Blocked: {
+            const bool pushes = push_window_at(blocked_on_) < kThreadCount;
+            timeline_.stalled(cycle, origin(), pushes ? CoreStall::FifoFull : CoreStall::Register, blocked_on_);
+            break;
+        }
+        case Mode::Polling: timeline_.stalled(cycle, origin(), CoreStall::Polling, poll_.addresses().front()); break;
+        case Mode::Parked:
+        case Mode::Stopped: timeline_.stalled(cycle, origin(), CoreStall::Halted);
+    }
+}
+
 Cycle RiscvCore::act(Cycle now) {
-    if (mode_ == Mode::Polling) {
-        // Charge the rounds that it slept through.
-        const auto [period, instructions] = poll_.round();
-        const uint64_t rounds = now > cycle_ ? (now - cycle_ + period - 1) / period : 0;
-        cycle_ += rounds * period;
-        retired_ += rounds * instructions;
-        poll_.restart({cycle_, retired_});
-        state_.write_watch.forget(core_);
-    } else if (mode_ != Mode::Running && mode_ != Mode::Blocked) {
+    if (!posted_.empty()) {
+        posted_.retry(now);
+        // A core that waits may go on at any time, so its stores land no earlier than they are due.
+        land_stores(mode_ == Mode::Running ? cycle_ : now);
+        if (mode_ == Mode::Running && !is_turn(cycle_)) {
+            return std::min(cycle_, posted_.next_due());
+        }
+    }
+    const Cycle next = run(now);
+    return std::min(next, posted_.next_due());
+}
+
+[[gnu::always_inline]] inline Cycle RiscvCore::run(Cycle now) {
+    if (mode_ == Mode::Blocked) {
+        cycle_ = std::max(cycle_, now);
+        if (is_traced()) {
+            account_until(cycle_);
+        }
+    } else if (mode_ == Mode::Polling) {
+        wake_from_poll(now);
+    } else if (mode_ != Mode::Running) {
         return kNever;
     }
     mode_ = Mode::Running;
-    cycle_ = std::max(cycle_, now);
     if (!can_fetch(pc_)) {
         return stop_at_jump(pc_).cycle;
     }
-    return execute();
+    return is_traced() ? execute<true>() : execute<false>();
 }
 
-RiscvCore::Outcome RiscvCore::decode(Slot& slot) {
+// Charges the rounds that the core slept through.
+void RiscvCore::wake_from_poll(Cycle now) {
+    const auto [period, instructions] = poll_.round();
+    const uint64_t rounds = now > cycle_ ? (now - cycle_ + period - 1) / period : 0;
+    cycle_ += rounds * period;
+    retired_ += rounds * instructions;
+    account_until(cycle_);
+    poll_.restart({cycle_, retired_});
+    state_.write_watch.forget(core_);
+}
+
+RiscvCore::Outcome RiscvCore::fetch() {
     if (!can_fetch(pc_)) {
         return stop_at_jump(pc_);
     }
-    uint32_t word = 0;
-    std::memcpy(&word, state_.l1.data() + pc_, sizeof word);
-    RiscvInstruction instruction = decode_riscv(word);
-    const bool is_tensix = instruction.op == RiscvOp::Tensix;
-    if (instruction.op == RiscvOp::Unknown ||
-        (is_tensix && instruction_info(instruction.immediate).unit == Unit::Invalid)) {
-        if (core_ == Core::Trisc2 && is_vector(word) && is_turn(cycle_)) {
-            throw Unmodelled(
-                fmt::format("the RISC-V vector instruction {:#010x} is not modelled ({})", word, name_of(core_)),
-                origin());
-        }
-        return stop(Rule::IllegalInstruction, fmt::format("The word at {:#x} is {:#010x}.", pc_, word));
-    }
-    instruction.rd = instruction.rd == 0 ? kDiscardedResult : instruction.rd;
-    slot.instruction = instruction;
+    wait_until(code_.fill(pc_, cycle_, options_.prefetches && retired_ != redirected_at_), CoreStall::Fetch);
     return {cycle_, 0, 0, true};
+}
+
+[[gnu::cold]] RiscvCore::Outcome RiscvCore::stop_at_illegal(uint32_t word) {
+    if (core_ == Core::Trisc2 && is_vector(word) && take_turn()) {
+        throw Unmodelled(
+            fmt::format("the RISC-V vector instruction {:#010x} is not modelled ({})", word, name_of(core_)), origin());
+    }
+    return stop(Rule::IllegalInstruction, fmt::format("The word at {:#x} is {:#010x}.", pc_, word));
 }
 
 RiscvCore::Outcome RiscvCore::access_csr(const RiscvInstruction& instruction, uint32_t operand) {
@@ -110,11 +148,31 @@ RiscvCore::Outcome RiscvCore::access_csr(const RiscvInstruction& instruction, ui
         default: csrs_.write(number, *old & ~bits, counts);
     }
     poll_.reset();
-    return {cycle_ + state_.timing.serialize_cycles, *old, 1, true};
+    const Outcome outcome = serialized(*old);
+    set_options(csrs_.configuration());
+    return outcome;
+}
+
+RiscvCore::Outcome RiscvCore::fence() {
+    wait_until(std::max(lsu_.loads_done_at(), lsu_.stores_drained_at(cycle_)), CoreStall::Serialize);
+    lsu_.flush();
+    return serialized(0);
+}
+
+// The next instruction waits until this one has retired, behind the loads before it.
+RiscvCore::Outcome RiscvCore::serialized(uint32_t value) const {
+    const Cycle retired = std::max(cycle_ + 1, lsu_.loads_done_at()) + timing_.serialize_cycles - 1;
+    return {options_.serializes ? retired : cycle_ + 1, value, 1, true};
+}
+
+void RiscvCore::set_options(uint32_t cfg0) {
+    options_ = CoreOptions(cfg0);
+    options_.fuses = options_.fuses && is_trisc();
+    unpredicted_until_ = options_.predicts ? redirected_at_ : UINT64_MAX;
 }
 
 RiscvCore::Outcome RiscvCore::stop(Rule rule, const std::string& detail) {
-    if (!is_turn(cycle_)) {
+    if (!take_turn()) {
         return Outcome::later(cycle_);
     }
     state_.events.report(cycle_, origin(), rule, detail);
@@ -128,6 +186,9 @@ RiscvCore::Outcome RiscvCore::stop(Rule rule, const std::string& detail) {
 
 std::optional<Wait> RiscvCore::wait() const {
     Wait wait{std::string(name_of(core_)), "is running", origin()};
+    if (!posted_.empty() && posted_.next_due() == kNever) {
+        return Wait{wait.who, "waits for " + describe(posted_.front().address), {posted_.front().pc, core_}};
+    }
     switch (mode_) {
         case Mode::Reset: return std::nullopt;
         case Mode::Running: break;

@@ -7,14 +7,17 @@
 
 #include "models/frontend/tensix_thread.h"
 #include "models/isa/riscv.h"
+#include "models/riscv/core_timeline.h"
 #include "models/riscv/csrs.h"
-#include "models/riscv/l1_port.h"
+#include "models/riscv/instruction_cache.h"
+#include "models/riscv/load_store_unit.h"
 #include "models/riscv/poll_detector.h"
+#include "models/riscv/posted_stores.h"
 
 namespace tilesim {
 
-// One of a tile's five RV32 cores. It runs ahead over its registers, its local RAM and pushes to a FIFO with room,
-// and waits for its turn at everything else.
+// One of a tile's five RV32 cores. It runs ahead over its registers, its local RAM, pushes to a FIFO with room and most
+// stores to registers, which land later, and waits for its turn at everything else.
 class RiscvCore final : public sc_core::sc_module, private Actor {
 public:
     static constexpr uint32_t kLocalRamAddress = 0xFFB00000;
@@ -29,16 +32,19 @@ public:
     std::span<uint8_t> local_ram() { return local_ram_; }
     std::optional<Wait> wait() const;
 
+    // Tells the core's observers of the wait that it is in, up to `cycle`.
+    void account_until(Cycle cycle);
+
 private:
+    // One window for each thread. A TRISC uses the first, and reaches its own thread through it.
+    static constexpr uint32_t kPushAddress = 0xFFE40000;
+    static constexpr uint32_t kPushWindowBytes = 0x10000;
+    static unsigned push_window_at(uint32_t address) { return (address - kPushAddress) / kPushWindowBytes; }
+
     enum class Mode : uint8_t { Reset, Running, Blocked, Polling, Parked, Stopped };
 
-    // A decoded word of L1. Like the card's instruction cache, it does not notice stores.
-    struct Slot {
-        RiscvInstruction instruction;
-        uint32_t predicted_skip;  // from the next instruction to where this one last went
-    };
-
-    // How an instruction that reaches outside the core ended. If it is not done, it runs again from `cycle`.
+    // How an instruction that reaches outside the core ended. If it is done, it started at cycle_. If not, it runs
+    // again from `cycle`.
     struct Outcome {
         Cycle cycle;  // when the core goes on
         uint32_t value;
@@ -50,36 +56,84 @@ private:
 
     // riscv_core.cpp
     Cycle act(Cycle now) override;
-    Outcome decode(Slot& slot);
+    Cycle run(Cycle now);
+    void wake_from_poll(Cycle now);
+    Outcome fetch();
+    Outcome stop_at_illegal(uint32_t word);
+    Outcome fence();
+    Outcome serialized(uint32_t value) const;
+    void set_options(uint32_t cfg0);
     Outcome access_csr(const RiscvInstruction& instruction, uint32_t operand);
     Outcome stop(Rule rule, const std::string& detail);
     Outcome stop_at_jump(uint32_t target);
     bool can_fetch(uint32_t pc) const { return pc < state_.l1.size() && pc % 4 == 0; }
     Origin origin() const { return {pc_, core_}; }
+    bool is_trisc() const { return core_ != Core::Brisc && core_ != Core::Ncrisc; }
+    bool is_traced() const { return __builtin_expect(static_cast<long>(state_.events.tracing_cores()), 0) != 0; }
+
+    // Holds back the instruction at pc_.
+    void wait_until(Cycle cycle, CoreStall reason, uint32_t address = 0) {
+        if (cycle > cycle_) {
+            cycle_ = cycle;
+            poll_.note_delay();
+            if (is_traced()) {
+                timeline_.stalled(cycle, origin(), reason, address);
+            }
+        }
+    }
+
+    // Whether the instruction at pc_ may touch shared state. The core's own stores that are due land first.
+    bool take_turn() { return (posted_.next_due() > cycle_ || land_stores(cycle_)) && is_turn(cycle_); }
 
     // execute.cpp
+    template <bool Traced>
     Cycle execute();
 
     // execute_float.cpp
     Outcome execute_float(const RiscvInstruction& instruction, uint32_t integer);
 
+    // The common case of push(), which leaves all else to it.
+    bool try_push(uint32_t word, uint32_t pc, Cycle cycle) {
+        if (own_thread_ == nullptr || !lsu_.is_queue_clear(cycle) || !own_thread_->push(word, {pc, core_}, cycle)) {
+            return false;
+        }
+        lsu_.send_at_once(cycle);
+        poll_.reset();
+        return true;
+    }
+
     // memory_access.cpp
     Outcome load(uint32_t address, unsigned bytes);
+    Outcome loaded(uint32_t value, Cycle latency);
     Outcome store(uint32_t address, uint32_t value, unsigned bytes);
+    Outcome store_to_l1(uint32_t address, uint32_t value, unsigned bytes);
     Outcome modify_atomically(RiscvOp op, uint32_t address, uint32_t operand);
-    Outcome push(unsigned window, uint32_t word);
-    Outcome refused(const Reply& reply, uint32_t address);
     uint32_t aligned(uint32_t address, unsigned bytes);
     void report_misaligned(uint32_t address, unsigned bytes);
-    Outcome stop_at_address(uint32_t address);
     uint8_t* local_bytes(uint32_t address);
-    Reply load_shared_word(uint32_t address);
     bool falls_asleep(uint32_t word_address, uint32_t word);
+    void trace_access(uint32_t address, unsigned bytes, uint32_t value, bool is_store) const {
+        if (is_traced()) {
+            state_.events.emit_from_core(CoreAccessed{cycle_, origin(), address, bytes, value, is_store});
+        }
+    }
+
+    // register_access.cpp
+    Outcome store_to_register(uint32_t address, uint32_t value, unsigned bytes);
+    bool lands_at_once(uint32_t address) const;
+    std::optional<Outcome> follow_own_stores(const RegisterBlock* block, uint32_t address);
+    bool land_stores(Cycle last);
+    void finish_store(Cycle cycle);
+    void drop_stores(Cycle cycle);
+    Outcome push(unsigned window, uint32_t word);
+    Outcome refused(const Reply& reply, uint32_t address);
+    Outcome stop_at_address(uint32_t address);
     std::string describe(uint32_t address) const;
 
     Core core_;
     TensixState& state_;
-    std::span<TensixThread, kThreadCount> threads_;
+    const Timing& timing_;
+    TensixThread* own_thread_;  // behind the first push window, with the other threads after it
     Mode mode_ = Mode::Reset;
     uint32_t pc_ = 0;
     Cycle cycle_ = 0;  // at which the instruction at pc_ may start
@@ -90,8 +144,14 @@ private:
     std::array<Cycle, 32> float_ready_at_{};
     uint32_t blocked_on_ = 0;
     std::vector<uint8_t> local_ram_;
-    ZeroedMemory code_;
-    L1Port l1_port_;
+    InstructionCache code_;
+    uint64_t redirected_at_ = 0;      // retired_ just after the latest misprediction
+    uint64_t unpredicted_until_ = 0;  // up to this retired_, jumps are expected to fall through
+    CoreOptions options_;
+    LoadStoreUnit lsu_;
+    PostedStores posted_;
+    Cycle last_register_store_leaves_ = 0;
+    CoreTimeline timeline_;
     Csrs csrs_;
     PollDetector poll_;
 };

@@ -79,7 +79,7 @@ void TensixTile::map_registers() {
     local_rams_.reserve(kCoreCount);
     for (unsigned core = 0; core < kCoreCount; ++core) {
         bus.map(state.spec.cores[core].local_ram_window, LocalRamWindow::kBytes,
-                local_rams_.emplace_back(cores_[core].local_ram()), everyone, timing.load_l1);
+                local_rams_.emplace_back(cores_[core].local_ram()), everyone, timing.load_local_window);
     }
 }
 
@@ -100,6 +100,9 @@ void TensixTile::resume(Cycle last) {
 void TensixTile::run_quantum() {
     const Cycle now = kernel_cycle();
     if (pausing_ || now > last_) {
+        for (RiscvCore& core : cores_) {
+            core.account_until(now);
+        }
         sc_core::sc_pause();
         return;
     }

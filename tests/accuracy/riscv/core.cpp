@@ -5,16 +5,17 @@
 namespace {
 
 // A function from a number of rounds to the cycles that they take. BODY finds a3 pointing to free L1, a2 holding 1.
-#define LOOP(SETUP, BODY, TAIL)                                                                                    \
-    [](uint32_t rounds) {                                                                                          \
-        uint32_t start = 0, end = 0;                                                                               \
-        asm volatile(".option push; .option arch, +a; li t0, 0xFFB121F0; li a2, 1; li a3, 0x100000;" SETUP         \
-                     "; fence; lw %0, 0(t0); 90:" BODY "; addi %2, %2, -1; bnez %2, 90b; fence; lw %1, 0(t0);"     \
-                     "j 91f;" TAIL "; 91: .option pop"                                                             \
-                     : "=&r"(start), "=&r"(end), "+r"(rounds)                                                      \
-                     :                                                                                             \
-                     : "t0", "t3", "t4", "t5", "t6", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "ra", "memory");    \
-        return end - start;                                                                                        \
+#define LOOP(SETUP, BODY, TAIL)                                                                                 \
+    [](uint32_t rounds) {                                                                                       \
+        uint32_t start = 0, end = 0;                                                                            \
+        asm volatile(".option push; .option arch, +a; li t0, 0xFFB121F0; li a2, 1; li a3, 0x100000;" SETUP      \
+                     "; fence; lw %0, 0(t0); 90:" BODY                                                          \
+                     "; addi %2, %2, -1; bnez %2, 90b; fence; lw %1, 0(t0);"                                    \
+                     "j 91f;" TAIL "; 91: .option pop"                                                          \
+                     : "=&r"(start), "=&r"(end), "+r"(rounds)                                                   \
+                     :                                                                                          \
+                     : "t0", "t3", "t4", "t5", "t6", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "ra", "memory"); \
+        return end - start;                                                                                     \
     }
 #define TIMES(COUNT, CODE) ".rept " #COUNT ";" CODE "; .endr"
 #define FOR(VALUES, CODE) ".irp i, " VALUES ";" CODE "; .endr"
@@ -23,16 +24,16 @@ namespace {
 #define LOADS(STEP) \
     ".set at, 0;" TIMES(2, FOR("t3, t4, t5, t6, a4, a5, a6, a7", "lw \\i, at(a3); .set at, at + " #STEP))
 // One clock reading, then CODE, then another.
-#define BETWEEN_READINGS(CODE)                                                                       \
-    [] {                                                                                             \
-        uint32_t start = 0, end = 0;                                                                 \
-        for (int pass = 0; pass < 2; ++pass) {                                                       \
-            asm volatile("li t0, 0xFFB121F0; fence; lw %0, 0(t0);" CODE "; lw %1, 0(t0)"             \
-                         : "=&r"(start), "=&r"(end)                                                  \
-                         :                                                                           \
-                         : "t0", "t3");                                                              \
-        }                                                                                            \
-        return end - start;                                                                          \
+#define BETWEEN_READINGS(CODE)                                                           \
+    [] {                                                                                 \
+        uint32_t start = 0, end = 0;                                                     \
+        for (int pass = 0; pass < 2; ++pass) {                                           \
+            asm volatile("li t0, 0xFFB121F0; fence; lw %0, 0(t0);" CODE "; lw %1, 0(t0)" \
+                         : "=&r"(start), "=&r"(end)                                      \
+                         :                                                               \
+                         : "t0", "t3");                                                  \
+        }                                                                                \
+        return end - start;                                                              \
     }()
 
 using Loop = uint32_t (*)(uint32_t);
@@ -47,15 +48,15 @@ using Loop = uint32_t (*)(uint32_t);
 uint32_t net_slope(Loop loop) { return slope(loop) - slope(LOOP("", "", "")); }
 
 // Four rounds of code that has not run before, between that probe's ways of recording the time.
-#define COLD(COUNT)                                                                                               \
-    [] {                                                                                                          \
+#define COLD(COUNT)                                                                                                 \
+    [] {                                                                                                            \
         asm volatile("li t3, 4; li t5, 0xFFB121F0; lw t6, 0(t5); li t5, 0x100FC0; sw t6, 0(t5);"                  \
                      "1:" TIMES(COUNT, "addi t4, t4, 1") "; addi t3, t3, -1; bnez t3, 1b; fence;"                 \
                      "li t5, 0xFFB121F0; lw t6, 0(t5); li t5, 0x100FC4; sw t6, 0(t5); fence"                      \
                      :                                                                                            \
                      :                                                                                            \
-                     : "t3", "t4", "t5", "t6", "memory");                                                         \
-        return tilesim::firmware::word_at(0x100FC4) - tilesim::firmware::word_at(0x100FC0);                       \
+                     : "t3", "t4", "t5", "t6", "memory"); \
+        return tilesim::firmware::word_at(0x100FC4) - tilesim::firmware::word_at(0x100FC0);                         \
     }()
 
 // Under tt-metal's settings, which our firmware has made.

@@ -8,6 +8,7 @@
 
 #include "models/chip/chip.h"
 #include "models/isa/tensix.h"
+#include "models/spec/timing.h"
 #include "tests/support/assembler.h"
 
 namespace tilesim::test {
@@ -28,11 +29,23 @@ inline std::string set_gpr(uint32_t index, uint32_t value) {
                   op::Setdmareg{.value_low = value >> 16, .half_register = 2 * index + 1});
 }
 
+// Blackhole as if all code were cached, so that a test's cycles do not depend on where its code lies.
+inline const ChipSpec& without_fetch_delays() {
+    static const ChipSpec spec = [] {
+        ChipSpec warm = blackhole();
+        auto timing = std::make_shared<Timing>(*warm.timing);
+        timing->fetch_latency = timing->fetch_line_interval = 0;
+        warm.timing = timing;
+        return warm;
+    }();
+    return spec;
+}
+
 // Runs assembly programs on a chip, and records what the threads issue.
 // A program may use `out REGISTER` to append a result, `put ADDRESS, VALUE`, `show ADDRESS`, `idle CYCLES` and `drain`.
 class Bench : public Observer {
 public:
-    Bench() { chip.attach(*this); }
+    explicit Bench(const ChipSpec& spec = without_fetch_delays()) : chip(spec) { chip.attach(*this); }
 
     void load(Core core, const std::string& source) {
         constexpr std::string_view kMacros = R"(
@@ -111,7 +124,7 @@ public:
     void on(const ConfigWritten& event) override { config_write_cycles.push_back(event.cycle); }
     void on(const Finding& event) override { findings.push_back(event.rule); }
 
-    Chip chip{blackhole()};
+    Chip chip;
     std::vector<Issue> issued;
     std::vector<Cycle> config_write_cycles;
     std::vector<Rule> findings;

@@ -66,8 +66,12 @@ TEST(Noc, BadRequestsAreFindings) {
 
 TEST(Mailboxes, CarryWordsInOrderAndBlockAtBothEnds) {
     Bench bench;
-    bench.load(Core::Brisc, ".irp value, 1, 2, 3, 4, 5; put 0xFFEC2000, \\value; .endr; csrr a0, mcycle; out a0");
-    EXPECT_THAT(bench.run(Core::Trisc1, "idle 300; .rept 5; show 0xFFEC0000; .endr; show 0xFFEC0004"),
+    bench.load(Core::Brisc,
+               ".irp value, 1, 2, 3, 4, 5; put 0xFFEC2000, \\value; .endr\n"
+               ".rept 8; put 0xFFEC2000, 0; .endr; csrr a0, mcycle; out a0");
+    EXPECT_THAT(bench.run(Core::Trisc1,
+                          "idle 300; .rept 5; show 0xFFEC0000; .endr\n"
+                          ".rept 8; lw t6, 0(t5); .endr; show 0xFFEC0004"),
                 ElementsAre(1, 2, 3, 4, 5, 0));
     EXPECT_THAT(bench.results(Core::Brisc), ElementsAre(testing::Gt(300)));
     bench.run(Core::Trisc2, "show 0xFFEC1000");

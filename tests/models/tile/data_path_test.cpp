@@ -74,7 +74,7 @@ TEST(DstWindow, ConvertsBetweenDstsLayoutsAndTheCores) {
         const ConfigField field = cfg::RISC_DEST_ACCESS_CTRL_SEC_fmt[1];
         const uint32_t word =
             cfg::RISC_DEST_ACCESS_CTRL_SEC_unsigned_int[1].insert(field.insert(0, format), is_unsigned);
-        return fmt::format("put {}, {}\n", 0xFFEF0000 + 4 * field.word, word);
+        return fmt::format("put {}, {}; fence\n", 0xFFEF0000 + 4 * field.word, word);
     };
     const auto cell = [](uint32_t offset) { return fmt::format("lhu a1, {}(a0); out a1\n", offset); };
     Bench bench;

@@ -121,8 +121,9 @@ TEST(PcBuffer, CarriesWordsInOrderAndStallsBriscWhenFull) {
     const auto pushes = [](int count) {
         return fmt::format("li a0, 0xFFE91000; li a1, 0; .rept {}; sw a1, 0(a0); addi a1, a1, 1; .endr; out a1", count);
     };
-    EXPECT_THAT(Bench().run(Core::Brisc, pushes(16)), ElementsAre(16));
-    EXPECT_THAT(Bench().run(Core::Brisc, pushes(17)), IsEmpty());
+    // Eight more wait on their way.
+    EXPECT_THAT(Bench().run(Core::Brisc, pushes(16 + 8)), ElementsAre(24));
+    EXPECT_THAT(Bench().run(Core::Brisc, pushes(16 + 9)), IsEmpty());
     Bench bench;
     bench.load(Core::Trisc1, "put 0xFFE80000, 99; idle 200; .rept 4; show 0xFFE80000; .endr");
     EXPECT_THAT(bench.run(Core::Brisc, pushes(20)), ElementsAre(20));

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "models/events/core_events.h"
+#include "models/events/observer.h"
+
+namespace tilesim {
+
+// Tells the observers of a core about each of its cycles, once. Call it only while there are such observers.
+class CoreTimeline {
+public:
+    explicit CoreTimeline(const EventStream& events) : events_(events) {}
+
+    void executed(Cycle cycle, Origin origin) {
+        // A core that was reset while it ran ahead goes through some cycles again.
+        if (cycle + 1 >= told_until_) {
+            events_.emit_from_core(CoreExecuted{cycle, origin});
+            told_until_ = cycle + 1;
+        }
+    }
+
+    // Gives `reason` the cycles before `until` that have none yet.
+    void stalled(Cycle until, Origin origin, CoreStall reason, uint32_t address = 0) {
+        if (until > told_until_) {
+            events_.emit_from_core(CoreStalled{told_until_, until, origin, reason, address});
+            told_until_ = until;
+        }
+    }
+
+private:
+    const EventStream& events_;
+    Cycle told_until_ = 0;
+};
+
+}  // namespace tilesim
