@@ -1,0 +1,86 @@
+// After blackhole-py's riscv_noc_packet_latency.py: 256 transfers, each programmed in full and waited for. With a fifth
+// argument of 1, after its riscv_noc_dependency_latency.py: one read between two 64-bit readings of the clock.
+#include "tests/accuracy/noc/initiator.h"
+
+using namespace probe;
+
+namespace {
+
+// Its assembler builds every address and constant anew.
+template <uint32_t word>
+ALWI void put(uint32_t value) {
+    asm volatile("li t3, %0\n sw %1, 0(t3)" ::"i"(initiator + 4 * word), "r"(value) : "t3");
+}
+
+template <uint32_t word, uint32_t value>
+ALWI void put() {
+    asm volatile("li t3, %0\n li t4, %1\n sw t4, 0(t3)" ::"i"(initiator + 4 * word), "i"(value) : "t3", "t4");
+}
+
+template <Operation operation>
+ALWI void transfer(const Traffic& traffic, uint32_t& count) {
+    asm volatile("li t3, %0\n 1: lw t4, 0(t3)\n bnez t4, 1b" ::"i"(initiator + 4 * Send) : "t3", "t4");
+    put<Control, control_for(operation)>();
+    put<Destination>(payload);
+    put<Destination + 1, 0>();
+    put<Destination + 2>(operation == Read ? own_place : traffic.target);
+    put<Source>(payload);
+    if constexpr (operation == Read) {
+        put<Source + 1, 0>();
+        put<Source + 2>(traffic.target);
+    }
+    put<Length>(traffic.bytes);
+    put<LengthHigh, 0>();
+    put<Send, 1>();
+    asm volatile("addi %0, %0, 1\n li t3, %1\n 1: lw t4, 0(t3)\n bltu t4, %0, 1b\n fence"
+                 : "+r"(count)
+                 : "i"(counter_for(operation))
+                 : "t3", "t4");
+}
+
+template <Operation operation>
+uint32_t loop_time(const Traffic traffic) {
+    uint32_t count = 0;
+    const uint32_t start = now();
+    while (count < 256) {
+        asm volatile("beqz %0, 1f\n j 1f\n 1:" ::"r"(traffic.bytes));  // its loop tests at the top
+        transfer<operation>(traffic, count);
+    }
+    return now() - start;
+}
+
+// Reads the high word on both sides of the low one, and logs the time in L1.
+ALWI uint32_t log_clock(uint32_t slot) {
+    uint32_t low = 0;
+    asm volatile(
+        "li t3, %1\n 1: lw t4, 0(t3)\n lw %0, -8(t3)\n lw t5, 0(t3)\n bne t4, t5, 1b\n sw %0, 0(%2)\n sw t4, 4(%2)"
+        : "=&r"(low)
+        : "i"(tilesim::firmware::wall_clock_high_register), "r"(slot)
+        : "t3", "t4", "t5");
+    return low;
+}
+
+// The last of four, as the first pays for the instruction cache.
+[[maybe_unused]] uint32_t single_read_time(const Traffic traffic) {
+    constexpr uint32_t log = 0x150000;
+    uint32_t cycles = 0;
+#pragma GCC unroll 1
+    for (uint32_t count = 0; count < 4;) {
+        const uint32_t start = log_clock(log);
+        transfer<Read>(traffic, count);
+        cycles = log_clock(log + 16) - start;
+    }
+    return cycles;
+}
+
+}  // namespace
+
+void kernel_main() {
+#ifdef TRISC_MATH
+    const Traffic traffic;
+    traffic.program();
+    report(get_arg_val<uint32_t>(4) == 1 ? single_read_time(traffic)
+           : traffic.operation == Read   ? loop_time<Read>(traffic)
+                                         : loop_time<Write>(traffic));
+#endif
+}
