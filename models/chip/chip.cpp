@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "models/noc/dram.h"
+#include "models/noc/idle_workers.h"
 #include "models/noc/noc.h"
 #include "models/tile/tensix_tile.h"
 
@@ -26,12 +27,13 @@ public:
 class Grid : public sc_core::sc_module {
 public:
     Grid(const sc_core::sc_module_name& name, const ChipSpec& spec)
-        : sc_module(name), worker("worker", spec, spec.worker), noc_("noc", spec) {
+        : sc_module(name), worker("worker", spec, spec.worker), noc_("noc", spec), idle_("idle_workers", spec) {
         host_.bind(noc_.requests);
         worker.noc_interface.socket.bind(noc_.requests);
+        noc_.connect(idle_.socket, idle_.places());
         noc_.connect(worker.socket, {&spec.worker, 1});
         for (const auto& ports : spec.dram_ports) {
-            Dram& channel = drams_.emplace_back(fmt::format("dram{}", drams_.size()).c_str(), spec);
+            Dram& channel = drams_.emplace_back(fmt::format("dram{}", drams_.size()).c_str(), spec, drams_.size());
             noc_.connect(channel.socket, ports);
         }
     }
@@ -51,6 +53,7 @@ public:
 
 private:
     Noc noc_;
+    IdleWorkers idle_;
     std::deque<Dram> drams_;
     tlm_utils::simple_initiator_socket<Grid> host_{"host"};
     NocTransaction transaction_;

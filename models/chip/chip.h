@@ -11,7 +11,7 @@
 
 namespace tilesim {
 
-// A chip as its host sees it: the worker tile, DRAM and the NoC between them.
+// A chip as its host sees it: the worker tile, the other workers' L1, DRAM and the NoC between them.
 // Chips may follow one another in a process, but only one exists at a time.
 class Chip {
 public:

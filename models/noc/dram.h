@@ -4,29 +4,27 @@
 
 #include "models/noc/transaction.h"
 #include "models/spec/chip_spec.h"
-#include "models/spec/timing.h"
 #include "models/state/zeroed_memory.h"
 
 namespace tilesim {
 
-// One DRAM channel.
+// One DRAM channel. It serves requests in the order in which they were booked.
 class Dram : public sc_core::sc_module {
 public:
-    Dram(const sc_core::sc_module_name& name, const ChipSpec& spec)
-        : sc_module(name), memory_(spec.dram_channel_bytes), latency_(spec.timing->dram_read_latency) {
-        socket.register_b_transport(this, &Dram::transport);
-    }
+    Dram(const sc_core::sc_module_name& name, const ChipSpec& spec, size_t channel);
 
     tlm_utils::passthrough_target_socket<Dram> socket{"socket"};
 
 private:
-    void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-        access_memory(payload, {memory_.data(), memory_.size()});
-        delay += as_time(latency_);
-    }
+    void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+    Cycle serve(Cycle arrival, uint32_t bytes, bool writes);
+    Cycle past_refresh(Cycle cycle) const;
+    Cycle transfer_cycles(uint64_t bytes) const;
 
     ZeroedMemory memory_;
-    Cycle latency_;
+    const Timing& timing_;
+    Cycle refresh_phase_;
+    Cycle free_at_ = 0;
 };
 
 }  // namespace tilesim

@@ -27,17 +27,29 @@ void Noc::transport(int /*initiator*/, tlm::tlm_generic_payload& payload, sc_cor
     if (route.to.x >= spec_.grid_size.x || route.to.y >= spec_.grid_size.y) {
         return;
     }
-    if (const int endpoint = endpoint_at_[route.to.y * spec_.grid_size.x + route.to.x]; endpoint != kNothing) {
-        endpoints_[endpoint]->b_transport(payload, delay);
-        delay += as_time(round_trip(route));
+    const int endpoint = endpoint_at_[route.to.y * spec_.grid_size.x + route.to.x];
+    if (endpoint == kNothing) {
+        return;
     }
+    if (payload.get_command() != tlm::TLM_IGNORE_COMMAND) {
+        endpoints_[endpoint]->b_transport(payload, delay);
+        return;
+    }
+    // The way there and the way back differ between the NoCs, but their sum does not, so each is given half.
+    const Cycle both_ways = round_trip(route);
+    delay += as_time(both_ways / 2);
+    const sc_core::sc_time streamed =
+        delay + as_time(cycles_for(payload.get_data_length(), spec_.timing->noc_bytes_per_cycle));
+    endpoints_[endpoint]->b_transport(payload, delay);
+    delay = std::max(delay, streamed) + as_time(both_ways - both_ways / 2);
 }
 
 // Each NoC is a torus with one-way links, so there and back is a whole lap in each dimension that differs.
 Cycle Noc::round_trip(const NocRoute& route) const {
     const unsigned hops =
         (route.from.x != route.to.x ? spec_.grid_size.x : 0) + (route.from.y != route.to.y ? spec_.grid_size.y : 0);
-    return hops * spec_.timing->noc_hop + 4 * spec_.timing->noc_interface;
+    const Timing& timing = *spec_.timing;
+    return hops * timing.noc_hop + 4 * timing.noc_interface + timing.noc_memory_latency;
 }
 
 }  // namespace tilesim

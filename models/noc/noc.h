@@ -10,7 +10,7 @@
 
 namespace tilesim {
 
-// Both NoCs' routers. It delivers a transaction to its place, and adds the time there and back.
+// Both NoCs' routers. It delivers a transaction to its place, and adds the time there and back to a booking.
 // A place with nothing behind it answers TLM_INCOMPLETE_RESPONSE.
 class Noc : public sc_core::sc_module {
 public:

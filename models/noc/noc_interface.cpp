@@ -14,7 +14,7 @@ constexpr uint32_t kInitiatorBytes = 0x800;
 constexpr uint32_t kCountersOffset = 0x200;
 constexpr uint32_t kLogicalIdOffset = 0x148;
 
-enum Control : uint32_t { kWrite = 1 << 1, kAcknowledged = 1 << 4 };
+enum Control : uint32_t { kWrite = 1 << 1, kAcknowledged = 1 << 4, kFixedChannel = 1 << 7 };
 constexpr std::pair<uint32_t, std::string_view> kMissingFeatures[] = {{1 << 0, "atomic"},
                                                                       {1 << 2, "byte-enable write"},
                                                                       {1 << 3, "inline write"},
@@ -51,9 +51,7 @@ struct RegisterPlace {
     unsigned counter;
 };
 
-uint32_t flits(uint32_t bytes, const Timing& timing) {
-    return (bytes + timing.noc_bytes_per_cycle - 1) / timing.noc_bytes_per_cycle;
-}
+uint32_t flits(uint32_t bytes, const Timing& timing) { return cycles_for(bytes, timing.noc_bytes_per_cycle); }
 
 }  // namespace
 
@@ -77,7 +75,7 @@ Reply NocInterface::load(const Access& access) {
             return Reply::done(unit.requests[at.initiator][at.word]);
         }
         if (at.word == kStart) {
-            return Reply::done(0);  // a request is taken at once
+            return poll_initiator(access, at.noc, at.initiator);
         }
         if (at.word == kNodeId) {
             const Coordinate self = as_seen_on(at.noc, place_);
@@ -97,7 +95,7 @@ Reply NocInterface::store(const Access& access, uint32_t value) {
         unit.requests[at.initiator][at.word] = value;
         state_.write_watch.written(access.address, 4, access.cycle);
     } else if ((value & 1) != 0) {
-        start(access, at.noc, unit.requests[at.initiator]);
+        start(access, at.noc, at.initiator);
     }
     return Reply::done();
 }
@@ -111,24 +109,58 @@ std::string NocInterface::describe(uint32_t address) const {
     }
 }
 
-void NocInterface::start(const Access& access, unsigned noc, const Request& request) {
+Reply NocInterface::poll_initiator(const Access& access, unsigned noc, unsigned initiator) {
+    const std::pair change{units_[noc].taken_at[initiator], access.address};
+    const bool is_busy = access.cycle < change.first;
+    if (is_busy && std::ranges::count(polled_, change) == 0) {
+        polled_.insert(std::ranges::upper_bound(polled_, change), change);
+        wake(change.first);
+    }
+    return Reply::done(is_busy ? 1 : 0);
+}
+
+void NocInterface::start(const Access& access, unsigned noc, unsigned initiator) {
     const Cycle now = access.cycle;
-    Transfer transfer = decode(access, noc, request);
-    check(transfer, now);
-    const Cycle duration = flits(transfer.bytes, state_.timing);
     Unit& unit = units_[noc];
+    const Request& request = unit.requests[initiator];
+    Transfer transfer = decode(access, noc, request);
+    const bool write = transfer.step == Transfer::Step::WriteLeaves;
+    // A read request that may choose its virtual channel slips past the writes.
+    const bool queues = write || (request[kControl] & kFixedChannel) != 0;
+    const Cycle departure = std::max(now + state_.timing.noc_command_cycles, queues ? unit.outbound_free_at : 0);
+    unit.taken_at[initiator] = departure;
+    state_.write_watch.written(access.address, 4, now);
+    book(transfer, departure, now);
     count(noc, kCommandsAccepted, 1, now);
     count(noc, kOutstandingById + transfer.id, transfer.acknowledged ? 1 : 0, now);
-    if (transfer.step == Transfer::Step::ReadArrives) {
-        count(noc, kReadsStarted, 1, now);
-        count(noc, kReadsSent, 1, now);
-        transfer.due = unit.inbound_free_at = std::max(unit.inbound_free_at, now + transfer.round_trip) + duration;
-    } else {
+    if (write) {
         count(noc, kWritesStartedPair + (transfer.acknowledged ? 0 : 1), 1, now);
         count(noc, kOutgoingById + transfer.id, 1, now);
-        transfer.due = unit.outbound_free_at = std::max(unit.outbound_free_at, now + 1) + duration;
+        transfer.due = stream(transfer, departure, unit.outbound_free_at);
+    } else {
+        count(noc, kReadsStarted, 1, now);
+        count(noc, kReadsSent, 1, now);
+        transfer.due = transfer.answered - flits(transfer.bytes, state_.timing);
     }
     schedule(transfer);
+}
+
+// Passes a transfer's data between L1 and a link, no earlier than `first`. Returns when the last flit has passed.
+Cycle NocInterface::stream(const Transfer& transfer, Cycle first, Cycle& link_free_at) {
+    const Timing& timing = state_.timing;
+    const bool is_local = transfer.remote == place_;
+    const Cycle from = std::max(first, link_free_at);
+    const Cycle until = from + flits(transfer.bytes, timing);
+    link_free_at = std::max(until + timing.noc_packet_gap,
+                            is_local ? 0 : from + transfer.bytes / timing.noc_stream_bytes_per_cycle);
+    state_.l1_traffic.add(from, until);
+    Cycle& occupied_until = units_[transfer.noc].occupied_until;
+    if (until > occupied_until) {
+        const Engine engine = transfer.noc == 0 ? Engine::Noc0 : Engine::Noc1;
+        state_.events.emit(EngineOccupied{transfer.origin, engine, std::max(from, occupied_until), until});
+        occupied_until = until;
+    }
+    return until;
 }
 
 NocInterface::Transfer NocInterface::decode(const Access& access, unsigned noc, const Request& request) const {
@@ -156,7 +188,7 @@ NocInterface::Transfer NocInterface::decode(const Access& access, unsigned noc, 
         throw missing("transfer that needs splitting into packets");
     }
     return {.origin = access.cause.origin,
-            .step = write ? Transfer::Step::WriteLeaves : Transfer::Step::ReadArrives,
+            .step = write ? Transfer::Step::WriteLeaves : Transfer::Step::ReadReturns,
             .acknowledged = acknowledged,
             .noc = noc,
             .id = request[kTag] >> 10 & 15,
@@ -166,18 +198,22 @@ NocInterface::Transfer NocInterface::decode(const Access& access, unsigned noc, 
             .bytes = request[kLength]};
 }
 
-// Finds the round trip, and whether the transfer is legal.
-void NocInterface::check(Transfer& transfer, Cycle now) {
+// Finds when the transfer is answered, and whether it is legal.
+void NocInterface::book(Transfer& transfer, Cycle departure, Cycle now) {
+    const bool write = transfer.step == Transfer::Step::WriteLeaves;
+    transfer.answered = departure + flits(transfer.bytes, state_.timing);
     transfer.legal = transfer.bytes != 0 && state_.l1.holds(transfer.local_address, transfer.bytes);
     if (transfer.legal) {
-        transfer.round_trip = transport(tlm::TLM_IGNORE_COMMAND, transfer, now);
+        transaction_.route.writes = write;
+        transfer.answered = std::max(transfer.answered, transport(tlm::TLM_IGNORE_COMMAND, transfer, departure));
         if (transaction_.payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
-            throw Unmodelled(fmt::format("the tile at ({}, {}) is not modelled", transfer.remote.x, transfer.remote.y),
+            throw Unmodelled(fmt::format("address {:#x} of the tile at ({}, {}) is not modelled", transfer.remote_address,
+                                         transfer.remote.x, transfer.remote.y),
                              transfer.origin);
         }
         transfer.legal = transaction_.payload.is_response_ok();
     }
-    const bool from_dram = transfer.step == Transfer::Step::ReadArrives && transfer.remote != place_;
+    const bool from_dram = !write && transaction_.route.is_dram;
     const uint32_t alignment = from_dram ? state_.spec.dram_read_alignment : kL1Alignment;
     if (!transfer.legal || (transfer.remote_address - transfer.local_address) % alignment != 0) {
         state_.events.report(
@@ -193,7 +229,12 @@ Cycle NocInterface::act(Cycle now) {
         transfers_.pop_front();
         advance(transfer, now);
     }
-    return transfers_.empty() ? kNever : transfers_.front().due;
+    while (!polled_.empty() && polled_.front().first <= now) {
+        state_.write_watch.written(polled_.front().second, 4, now);
+        polled_.erase(polled_.begin());
+    }
+    return std::min(transfers_.empty() ? kNever : transfers_.front().due,
+                    polled_.empty() ? kNever : polled_.front().first);
 }
 
 void NocInterface::advance(Transfer transfer, Cycle now) {
@@ -201,6 +242,12 @@ void NocInterface::advance(Transfer transfer, Cycle now) {
     if (transfer.step == Transfer::Step::WriteAcknowledged) {
         count(noc, kWritesAcknowledged, 1, now);
         count(noc, kOutstandingById + transfer.id, kMinusOne, now);
+        return;
+    }
+    if (transfer.step == Transfer::Step::ReadReturns) {
+        transfer.step = Transfer::Step::ReadLands;
+        transfer.due = stream(transfer, now, units_[noc].inbound_free_at);
+        schedule(transfer);
         return;
     }
     const bool write = transfer.step == Transfer::Step::WriteLeaves;
@@ -222,7 +269,7 @@ void NocInterface::advance(Transfer transfer, Cycle now) {
     count(noc, kOutgoingById + transfer.id, kMinusOne, now);
     if (transfer.acknowledged) {
         transfer.step = Transfer::Step::WriteAcknowledged;
-        transfer.due = now + transfer.round_trip;
+        transfer.due = transfer.answered;
         schedule(transfer);
     }
 }
@@ -232,14 +279,13 @@ void NocInterface::schedule(const Transfer& transfer) {
     wake(transfer.due);
 }
 
-// Returns the round trip.
+// Returns the cycle of the answer.
 Cycle NocInterface::transport(tlm::tlm_command command, const Transfer& transfer, Cycle now) {
-    const sc_core::sc_time ahead = as_time(now - kernel_cycle());
-    sc_core::sc_time delay = ahead;
+    sc_core::sc_time delay = as_time(now - kernel_cycle());
     socket->b_transport(transaction_.prepare(command, transfer.remote, transfer.remote_address,
                                              {state_.l1.data() + transfer.local_address, transfer.bytes}),
                         delay);
-    return (delay - ahead).value();
+    return kernel_cycle() + delay.value();
 }
 
 void NocInterface::count(unsigned noc, unsigned counter, uint32_t by, Cycle now) {

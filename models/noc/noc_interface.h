@@ -4,6 +4,7 @@
 
 #include <array>
 #include <deque>
+#include <vector>
 
 #include "models/noc/transaction.h"
 #include "models/state/tensix_state.h"
@@ -31,15 +32,17 @@ private:
     struct Unit {
         std::array<Request, 4> requests{};
         std::array<uint32_t, 48> counters{};
+        std::array<Cycle, 4> taken_at{};  // an initiator reads as busy until its request sets out
         Cycle inbound_free_at = 0;
         Cycle outbound_free_at = 0;
+        Cycle occupied_until = 0;  // in either direction
     };
 
     struct Transfer {
-        enum class Step : uint8_t { ReadArrives, WriteLeaves, WriteAcknowledged };
+        enum class Step : uint8_t { ReadReturns, ReadLands, WriteLeaves, WriteAcknowledged };
 
         Cycle due;
-        Cycle round_trip;
+        Cycle answered;  // when the response has arrived, if nothing is in its way
         Origin origin;
         Step step;
         bool acknowledged;
@@ -53,9 +56,11 @@ private:
     };
 
     Cycle act(Cycle now) override;
-    void start(const Access& access, unsigned noc, const Request& request);
+    Reply poll_initiator(const Access& access, unsigned noc, unsigned initiator);
+    void start(const Access& access, unsigned noc, unsigned initiator);
     Transfer decode(const Access& access, unsigned noc, const Request& request) const;
-    void check(Transfer& transfer, Cycle now);
+    void book(Transfer& transfer, Cycle departure, Cycle now);
+    Cycle stream(const Transfer& transfer, Cycle first, Cycle& link_free_at);
     void advance(Transfer transfer, Cycle now);
     void schedule(const Transfer& transfer);
     Cycle transport(tlm::tlm_command command, const Transfer& transfer, Cycle now);
@@ -66,6 +71,7 @@ private:
     TensixState& state_;
     std::array<Unit, kNocs> units_{};
     std::deque<Transfer> transfers_;  // soonest first
+    std::vector<std::pair<Cycle, uint32_t>> polled_;  // when each busy initiator that a core has read will be free
     NocTransaction transaction_;
 };
 

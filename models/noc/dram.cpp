@@ -1,0 +1,46 @@
+#include "models/noc/dram.h"
+
+#include "models/spec/timing.h"
+
+namespace tilesim {
+
+// Channels take turns to refresh. A card's phases are not known in advance, so they are spread evenly.
+Dram::Dram(const sc_core::sc_module_name& name, const ChipSpec& spec, size_t channel)
+    : sc_module(name),
+      memory_(spec.dram_channel_bytes),
+      timing_(*spec.timing),
+      refresh_phase_(timing_.dram_refresh_interval * channel / spec.dram_ports.size()) {
+    socket.register_b_transport(this, &Dram::transport);
+}
+
+void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+    if (access_memory(payload, {memory_.data(), memory_.size()}) && payload.get_command() == tlm::TLM_IGNORE_COMMAND) {
+        NocRoute& route = *payload.get_extension<NocRoute>();
+        route.is_dram = true;
+        const Cycle now = kernel_cycle();
+        delay = as_time(serve(now + delay.value(), payload.get_data_length(), route.writes) - now);
+    }
+}
+
+// Returns when the end of the response leaves.
+Cycle Dram::serve(Cycle arrival, uint32_t bytes, bool writes) {
+    // A channel with other work hides its refresh behind that, and a write is acknowledged before it meets one.
+    const Cycle start = arrival < free_at_ ? free_at_ : writes ? arrival : past_refresh(arrival);
+    const Cycle done = start + transfer_cycles(bytes);
+    free_at_ = std::max(done, start + timing_.dram_request_cycles);
+    if (!writes) {
+        return done + transfer_cycles(std::min(bytes, timing_.dram_slow_start_bytes)) + timing_.dram_read_latency;
+    }
+    const Cycle received = arrival + cycles_for(bytes, timing_.noc_bytes_per_cycle);
+    const Cycle buffered = done - std::min(done, transfer_cycles(timing_.dram_write_buffer_bytes));
+    return std::max(received, buffered) + timing_.dram_write_latency;
+}
+
+Cycle Dram::past_refresh(Cycle cycle) const {
+    const Cycle left = timing_.dram_refresh_interval - (cycle + refresh_phase_) % timing_.dram_refresh_interval;
+    return left <= timing_.dram_refresh_cycles ? cycle + left : cycle;
+}
+
+Cycle Dram::transfer_cycles(uint64_t bytes) const { return cycles_for(100 * bytes, timing_.dram_bytes_per_100_cycles); }
+
+}  // namespace tilesim
