@@ -61,7 +61,7 @@ private:
     std::array<TensixThread, kThreadCount> threads_;
     std::array<RiscvCore, kCoreCount> cores_;
 
-    TileControl control_{state, cores_};
+    TileControl control_{state, cores_, threads_};
     ThreadRegisters thread_registers_{state.scheduler, threads_, sync_};
     GprWindow gprs_{state};
     DstWindow dst_window_{state};

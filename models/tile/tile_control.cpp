@@ -15,9 +15,6 @@ enum Register : uint32_t {
     kArrayProbeData = TileControl::kAddress + 0x6C,
     kConfigProbeData = TileControl::kAddress + 0x78,
     kSoftReset = TileControl::kAddress + 0x1B0,
-    kClockLow = TileControl::kAddress + 0x1F0,
-    kClockHigh = TileControl::kAddress + 0x1F4,
-    kClockHighAtLow = TileControl::kAddress + 0x1F8,
     kTriscResetPc = TileControl::kAddress + 0x228,  // one for each
     kTriscResetPcEnable = TileControl::kAddress + 0x234,
     kNcriscResetPc = TileControl::kAddress + 0x238,
@@ -52,7 +49,9 @@ uint32_t probe_dst(const Dst& dst, bool enabled, uint32_t select, const Access& 
 
 }  // namespace
 
-TileControl::TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> cores) : state_(state), cores_(cores) {
+TileControl::TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> cores,
+                         std::span<const TensixThread, kThreadCount> threads)
+    : state_(state), cores_(cores), timestamper_(state), counters_(state, threads) {
     for (const CoreSpec& core : state.spec.cores) {
         core_reset_bits_ |= 1U << core.soft_reset_bit;
     }
@@ -68,11 +67,18 @@ TileControl::TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> co
     }
 }
 
+RegisterBlock* TileControl::part_at(uint32_t address) {
+    if (Timestamper::holds(address)) {
+        return &timestamper_;
+    }
+    return PerformanceCounters::holds(address) ? &counters_ : nullptr;
+}
+
 Reply TileControl::load(const Access& access) {
+    if (RegisterBlock* part = part_at(access.address)) {
+        return part->load(access);
+    }
     switch (access.address) {
-        case kClockLow: latched_clock_high_ = access.cycle >> 32; return Reply::fleeting(access.cycle);
-        case kClockHigh: return Reply::fleeting(access.cycle >> 32);
-        case kClockHighAtLow: return Reply::fleeting(latched_clock_high_);
         case kConfigProbeData: return Reply::fleeting(probe_config(state_, words_[kConfigProbeIndex], access));
         case kArrayProbeData:
             return Reply::fleeting(
@@ -86,6 +92,9 @@ Reply TileControl::load(const Access& access) {
 }
 
 Reply TileControl::store(const Access& access, uint32_t value) {
+    if (RegisterBlock* part = part_at(access.address)) {
+        return part->store(access, value);
+    }
     if (!words_.contains(access.address)) {
         unmodelled_register(access);
     }

@@ -4,21 +4,25 @@
 #include <span>
 
 #include "models/riscv/riscv_core.h"
+#include "models/tile/performance_counters.h"
+#include "models/tile/timestamper.h"
 
 namespace tilesim {
 
-// The tile's control and debug registers: soft reset, reset addresses, the wall clock and the debug features.
+// The tile's control and debug registers: soft reset, reset addresses, the debug features, the clock and counters.
 class TileControl : public RegisterBlock {
 public:
     static constexpr uint32_t kAddress = 0xFFB12000;
 
-    TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> cores);
+    TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> cores,
+                std::span<const TensixThread, kThreadCount> threads);
 
     Reply load(const Access& access) override;
     Reply store(const Access& access, uint32_t value) override;
     std::string describe(uint32_t address) const override;
 
 private:
+    RegisterBlock* part_at(uint32_t address);
     void set_soft_reset(const Access& access, uint32_t value);
     uint32_t reset_pc(Core core) const;
 
@@ -26,7 +30,8 @@ private:
     std::span<RiscvCore, kCoreCount> cores_;
     uint32_t core_reset_bits_ = 0;
     std::map<uint32_t, uint32_t> words_;  // the registers that read back what was written
-    uint32_t latched_clock_high_ = 0;
+    Timestamper timestamper_;
+    PerformanceCounters counters_;
 };
 
 // Each core's local RAM, as the other cores and the NoC see it.
