@@ -35,6 +35,11 @@ SECTIONS {
     } > LOCAL_RAM AT > CODE :data
     __data_image = LOADADDR(.data);
 
+    /* The rest of the code region is the log of zones.h, which ends with a spare record. */
+    __zone_log = ALIGN(__data_image + SIZEOF(.data), 16);
+    __zone_log_spare = ORIGIN(CODE) + LENGTH(CODE) - 16;
+    ASSERT(__zone_log <= __zone_log_spare, "the program does not fit in its code region")
+
     .bss (NOLOAD) : ALIGN(4) {
         __bss_start = .;
         *(.sbss .sbss.* .bss .bss.* COMMON)

@@ -46,6 +46,9 @@ uint32_t resolve(const ElfAddress& address, const ElfFile& file) {
 
 void load_sections(const ElfProgram& program, const ElfFile& file, LaunchPlan& plan) {
     for (const ElfFile::Chunk& chunk : file.chunks()) {
+        if (chunk.name == kLlkMarkerSection) {
+            continue;
+        }
         const auto moved = program.place.find(chunk.name);
         const uint32_t address = moved == program.place.end() ? chunk.load_address : resolve(moved->second, file);
         if (moved == program.place.end() && chunk.bytes.find_first_not_of('\0') == std::string_view::npos) {

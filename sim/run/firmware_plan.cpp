@@ -51,6 +51,17 @@ uint32_t place_circular_buffers(const Job& job, std::vector<LaunchMessage>& mess
 
 using Placements = std::vector<std::optional<Placement>>;  // by buffer
 
+// A card spreads each tensor over all channels, so one core's reads and writes hardly meet in any. Here the outputs get a
+// channel of their own: the first of the second column, which like the very first has a place that no card translates.
+// A user's reader or writer knows of one channel alone.
+Coordinate channel_for(const Job& job, const Buffer& buffer) {
+    const auto& channels = job.chip->dram_ports;
+    const bool is_apart = buffer.is_output && std::ranges::none_of(job.kernels, [](const Compute& kernel) {
+                              return kernel.reader || kernel.writer;
+                          });
+    return channels[is_apart ? channels.size() / 2 : 0].front();
+}
+
 // Tensors keep their places for the whole job.
 Placements place_tensors(const Job& job, uint32_t free_l1) {
     Arena l1("L1", free_l1, firmware::l1_size);
@@ -64,7 +75,7 @@ Placements place_tensors(const Job& job, uint32_t free_l1) {
             const size_t tiles = buffer.tiles();
             const bool in_l1 = buffer.memory == Memory::L1;
             placement = {
-                &buffer, in_l1 ? job.chip->worker : job.chip->dram_ports.front().front(),
+                &buffer, in_l1 ? job.chip->worker : channel_for(job, buffer),
                 in_l1 ? l1.take(buffer, tiles, R"(use "memory": "dram")") : dram.take(buffer, tiles, "split the job"),
                 static_cast<uint32_t>(buffer.codec->tile_bytes)};
         } else if (!buffer.shape.empty()) {
@@ -119,6 +130,7 @@ LaunchPlan plan_kernel(const Job& job, size_t kernel, const Programs& programs, 
                     .done = {{firmware::done_address, firmware::done_value}},
                     .buffer_stream = compute.vendor ? unpack_program.address_of("first_buffer_stream").value_or(0)
                                                     : firmware::first_buffer_stream,
+                    .has_firmware = true,
                     .has_console = compute.vendor.has_value()};
     message.worker = {plan.worker.x, plan.worker.y};
     message.dram = {dram.x, dram.y};

@@ -26,8 +26,12 @@ struct LaunchPlan {
     std::vector<WordValue> done;
     std::string done_origin;
     uint32_t buffer_stream = 0;  // under firmware, the stream that counts the pages of circular buffer 0
+    bool has_firmware = false;
     bool has_console = false;
 };
+
+// Where tt-llk's tests keep the names of their profiler zones. It is for the host, and is not loaded.
+constexpr std::string_view kLlkMarkerSection = ".profiler_meta";
 
 // BRISC always starts at 0.
 RawWrite jump_from_zero(uint32_t target, const std::string& origin);

@@ -14,6 +14,7 @@
 #include "sim/run/finding_log.h"
 #include "sim/run/hang_report.h"
 #include "sim/run/peer_device.h"
+#include "sim/run/zones.h"
 
 namespace tilesim {
 
@@ -161,6 +162,7 @@ RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
     ChipDevice device(chip);
     Cycle launched = 0;
     const auto conclude = [&](const Stage& stage, Device::Progress end, RunResult& result) {
+        add_zones(stage, device, *job.chip, launched, chip.now(), result);
         uint64_t cycles = chip.now() - std::exchange(launched, chip.now());
         if (result.status == RunResult::Status::Hang) {
             result.hang_message = hang_message(end);

@@ -1,0 +1,4 @@
+// The device profiler: DeviceZoneScopedN and its kin.
+#pragma once
+
+#include "firmware/zones.h"

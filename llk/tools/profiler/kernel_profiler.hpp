@@ -1,0 +1,4 @@
+// The device profiler, under its older name.
+#pragma once
+
+#include "api/debug/kernel_profiler.hpp"
