@@ -28,11 +28,11 @@ ALWI volatile ZoneRecord& append_mark(Mark mark, const char* site) {
     return record;
 }
 
-ALWI volatile ZoneRecord& append_value(Mark mark, const char* site, uint64_t value) {
+ALWI volatile ZoneRecord* append_value(Mark mark, const char* site, uint64_t value) {
     volatile ZoneRecord& record = append_mark(mark, site);
     record.low = value;
     record.high = value >> 32;
-    return record;
+    return &record;
 }
 
 class ScopedZone {
@@ -55,7 +55,7 @@ class SummedZone {
 public:
     ALWI SummedZone(const char* site, uint32_t& total) {
         if (total == 0) {
-            total = reinterpret_cast<uintptr_t>(&append_value(Mark::Total, site, 0));
+            total = reinterpret_cast<uintptr_t>(append_value(Mark::Total, site, 0));
         }
         record_ = reinterpret_cast<volatile ZoneRecord*>(total);
         start_ = word_at(wall_clock_low_register);

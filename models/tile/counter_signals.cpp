@@ -132,6 +132,10 @@ void CounterSignals::on(const InstructionIssued& event) {
             pulse(Threads, first + issue.thread);
         }
     }
+    if (unit == Unit::Matrix || unit == Unit::Vector) {
+        pulse(Fpu, unit == Unit::Matrix ? kMatrixActive : kVectorActive);
+        pulse(Fpu, kEitherActive);
+    }
     if (unit == Unit::Matrix) {
         pulse(Unpack, kMathStarted);
         pulse(Unpack, kMathAvailable);

@@ -7,17 +7,21 @@ rows:
     source: &gemm https://github.com/tenstorrent/tt-metal/blob/09a6ed0968515a606503fff329999db9f9130890/tech_reports/GEMM_FLOPS/GEMM_FLOPS.md
     left_out: It needs the whole grid, and is timed by the host
   - id: S63
-    what: matmul_tiles loop, LoFi
+    what: matmul_tiles loop, LoFi, Src banks out of step
     card: 34.92
     unit: cycles/call
     source: &sim https://github.com/mesham/tt-sim/blob/8b031a64614dbbe63e19f09cc4e59d37eb8f4664/docs/bh_arch.md
-    left_out: "Other code: tt-metal's matmul_tiles and circular buffers of August 2026, which only its own headers give"
+    job: matmul_loop.json
+    set: {compute.math_fidelity: LoFi}
+    per: 640
   - id: S64
-    what: matmul_tiles loop, HiFi4
+    what: matmul_tiles loop, HiFi4, Src banks out of step
     card: 86.12
     unit: cycles/call
     source: *sim
-    left_out: "Other code: tt-metal's matmul_tiles and circular buffers of August 2026, which only its own headers give"
+    job: matmul_loop.json
+    set: {compute.math_fidelity: HiFi4}
+    per: 640
   - id: S65
     what: NoC round trip, slope from 12 to 29 hops
     card: 8.8
@@ -216,3 +220,11 @@ rows:
     source: *sim
     job: job.json
     set: {compute.source: burst.cpp, compute.runtime_args: [1, 2, 2, 4096, 0]}
+  - id: N25
+    what: matmul_tiles loop, HiFi4, Src banks in step
+    card: 68.88
+    unit: cycles/call
+    source: https://github.com/mesham/tt-sim/blob/8b031a64614dbbe63e19f09cc4e59d37eb8f4664/perfbench/card-sessions/2026-08-12b/2-clean-per.csv
+    job: matmul_loop.json
+    set: {compute.runtime_args: [0]}
+    per: 640

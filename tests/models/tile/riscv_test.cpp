@@ -247,7 +247,7 @@ TEST(Riscv, AMisalignedAccessRoundsDown) {
 }
 
 TEST(Riscv, WhatTheCardHasAndTheModelLacksIsUnmodelled) {
-    for (const char* source : {".word 0x02000057", "csrr a0, 0xbc0", "show 0xFFB12120", "show 0xFFB40100"}) {
+    for (const char* source : {".word 0x02000057", "csrr a0, 0xbc0", "show 0xFFB12128", "show 0xFFB40100"}) {
         EXPECT_THROW(Bench().run(Core::Trisc2, source), Unmodelled) << source;
     }
 }
