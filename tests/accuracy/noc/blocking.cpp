@@ -6,32 +6,35 @@ using namespace probe;
 
 namespace {
 
-// Its assembler builds every address and constant anew.
+// Its assembler keeps the address of the register that it has just polled as a base, and builds each constant anew.
 template <uint32_t word>
-ALWI void put(uint32_t value) {
-    asm volatile("li t3, %0\n sw %1, 0(t3)" ::"i"(initiator + 4 * word), "r"(value) : "t3");
+ALWI void put(uint32_t base, uint32_t value) {
+    asm volatile("sw %z2, %0(%1)" ::"i"(4 * static_cast<int>(word - Send)), "r"(base), "rJ"(value));
 }
 
-template <uint32_t word, uint32_t value>
-ALWI void put() {
-    asm volatile("li t3, %0\n li t4, %1\n sw t4, 0(t3)" ::"i"(initiator + 4 * word), "i"(value) : "t3", "t4");
+template <uint32_t value>
+ALWI uint32_t constant() {
+    uint32_t built = 0;
+    asm volatile("li %0, %1" : "=r"(built) : "i"(value));
+    return built;
 }
 
 template <Operation operation>
 ALWI void transfer(const Traffic& traffic, uint32_t& count) {
-    asm volatile("li t3, %0\n 1: lw t4, 0(t3)\n bnez t4, 1b" ::"i"(initiator + 4 * Send) : "t3", "t4");
-    put<Control, control_for(operation)>();
-    put<Destination>(payload);
-    put<Destination + 1, 0>();
-    put<Destination + 2>(operation == Read ? own_place : traffic.target);
-    put<Source>(payload);
+    const uint32_t base = constant<initiator + 4 * Send>();
+    asm volatile("1: lw t4, 0(%0)\n bnez t4, 1b" ::"r"(base) : "t4");
+    put<Control>(base, constant<control_for(operation)>());
+    put<Destination>(base, payload);
+    put<Destination + 1>(base, 0);
+    put<Destination + 2>(base, operation == Read ? own_place : traffic.target);
+    put<Source>(base, payload);
     if constexpr (operation == Read) {
-        put<Source + 1, 0>();
-        put<Source + 2>(traffic.target);
+        put<Source + 1>(base, 0);
+        put<Source + 2>(base, traffic.target);
     }
-    put<Length>(traffic.bytes);
-    put<LengthHigh, 0>();
-    put<Send, 1>();
+    put<Length>(base, traffic.bytes);
+    put<LengthHigh>(base, 0);
+    put<Send>(base, constant<1>());
     asm volatile("addi %0, %0, 1\n li t3, %1\n 1: lw t4, 0(t3)\n bltu t4, %0, 1b\n fence"
                  : "+r"(count)
                  : "i"(counter_for(operation))
