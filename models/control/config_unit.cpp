@@ -42,14 +42,14 @@ Dispatch ConfigUnit::present(const Issue& issue) {
     const Cycle lead = opcode == Opcode::Wrcfg         ? state_.timing.config_write_latency - 1
                        : opcode == Opcode::Streamwrcfg ? state_.timing.config_stream_write_latency - 1
                                                        : 0;
-    if (issue.cycle + lead < access_free_at_) {
-        return Dispatch::retry_at(access_free_at_ - lead, Stall::ConfigBusy);
+    if (const Cycle turn = turns_.turn_of(issue, std::max(access_free_at_, lead) - lead); turn > issue.cycle) {
+        return Dispatch::retry_at(turn, Stall::ConfigBusy);
     }
     state_.events.emit(InstructionIssued{issue});
     access_free_at_ =
         issue.cycle + lead + (opcode == Opcode::Cfgshiftmask ? state_.timing.config_shift_mask_cycles : 1);
-    const Cycle end = opcode == Opcode::Rdcfg ? issue.cycle + state_.timing.config_read_latency : access_free_at_;
-    state_.busy.config.busy_until(issue.thread, end);
+    state_.events.emit(EngineOccupied{issue, Engine::Config, issue.cycle + lead, access_free_at_});
+    state_.busy.config.busy_until(issue.thread, access_free_at_ + state_.timing.config_idle_latency);
     if (opcode == Opcode::Wrcfg || opcode == Opcode::Cfgshiftmask || opcode == Opcode::Streamwrcfg) {
         write_later(issue);
     } else {
@@ -77,7 +77,7 @@ Dispatch ConfigUnit::write_thread_word(const Issue& issue) {
             kSharedWindows * state_.spec.config_words + issue.thread * state_.spec.thread_config_words + op.index;
         state_.write_watch.written(kAddress + 4 * word, 4, issue.cycle);
     }
-    state_.busy.config.busy_until(issue.thread, issue.cycle + 1);
+    state_.busy.config.busy_until(issue.thread, issue.cycle + 1 + state_.timing.config_idle_latency);
     return Dispatch::taken(issue.cycle + 1);
 }
 
@@ -140,6 +140,9 @@ Cycle ConfigUnit::act(Cycle now) {
 }
 
 Reply ConfigUnit::load(const Access& access) {
+    if (access.cycle < access_free_at_) {
+        return Reply::again_at(access_free_at_);
+    }
     const unsigned word = (access.address - kAddress) / 4;
     const unsigned words = state_.spec.config_words;
     if (word < kSharedWindows * words) {
@@ -155,6 +158,7 @@ Reply ConfigUnit::store(const Access& access, uint32_t value) {
         return Reply::again_at(access_free_at_);
     }
     access_free_at_ = access.cycle + 1;
+    state_.events.emit(EngineOccupied{access.cause, Engine::Config, access.cycle, access_free_at_});
     const bool written = write_window((access.address - kAddress) / 4, value, access.cycle, access.cause);
     return written ? Reply::done() : Reply::unmapped();
 }

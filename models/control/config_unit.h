@@ -6,11 +6,13 @@
 
 #include "models/sched/ring.h"
 #include "models/state/tensix_state.h"
+#include "models/state/thread_turns.h"
 
 namespace tilesim {
 
 // Reads and writes the backend configuration for threads and cores. A WRCFG, CFGSHIFTMASK or STREAMWRCFG lands after
-// the next instruction has issued, so that instruction still sees the old value.
+// the next instruction has issued, so that instruction still sees the old value. A core's access waits for every
+// instruction that has entered, so a stream of WRCFG starves it.
 class ConfigUnit : public sc_core::sc_module, public BackendUnit, public RegisterBlock, private Actor {
 public:
     static constexpr uint32_t kAddress = 0xFFEF0000;
@@ -53,6 +55,7 @@ private:
 
     TensixState& state_;
     Ring<PendingWrite, 8> pending_;
+    ThreadTurns turns_;
     Cycle access_free_at_ = 0;  // the one stage in which the configuration is read or written
 };
 

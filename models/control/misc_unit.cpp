@@ -3,6 +3,7 @@
 #include "models/events/unmodelled.h"
 #include "models/formats/layout.h"
 #include "models/isa/tensix.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {
@@ -59,7 +60,7 @@ void execute(const op::Setdvalid& op, TensixState& state, const Issue& issue) {
                 }
                 file.set_tag(file.unpacker_index, file.unpacked_format, issue.cycle, issue);
             }
-            file.hand_over(false, issue.cycle + 1, issue.cycle, issue);
+            file.hand_over(false, issue.cycle + state.timing.setdvalid_latency, issue.cycle, issue);
             file.row_pointer[issue.thread] =
                 state.config.get(issue.thread, src_a ? cfg::SRCA_SET_Base : cfg::SRCB_SET_Base) * kFaceRows;
         }

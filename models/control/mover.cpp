@@ -46,6 +46,7 @@ void Mover::move(const Move& request, Cycle now, Cause cause) {
         return;
     }
     state_.busy.mover_until = now + 1 + (copies ? (words * state_.timing.mover_cycles_per_eight_words + 7) / 8 : words);
+    state_.events.emit(EngineOccupied{cause, Engine::Mover, now, state_.busy.mover_until});
     uint8_t* l1 = state_.l1.data();
     if (to_l1) {
         copies ? std::memmove(l1 + to, l1 + from, bytes) : std::memset(l1 + to, 0, bytes);

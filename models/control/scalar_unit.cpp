@@ -46,46 +46,64 @@ Dispatch ScalarUnit::present(const Issue& issue) {
         return held;
     }
     state_.events.emit(InstructionIssued{issue});
-    free_at_ = issue.cycle + execute(issue);
+    const Cycle cycles = execute(issue);
+    occupy(issue, cycles);
     state_.busy.scalar.busy_until(issue.thread, free_at_);
-    return Dispatch::taken(free_at_);
+    const Opcode opcode = opcode_of(issue.word);
+    const bool is_arithmetic = opcode >= Opcode::Adddmareg && opcode <= Opcode::Cmpdmareg;
+    return Dispatch::taken(free_at_ -
+                           (is_arithmetic ? std::min<Cycle>(state_.timing.scalar_overlap_cycles, cycles - 1) : 0));
+}
+
+void ScalarUnit::occupy(const Issue& issue, Cycle cycles) {
+    free_at_ = issue.cycle + cycles;
+    state_.events.emit(EngineOccupied{issue, Engine::Scalar, issue.cycle, free_at_});
 }
 
 // Says why the instruction cannot start now, if it cannot.
 Dispatch ScalarUnit::hold(const Issue& issue) {
-    Cycle start = free_at_;
+    if (const Cycle turn = turns_.turn_of(issue, free_at_); turn > issue.cycle) {
+        return Dispatch::retry_at(turn, Stall::ScalarBusy);
+    }
+    Dispatch until = Dispatch::taken(issue.cycle);
+    const auto wait_for = [&until](Cycle cycle, Stall reason) {
+        until = cycle > until.next ? Dispatch::retry_at(cycle, reason) : until;
+    };
     switch (opcode_of(issue.word)) {
         case Opcode::Atincget:
-        case Opcode::Atswap: start = std::max(start, atomics_free_at_); break;
+        case Opcode::Atswap: wait_for(atomics_free_at_, Stall::ScalarBusy); break;
         case Opcode::Atcas:
         case Opcode::Atincgetptr:
-            if (issue.cycle >= free_at_ && !attempt_succeeds(issue, state_)) {
-                start = free_at_ = issue.cycle + state_.timing.scalar_attempt_cycles;
+            if (!attempt_succeeds(issue, state_)) {
+                occupy(issue, state_.timing.scalar_attempt_cycles);
+                wait_for(free_at_, Stall::ScalarBusy);
             }
             break;
         case Opcode::Storeind:
             if (SrcFile* file = src_stored_to(issue, state_)) {
                 const Cycle usable = file->usable_from(BankOwner::Unpacker);
                 if (usable == kNever) {
-                    return Dispatch::retry_on(file->released, issue, file->stall_of(BankOwner::Unpacker));
+                    file->released.wait(ActorId::Thread0 + issue.thread);
                 }
-                start = std::max(start, usable);
+                wait_for(usable, file->which == Src::A ? Stall::SrcASpace : Stall::SrcBSpace);
             }
             break;
         case Opcode::Flushdma: {
             const uint32_t conditions = op::Flushdma::decode(issue.word).conditions;
             auto& busy = state_.busy;
             const std::array units = {&busy.scalar, &busy.unpacker[0], &busy.unpacker[1], &busy.packer};
+            constexpr std::array kReasons = {Stall::ScalarBusy, Stall::UnpackerBusy, Stall::UnpackerBusy,
+                                             Stall::PackerBusy};
             for (unsigned bit = 0; bit < units.size(); ++bit) {
                 if (conditions == 0 || (conditions >> bit & 1) != 0) {
-                    start = std::max(start, units[bit]->idle_at(issue.thread, ActorId::Thread0 + issue.thread));
+                    wait_for(units[bit]->idle_at(issue.thread, ActorId::Thread0 + issue.thread), kReasons[bit]);
                 }
             }
             break;
         }
         default: break;
     }
-    return issue.cycle < start ? Dispatch::retry_at(start, Stall::ScalarBusy) : Dispatch::taken(issue.cycle);
+    return until;
 }
 
 // Returns the cycles that the instruction takes.
@@ -111,8 +129,8 @@ Cycle ScalarUnit::execute(const Issue& issue) {
             return state_.timing.scalar_memory_cycles;
         case Opcode::Atcas:
         case Opcode::Atincgetptr: access_memory(issue, state_); return state_.timing.scalar_attempt_cycles;
-        case Opcode::Reg2flop: move_to_flops(issue, state_); return 2;
-        case Opcode::Flushdma: return 2;
+        case Opcode::Reg2flop: move_to_flops(issue, state_); return state_.timing.reg2flop_cycles;
+        case Opcode::Flushdma: return state_.timing.flushdma_cycles;
         default: unmodelled(issue);
     }
 }
@@ -127,7 +145,7 @@ Cycle ScalarUnit::calculate(const Issue& issue) {
         state_.events.report(issue.cycle, issue, Rule::UndefinedOperand);
     }
     const bool two_reads = op.immediate == 0 && op.left / 4 != op.right / 4;
-    return state_.timing.scalar_arithmetic_cycles + (two_reads ? 1 : 0);
+    return state_.timing.scalar_arithmetic_cycles + (two_reads ? state_.timing.scalar_second_read_cycles : 0);
 }
 
 }  // namespace tilesim

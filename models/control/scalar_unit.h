@@ -3,6 +3,7 @@
 #include <systemc>
 
 #include "models/state/tensix_state.h"
+#include "models/state/thread_turns.h"
 
 namespace tilesim {
 
@@ -15,10 +16,12 @@ public:
 
 private:
     Dispatch hold(const Issue& issue);
+    void occupy(const Issue& issue, Cycle cycles);
     Cycle execute(const Issue& issue);
     Cycle calculate(const Issue& issue);
 
     TensixState& state_;
+    ThreadTurns turns_;
     Cycle free_at_ = 0;
     Cycle atomics_free_at_ = 0;
 };

@@ -37,8 +37,8 @@ Dispatch SyncUnit::present(const Issue& issue) {
         }
         return opcode == Opcode::Atgetm ? acquire(issue, index) : release(issue, index);
     }
-    if (issue.cycle < slot_free_at_) {
-        return Dispatch::retry_at(slot_free_at_, Stall::SyncBusy);
+    if (const Cycle turn = turns_.turn_of(issue, slot_free_at_); turn > issue.cycle) {
+        return Dispatch::retry_at(turn, Stall::SyncBusy);
     }
     slot_free_at_ = issue.cycle + 1;
     state_.events.emit(InstructionIssued{issue});

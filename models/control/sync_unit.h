@@ -5,6 +5,7 @@
 #include <systemc>
 
 #include "models/state/tensix_state.h"
+#include "models/state/thread_turns.h"
 
 namespace tilesim {
 
@@ -48,6 +49,7 @@ private:
     std::array<Mutex, 8> mutexes_{};
     Signal mutex_released_;
     Signal stream_written_;
+    ThreadTurns turns_;
     Cycle slot_free_at_ = 0;  // one semaphore or wait operation starts in a cycle
 };
 

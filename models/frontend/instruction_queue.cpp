@@ -66,10 +66,14 @@ bool InstructionQueue::take(Cycle now, Issue& issue) {
             if (op::Replay::decode(replay_.word).execute == 0) {
                 taken_marks_ = entry.marks;
                 pass(now);
-                continue;
+                replay_busy_until_ = now + 1;
+                return false;
             }
         } else if (opcode_of(entry.word) == Opcode::Replay) {
             start_replay(entry, now);
+            if (replay_busy_until_ > now) {
+                return false;
+            }
             continue;
         }
         issue.word = entry.word;
@@ -81,13 +85,6 @@ bool InstructionQueue::take(Cycle now, Issue& issue) {
     issue.origin = replay_.origin;
     taken_marks_ = --left_to_replay_ == 0 ? replay_.marks : replay_.marks & ~kEndsPush;
     return true;
-}
-
-Cycle InstructionQueue::next_arrival() {
-    if (!expanded_.empty()) {
-        return expanded_.front().ready;
-    }
-    return pushed_.empty() ? kNever : pushed_.front().ready;
 }
 
 void InstructionQueue::set_mop_register(unsigned index, uint32_t value, Cycle now) {
@@ -175,8 +172,16 @@ void InstructionQueue::start_replay(Entry entry, Cycle now) {
     replay_.marks |= kFromReplay;
     replay_index_ = op.first;
     (op.load != 0 ? left_to_record_ : left_to_replay_) = op.count != 0 ? op.count : 64;
-    if (op.load != 0 && (entry.marks & kEndsPush) != 0) {
-        untrack(now);
+    if (op.load != 0) {
+        replay_busy_until_ = op.execute != 0 ? now : now + 1;
+        if ((entry.marks & kEndsPush) != 0) {
+            untrack(now);
+        }
+    } else if ((entry.marks & kFromMop) == 0) {
+        replay_busy_until_ = std::max(now, next_replay_from_);
+        if (left_to_replay_ <= state_.timing.short_replay_length) {
+            next_replay_from_ = replay_busy_until_ + left_to_replay_ + state_.timing.short_replay_bubble;
+        }
     }
 }
 

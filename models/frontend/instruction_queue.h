@@ -19,7 +19,12 @@ public:
         : room(state.scheduler), drained(state.scheduler), mops_expanded(state.scheduler), state_(state) {}
 
     // A pushed word holds its place until the last instruction that it stands for has passed the wait gate.
-    bool full() const { return tracked_ >= state_.timing.thread_fifo_entries; }
+    // Fused pushes share a cycle, and need room for the first alone.
+    bool full(Cycle cycle) const {
+        const Timing& timing = state_.timing;
+        return tracked_ >= timing.thread_fifo_entries + timing.push_queue_entries &&
+               last_arrival_ != cycle + timing.push_latency;
+    }
     bool empty() const { return tracked_ == 0; }
 
     // Returns the cycle at which the word can first reach the wait gate.
@@ -39,7 +44,11 @@ public:
             untrack(now);
         }
     }
-    Cycle next_arrival();  // kNever if nothing is on its way
+    // After take() has failed: an expander gives nothing before this cycle, or else the next word has yet to arrive.
+    Cycle expanders_busy_until() {
+        return expanded_.empty() ? replay_busy_until_ : std::max(replay_busy_until_, expanded_.front().ready);
+    }
+    Cycle next_arrival() { return pushed_.empty() ? kNever : pushed_.front().ready; }
 
     void set_mop_register(unsigned index, uint32_t value, Cycle now);
     // The cycle from which no MOP awaits expansion, or at which to ask again. kNever: wait for mops_expanded.
@@ -109,6 +118,8 @@ private:
     uint32_t replay_index_ = 0;
     uint32_t left_to_replay_ = 0;
     uint32_t left_to_record_ = 0;
+    Cycle replay_busy_until_ = 0;
+    Cycle next_replay_from_ = 0;
 };
 
 }  // namespace tilesim

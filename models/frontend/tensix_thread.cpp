@@ -11,6 +11,16 @@ Reply done_from(Cycle cycle, const Access& access) {
     return cycle <= access.cycle ? Reply::fleeting(0) : Reply::again_at(cycle);
 }
 
+// Why an instruction holds its thread for more than a cycle.
+Stall busy_with(uint32_t word) {
+    switch (instruction_info(word).unit) {
+        case Unit::Unpacker: return Stall::UnpackerBusy;
+        case Unit::Packer: return Stall::PackerBusy;
+        case Unit::Mover: return Stall::MoverBusy;
+        default: return Stall::ScalarBusy;
+    }
+}
+
 std::string_view awaited(Stall stall) {
     switch (stall) {
         case Stall::Mutex: return "a mutex";
@@ -33,7 +43,7 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
       state_(state),
       queue_(state),
       gate_(index, state, sync),
-      issue_{.thread = index} {
+      issue_{.serial = ~uint64_t{0}, .thread = index} {
     for (uint32_t opcode = 0; opcode < routes_.size(); ++opcode) {
         const uint32_t word = opcode << 24;
         routes_[opcode] = {units[static_cast<unsigned>(instruction_info(word).unit)], WaitGate::blockers_of(word)};
@@ -51,24 +61,27 @@ Cycle TensixThread::act(Cycle now) {
 [[gnu::always_inline]] inline Cycle TensixThread::step(Cycle now) {
     gate_.update(now);
     if (now < free_at_) {
+        if (state_.events.tracing() && stall_ == Stall::None && now > issue_.cycle) {
+            stall(busy_with(issue_.word), now, &issue_);
+        }
         return free_at_;
     }
-    if (!at_gate_ && !queue_.take(now, issue_)) {
-        stall(Stall::NoInstruction, now);
-        const Cycle arrival = queue_.next_arrival();
-        starved_ = arrival == kNever;
-        return std::min(arrival, gate_.opens_at());
+    if (!at_gate_) {
+        if (!queue_.take(now, issue_)) {
+            return wait_for_instruction(now);
+        }
+        ++issue_.serial;
+        at_gate_ = true;
     }
-    at_gate_ = true;
     issue_.cycle = now;
     const Route& route = routes_[issue_.word >> 24];
     if (gate_.blocks(route.blockers)) {
-        stall(gate_.reason(), now);
+        stall(gate_.reason(), now, &issue_);
         return gate_.opens_at();
     }
     const Dispatch dispatch = route.unit != nullptr ? route.unit->present(issue_) : present_without_unit();
     if (dispatch.stall != Stall::None) {
-        stall(dispatch.stall, now);
+        stall(dispatch.stall, now, &issue_);
         return std::min(dispatch.next, gate_.opens_at());
     }
     if (WaitGate::is_wait(issue_.word)) {
@@ -77,11 +90,28 @@ Cycle TensixThread::act(Cycle now) {
     queue_.pass(now);
     at_gate_ = false;
     stall_ = Stall::None;
-    ++issue_.serial;
     free_at_ = dispatch.next;
-    // With nothing to issue or to wait for, another turn would serve only to tell a trace so.
-    starved_ = queue_.empty() && !gate_.is_latched() && !state_.events.tracing();
+    // A trace is told what the thread does in the next cycle. A latched wait looks then too, so that tracing changes
+    // nothing.
+    if (gate_.is_latched() || state_.events.tracing()) {
+        starved_ = false;
+        return now + 1;
+    }
+    starved_ = queue_.empty();
     return starved_ ? kNever : free_at_;
+}
+
+Cycle TensixThread::wait_for_instruction(Cycle now) {
+    Cycle next = queue_.expanders_busy_until();
+    if (next > now) {
+        free_at_ = next;
+        stall(Stall::Expander, now, nullptr);
+    } else {
+        next = queue_.next_arrival();
+        stall(Stall::NoInstruction, now, nullptr);
+    }
+    starved_ = next == kNever;
+    return std::min(next, gate_.opens_at());
 }
 
 Dispatch TensixThread::present_without_unit() {
@@ -95,11 +125,20 @@ Dispatch TensixThread::present_without_unit() {
     return Dispatch::taken(issue_.cycle + 1);
 }
 
-void TensixThread::stall(Stall reason, Cycle now) {
+void TensixThread::stall(Stall reason, Cycle now, const Issue* waiting) {
     if (state_.events.tracing() && reason != stall_) {
-        state_.events.emit(ThreadStalled{now, issue_.thread, reason, at_gate_ ? &issue_ : nullptr});
+        state_.events.emit(ThreadStalled{now, issue_.thread, reason, waiting});
     }
     stall_ = reason;
+}
+
+ThreadStalled TensixThread::standing(Cycle now) const {
+    if (stall_ != Stall::None || now <= issue_.cycle) {
+        return {now, issue_.thread, stall_, at_gate_ ? &issue_ : nullptr};
+    }
+    // Unobserved, the thread takes no turn just to find that it cannot issue.
+    return now < free_at_ ? ThreadStalled{now, issue_.thread, busy_with(issue_.word), &issue_}
+                          : ThreadStalled{now, issue_.thread, Stall::NoInstruction, nullptr};
 }
 
 Reply TensixThread::wait_for_mops(const Access& access) {
@@ -117,14 +156,15 @@ Reply TensixThread::wait_until_idle(const Access& access) {
          {&busy.scalar, &busy.unpacker[0], &busy.unpacker[1], &busy.packer, &busy.matrix, &busy.vector, &busy.config}) {
         idle = std::max(idle, unit->idle_at(issue_.thread, actor_of(access.client)));
     }
-    return done_from(idle, access);
+    return done_from(std::min(kNever, idle + state_.timing.thread_sync_latency), access);
 }
 
 std::optional<Wait> TensixThread::wait() const {
     if (!at_gate_) {
         return std::nullopt;
     }
-    const std::string what = stall_ == Stall::Semaphore ? gate_.describe_awaited() : std::string(awaited(stall_));
+    const bool on_counter = stall_ == Stall::Semaphore || stall_ == Stall::Stream;
+    const std::string what = on_counter ? gate_.describe_awaited() : std::string(awaited(stall_));
     return Wait{fmt::format("{} thread", thread_name(issue_.thread)),
                 fmt::format("waits at {} for {}", instruction_info(issue_.word).mnemonic, what), issue_.origin};
 }

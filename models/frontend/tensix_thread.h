@@ -22,7 +22,7 @@ public:
     // Needs no turn: the word is stamped with its cycle, and a FIFO that has room now still has it then.
     // If it is full, returns false and wakes the core when there is room.
     bool push(uint32_t word, Origin origin, Cycle cycle) {
-        if (queue_.full()) {
+        if (queue_.full(cycle)) {
             queue_.room.wait(actor_of(origin.core));
             return false;
         }
@@ -46,7 +46,7 @@ public:
 
     std::optional<Wait> wait() const;
     // For an observer that comes in the middle of a run.
-    ThreadStalled standing(Cycle now) const { return {now, issue_.thread, stall_, at_gate_ ? &issue_ : nullptr}; }
+    ThreadStalled standing(Cycle now) const;
 
 private:
     struct Route {
@@ -57,7 +57,8 @@ private:
     Cycle act(Cycle now) override;
     Cycle step(Cycle now);
     Dispatch present_without_unit();
-    void stall(Stall reason, Cycle now);
+    Cycle wait_for_instruction(Cycle now);
+    void stall(Stall reason, Cycle now, const Issue* waiting);
 
     TensixState& state_;
     InstructionQueue queue_;

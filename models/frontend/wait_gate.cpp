@@ -77,6 +77,7 @@ void WaitGate::latch(const Issue& issue) {
     block_mask_ = wait.block == 0 ? kBlockMatrix : wait.block | (wait.block == kBlockAll ? kBlockNop : 0U);
     latched_from_ = issue.cycle + 1;
     met_ = false;
+    unmet_until_ = 0;
 }
 
 WaitGate::StreamCondition WaitGate::stream_condition(uint32_t word) const {
@@ -108,6 +109,7 @@ void WaitGate::check(Cycle now) {
             include(check_stream(*stream_, now));
         }
         met_ = last.met_at <= now;
+        unmet_until_ = last.met_at != kNever ? last.met_at : 0;
         opens_at_ = std::min(kNever, last.met_at + state_.timing.wait_gate_lag);
         reason_ = met_ ? Stall::WaitGateLag : last.reason;
     }
@@ -116,14 +118,13 @@ void WaitGate::check(Cycle now) {
     }
 }
 
-// A stream's counter serves as a semaphore here, and traces name the stall so.
 WaitGate::Condition WaitGate::check_stream(const StreamCondition& condition, Cycle now) {
     const unsigned stream = streams::selected(state_, thread_, condition.selector);
     if (streams::read(state_, stream, condition.index, now) >= condition.target) {
-        return {now, Stall::Semaphore};
+        return {now, Stall::Stream};
     }
     sync_.stream_written().wait(ActorId::Thread0 + thread_);
-    return {kNever, Stall::Semaphore};
+    return {kNever, Stall::Stream};
 }
 
 WaitGate::Condition WaitGate::check_unit(unsigned bit) {

@@ -29,7 +29,7 @@ public:
     // Checks the conditions. Call it before blocks() in each of the thread's turns. Where opens_at() stays kNever,
     // the thread is woken when a condition may have changed.
     void update(Cycle now) {
-        if (block_mask_ != 0) {
+        if (block_mask_ != 0 && now >= unmet_until_) {
             check(now);
         }
     }
@@ -70,6 +70,7 @@ private:
     std::optional<StreamCondition> stream_;
     bool met_ = false;
     Cycle latched_from_ = 0;
+    Cycle unmet_until_ = 0;  // as far as is known: later work can only put it off
     Cycle opens_at_ = 0;
     Stall reason_ = Stall::None;
 };

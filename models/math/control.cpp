@@ -41,6 +41,15 @@ void reset_banks(const MathContext& math) {
 
 }  // namespace
 
+unsigned half_cleared_by(const op::Zeroacc& op, const MathContext& math) {
+    switch (static_cast<ZeroaccMode>(op.mode % 4)) {
+        case ZeroaccMode::OneRow: return DstHalves::half_of(math.dst_row(op.where), op.wide != 0);
+        case ZeroaccMode::Face: return DstHalves::half_of(first_row_of_face(op, math), op.wide != 0);
+        case ZeroaccMode::Half: return op.where % 2;
+        default: return 0;
+    }
+}
+
 void execute(const op::Zeroacc& op, const MathContext& math) {
     if (op.mode > 3) {
         math.report(Rule::UndefinedZeroaccMode);

@@ -36,6 +36,7 @@ void execute(const op::Shiftxa& op, unsigned addressed_row, const MathContext& m
 void execute(const op::Shiftxb& op, const MathContext& math);
 
 // control.cpp
+unsigned half_cleared_by(const op::Zeroacc& op, const MathContext& math);  // the lower one if it clears both
 void execute(const op::Zeroacc& op, const MathContext& math);
 void execute(const op::Zerosrc& op, const MathContext& math);
 void execute(const op::Cleardvalid& op, const MathContext& math);

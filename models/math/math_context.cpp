@@ -18,7 +18,7 @@ void MathContext::pass_banks(unsigned release, unsigned flip) const {
             if (src.matrix_bank().owner != BankOwner::Matrix) {
                 report(Rule::ReleaseOfUnownedBank, src.which == Src::A ? "the bank is SrcA's" : "the bank is SrcB's");
             }
-            const Cycle from = issue.cycle + state.timing.src_release_latency;
+            const Cycle from = start + state.timing.src_release_latency;
             src.give(src.matrix_index, BankOwner::Unpacker, from, issue.cycle, issue);
         }
         src.matrix_index ^= flip >> i & 1;

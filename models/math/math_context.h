@@ -19,6 +19,7 @@ struct MathContext {
     const MathSettings& settings;
     const AddressModifiers& modifiers;
     bool ignores_dst_flags;
+    Cycle start;  // later than the issue if the instruction waits in the unit's entry
 
     RowCounters& counters() const { return state.rwc[issue.thread]; }
     void advance(unsigned addr_mod) const { modifiers[addr_mod].advance(counters()); }
@@ -58,6 +59,10 @@ struct MathContext {
         return (offset + tile + counters().dst.value + settings.dst_base) % Dst::kRows;
     }
     bool narrow_is_high_half() const { return (state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0; }
+
+    unsigned dst_half(unsigned row) const {
+        return DstHalves::half_of(row, settings.wide_dst || narrow_is_high_half());
+    }
 
     // The `rows` aligned rows that hold `row`, as a 32-bit or a 16-bit access finds them.
     DstSpan dst_span(unsigned row, unsigned rows, bool wide) const {

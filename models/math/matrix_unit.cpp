@@ -8,20 +8,29 @@
 namespace tilesim {
 namespace {
 
-// Gives the cycle from which the row's half of Dst is free. If it is, reports a store that the access may overtake.
-[[gnu::noinline]] Cycle meet_vector_unit(const MathContext& math, unsigned row) {
-    const VectorDstUse& use = math.state.vector_dst_use;
-    const Issue& issue = math.issue;
-    const unsigned half = VectorDstUse::half_of(math.dst_span(row, 1, math.settings.wide_dst).physical_row(0));
-    const auto& store = use.stalled_store;
-    const bool follows_stalled_store = store.cycle + 1 == issue.cycle && store.thread == issue.thread &&
-                                       store.row / DstSpan::kMaxRows == row / DstSpan::kMaxRows;
-    // The stalled store has not claimed its half yet.
-    const Cycle free_from = follows_stalled_store ? 0 : use.half_free_from[half];
-    if (free_from <= issue.cycle && (follows_stalled_store || use.scheduled_stores[half] != 0)) {
-        math.report(Rule::MatrixOvertakesVectorStore);
+// Gives the start of an access that may find the vector unit in its half. It goes ahead of a load or store that is
+// still waiting to get in, which then waits for it.
+[[gnu::noinline]] Cycle meet_vector_unit(TensixState& state, const Issue& issue, unsigned row, unsigned half,
+                                         Cycle earliest, Cycle hold) {
+    DstHalves& halves = state.dst_halves;
+    DstHalves::VectorAccess& access = halves.vector_access;
+    const bool waits = access.over_at > issue.cycle && access.half == half;
+    const bool overtakes = waits && access.held_before <= issue.cycle;
+    if (overtakes) {
+        halves.hold(DstClient::Vector, half, access.held_before);
     }
-    return free_from;
+    const Cycle start = std::max(earliest, halves.free_for(DstClient::Matrix, half));
+    if (overtakes) {
+        access.over_at = std::max(access.over_at, start + hold + 1);
+        halves.hold(DstClient::Vector, half, access.over_at + state.timing.vector_dst_hold);
+        state.busy.vector.busy_until(access.thread, access.over_at + state.timing.vector_idle_latency);
+    }
+    const bool misses_store = waits && access.is_store && access.thread == issue.thread &&
+                              access.row / DstSpan::kMaxRows == row / DstSpan::kMaxRows;
+    if (misses_store || (halves.scheduled_stores[half] != 0 && halves.last_scheduled_store[half] >= start)) {
+        state.events.report(issue.cycle, issue, Rule::MatrixOvertakesVectorStore);
+    }
+    return start;
 }
 
 }  // namespace
@@ -29,30 +38,71 @@ namespace {
 MatrixUnit::MatrixUnit(const sc_core::sc_module_name& name, TensixState& state)
     : sc_module(name), state_(state), settings_(state.config), modifiers_(state.config) {}
 
-// Notes what the instruction holds up, and returns its latency.
-template <MatrixUnit::Class Kind>
-Cycle MatrixUnit::occupy(Cycle now) {
+// Gives the start of an instruction that uses Dst, and notes whom it keeps out of there.
+template <MatrixUnit::Class Kind, typename Op>
+Cycle MatrixUnit::claim_dst(const Op& op, const MathContext& math, Cycle earliest) {
+    using enum Class;
     const Timing& timing = state_.timing;
-    issue_from_ = now + 1;
+    const unsigned row = math.dst_row(op.dst_row);
+    const unsigned block = row / DstSpan::kMaxRows;
+    BlockMove* block_move = nullptr;
+    if constexpr (Kind == Accumulate || Kind == DstToSrcA || Kind == DstToSrcB) {
+        earliest = std::max({earliest, block_readable_from_[block], after_dst_move_});
+    } else if constexpr (Kind == Add) {
+        earliest = std::max(earliest, block_readable_from_[block]);  // even if it does not accumulate
+    } else if constexpr (Kind == SrcAToDst) {
+        earliest = std::max(earliest, after_arithmetic_);
+        if (op.mode != 0) {
+            block_move = &block_moves_[block % 2];
+            earliest = std::max(earliest, block_move->block != block ? block_move->others_from : 0);
+        }
+    }
+
+    DstHalves& halves = state_.dst_halves;
+    const unsigned half = math.dst_half(row);
+    const Cycle hold = Kind == SrcAToDst ? timing.mova2d_dst_hold : timing.matrix_dst_hold;
+    Cycle start = earliest;
+    if (halves.free_for(DstClient::Matrix, half) > math.issue.cycle || halves.scheduled_stores[half] != 0)
+        [[unlikely]] {
+        start = meet_vector_unit(state_, math.issue, row, half, earliest, hold);
+    }
+    halves.hold(DstClient::Matrix, half, start + hold);
+    if (block_move != nullptr) {
+        *block_move = {block, start + timing.mova2d_block_interval};
+    }
+    if constexpr (Kind != DstToSrcA && Kind != DstToSrcB) {
+        block_readable_from_[block] =
+            start + 1 + (Kind == SrcAToDst ? timing.move_to_dst_shadow : timing.dst_block_shadow);
+        state_.dst_block_loadable_from[block] = math.issue.cycle + 1 + timing.vector_load_gap;
+    }
+    return start;
+}
+
+// Notes what the instruction holds up.
+template <MatrixUnit::Class Kind>
+void MatrixUnit::occupy(const Issue& issue, Cycle start) {
+    const Timing& timing = state_.timing;
+    const Cycle next = start + (Kind == Class::ShiftB ? timing.shiftxb_cycles : 1);
+    Cycle busy = timing.matrix_busy_cycles;
     switch (Kind) {
         case Class::Add:
-        case Class::Accumulate: return timing.matrix_arithmetic_latency;
+        case Class::Accumulate:
+            after_arithmetic_ = start + timing.mova2d_after_arithmetic;
+            busy = timing.matrix_arithmetic_busy_cycles;
+            break;
         case Class::SrcAToDst:
         case Class::SrcBToDst:
-        case Class::DebugToDst:
-            after_dst_move_ = issue_from_ + timing.move_to_dst_shadow;
-            return timing.matrix_move_latency;
-        case Class::DstToSrcA:
-            after_src_a_move_ = std::max(after_src_a_move_, issue_from_ + timing.movd2a_shadow);
-            return timing.movd2a_latency;
-        case Class::SrcBToSrcA:
-            after_src_a_move_ = issue_from_ + timing.movb2a_shadow;
-            return timing.matrix_move_latency;
-        case Class::ShiftB: issue_from_ = now + timing.shiftxb_cycles; return timing.shiftxb_cycles;
-        case Class::DstToSrcB:
-            after_src_b_move_ = issue_from_ + timing.move_to_src_b_shadow;
-            return timing.movd2b_latency;
-        default: return 1;
+        case Class::DebugToDst: after_dst_move_ = next + timing.move_to_dst_shadow; break;
+        case Class::DstToSrcA: after_src_a_move_ = std::max(after_src_a_move_, next + timing.movd2a_shadow); break;
+        case Class::SrcBToSrcA: after_src_a_move_ = next + timing.movb2a_shadow; break;
+        case Class::DstToSrcB: after_src_b_move_ = next + timing.move_to_src_b_shadow; break;
+        default: break;
+    }
+    entry_free_from_ = next;
+    state_.busy.matrix.busy_until(issue.thread, start + busy);
+    if (state_.events.tracing()) {
+        state_.events.emit(InstructionIssued{issue});
+        state_.events.emit(EngineOccupied{issue, Engine::Matrix, start, next});
     }
 }
 
@@ -78,36 +128,23 @@ template <typename Op, MatrixUnit::Class Kind>
     if (kNeedsSrcB && state_.src_b().usable_from(BankOwner::Matrix) > now) {
         return wait_for(state_.src_b(), Stall::SrcBData);
     }
-    const Cycle free = std::max({issue_from_, Kind == DstToSrcA || Kind == SrcBToSrcA ? 0 : after_src_a_move_,
-                                 Kind == DstToSrcB ? 0 : after_src_b_move_});
-    if (free > now) {
-        return Dispatch::retry_at(free, Stall::MatrixBusy);
+    if (const Cycle turn = turns_.turn_of(issue, entry_free_from_); turn > now) {
+        return Dispatch::retry_at(turn, turn == entry_free_from_ ? entry_stall_ : Stall::MatrixBusy);
     }
 
     const Op op = Op::decode(issue.word);
-    const MathContext math{state_, issue, settings_.of(issue.thread, state_.spec), modifiers_.of(issue.thread),
-                           ignores_dst_flags_};
+    const Cycle unit_free = std::max({now, Kind == DstToSrcA || Kind == SrcBToSrcA ? 0 : after_src_a_move_,
+                                      Kind == DstToSrcB ? 0 : after_src_b_move_});
+    MathContext math{
+        state_,   issue, settings_.of(issue.thread, state_.spec), modifiers_.of(issue.thread), ignores_dst_flags_,
+        unit_free};
     if constexpr (kAlwaysReadsDst || kWritesDst) {
-        Cycle& block = state_.dst_block_readable_from[math.dst_row(op.dst_row) / DstSpan::kMaxRows];
-        Cycle readable = kAlwaysReadsDst ? std::max(block, after_dst_move_) : 0;
-        if constexpr (Kind == Add) {
-            readable = op.accumulate != 0 ? block : 0;
-        }
-        if (readable > now) {
-            return Dispatch::retry_at(readable, Stall::DstHazard);
-        }
-        if (state_.vector_dst_use.matters_at(now)) [[unlikely]] {
-            if (const Cycle free_from = meet_vector_unit(math, math.dst_row(op.dst_row)); free_from > now) {
-                return Dispatch::retry_at(free_from, Stall::VectorBusy);
-            }
-        }
-        if (kWritesDst) {
-            block = now + 1 + state_.timing.dst_block_shadow;
-        }
+        math.start = claim_dst<Kind>(op, math, unit_free);
+    } else if constexpr (std::is_same_v<Op, op::Zeroacc>) {
+        math.start = std::max(unit_free, state_.dst_halves.held_until(DstClient::Vector, half_cleared_by(op, math)));
     }
-
-    state_.busy.matrix.busy_until(issue.thread, now + occupy<Kind>(now));
-    state_.events.emit(InstructionIssued{issue});
+    entry_stall_ = math.start > unit_free ? Stall::DstHazard : Stall::MatrixBusy;
+    occupy<Kind>(issue, math.start);
     if constexpr (kArithmetic) {
         addressed_src_a_row_ = math.src_row(Src::A, 0, 1);
     } else if constexpr (Kind == SrcBToSrcA) {

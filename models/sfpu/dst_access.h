@@ -39,11 +39,11 @@ inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const Ds
     return (fields.dst_row + tile_offset + rows + other % 4) % Dst::kRows;
 }
 
-// Keeps the matrix unit out of the rows' half of Dst for a while.
-[[gnu::always_inline]] inline void hold_half(DstGroup group, const VectorContext& vector) {
-    VectorDstUse& use = vector.tile.vector_dst_use;
-    use.free_from = vector.cycle + vector.tile.timing.vector_dst_hold;
-    use.half_free_from[VectorDstUse::half_of(group.first_row)] = use.free_from;
+// The half of Dst that a load, store or macro claims.
+[[gnu::always_inline]] inline unsigned half_used_by(const Operation& op, const VectorContext& vector) {
+    const DstFormat format = vector.format_of(op);
+    const bool wide = op.opcode == Opcode::Sfpstore ? stores_wide(format) : loads_wide(format);
+    return DstHalves::half_of(vector.address, wide || vector.narrow_is_high_half());
 }
 
 LaneMask check_unusual_load(DstGroup group, LaneMask lanes, const VectorContext& vector);
@@ -51,9 +51,7 @@ LaneMask check_unusual_load(DstGroup group, LaneMask lanes, const VectorContext&
 // Reports what is wrong with a load of `lanes`, and gives the lanes whose rows are defined.
 [[gnu::always_inline]] inline LaneMask check_load(DstGroup group, LaneMask lanes, const VectorContext& vector) {
     const TensixState& tile = vector.tile;
-    // The matrix unit waits out the whole shadow of a write. The vector unit waits for nothing, and needs less.
-    if (vector.cycle + tile.timing.dst_block_shadow <
-        tile.dst_block_readable_from[vector.address / 8] + tile.timing.vector_load_gap) [[unlikely]] {
+    if (vector.cycle < tile.dst_block_loadable_from[vector.address / 8]) [[unlikely]] {
         vector.report(Rule::LoadBeforeMatrixWrite);
     }
     const auto all_are = [&](const std::array<bool, Dst::kRows>& flags, bool value) {

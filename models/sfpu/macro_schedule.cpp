@@ -64,9 +64,9 @@ void MacroSchedule::remove(unsigned delay, unsigned unit, Cycle end) {
     if ((occupied_ & bit) != 0) {
         occupied_ &= ~bit;
         const Task& removed = task(delay, unit);
-        tile_.busy.vector.finish(removed.issue.thread, end);
+        tile_.busy.vector.finish(removed.issue.thread, end + tile_.timing.vector_idle_latency);
         if (removed.op.unit == SubUnit::Store) {
-            --tile_.vector_dst_use.scheduled_stores[removed.dst_half];
+            --tile_.dst_halves.scheduled_stores[removed.dst_half];
         }
     }
 }
@@ -115,8 +115,11 @@ void MacroSchedule::add(const Task& macro, const VectorContext& vector) {
             added.op.mode = (options.stores_like_load >> index & 1) != 0 ? macro.op.mode : options.store_format;
             const DstGroup group = vector.dst_group(stores_wide(vector.format_of(added.op)));
             define_rows(group, vector);
-            added.dst_half = VectorDstUse::half_of(group.first_row);
-            ++tile_.vector_dst_use.scheduled_stores[added.dst_half];
+            added.dst_half = DstHalves::half_of(group.first_row);
+            const bool counts_instructions = (options.count_instructions >> unit & 1) != 0;
+            const Cycle due = counts_instructions ? kNever : vector.cycle + 1 + step.delay;
+            Cycle& last = tile_.dst_halves.last_scheduled_store[added.dst_half];
+            last = tile_.dst_halves.scheduled_stores[added.dst_half]++ == 0 ? due : std::max(last, due);
         }
     }
 }

@@ -80,7 +80,6 @@ HWY_FLATTEN inline void sfpload(const Operation& op, const VectorContext& vector
         return;
     }
     const DstGroup group = vector.dst_group(loads_wide(format));
-    hold_half(group, vector);
     const Columns odd = odd_columns(vector, LaneOption::LoadOddColumns);
     const uint32_t* high = cell_pairs(vector, group.first_row);
     const uint32_t* low = group.wide ? cell_pairs(vector, group.first_row + DstLayout::kLowHalfOffset) : high;
@@ -170,8 +169,7 @@ HWY_FLATTEN inline void sfpstore(const Operation& op, const VectorContext& vecto
         store(low_half, DstLayout::kLowHalfOffset);
     }
 
-    if (!op.scheduled) {  // a macro did these when it issued
-        hold_half(group, vector);
+    if (!op.scheduled) {  // a macro did this when it issued
         define_rows(group, vector);
     }
     if (vector.tile.events.tracing()) {

@@ -16,12 +16,22 @@ VectorContext Pipeline::context_of(const Task& task, Cycle now, LaneMask enabled
     return {tile_, state, task.issue, now, enabled, task.address, &settings_.of(task.issue.thread)};
 }
 
-void Pipeline::locate(VectorContext& vector) {
+Cycle Pipeline::claim_dst(const Operation& op, VectorContext& vector, Cycle earliest) {
     vector.settings = &settings_.of(vector.issue.thread);
     vector.address = take_dst_address(tile_, vector.issue, *vector.settings);
-    if (vector.cycle == stall_ends_ && opcode_of(vector.issue.word) == Opcode::Sfpstore) {
-        tile_.vector_dst_use.stalled_store = {vector.cycle, vector.issue.thread, vector.address};
+    DstHalves& halves = tile_.dst_halves;
+    const unsigned half = half_used_by(op, vector);
+    const Cycle start = std::max(earliest, halves.free_for(DstClient::Vector, half));
+    if (start > vector.cycle) {
+        halves.vector_access = {.over_at = start + 1,
+                                .held_before = halves.held_until(DstClient::Vector, half),
+                                .half = half,
+                                .row = vector.address,
+                                .thread = vector.issue.thread,
+                                .is_store = op.opcode == Opcode::Sfpstore};
     }
+    halves.hold(DstClient::Vector, half, start + 1 + tile_.timing.vector_dst_hold);
+    return start;
 }
 
 void Pipeline::run_cycle(Cycle now, const Issue* issue) {
@@ -37,6 +47,9 @@ void Pipeline::run_cycle(Cycle now, const Issue* issue) {
     Task issued{operations.issued(issue->word), *issue};
     if (issued.op.moves_dst) {
         issued.address = take_dst_address(tile_, *issue, settings_.of(issue->thread));
+        // It does not wait for the half, which would shift it against the macros' steps.
+        tile_.dst_halves.hold(DstClient::Vector, half_used_by(issued.op, context_of(issued, now, 0)),
+                              now + 1 + tile_.timing.vector_dst_hold);
     }
     if (admit(issued, now)) {
         if (const Task*& place = tasks[slot(issued.op.unit)]; place == nullptr) {
@@ -143,7 +156,7 @@ void Pipeline::run_together(const Tasks& tasks, Cycle now) {
         if (op.opcode == Opcode::Sfpconfig) {
             configure(op, vector);
         } else if (!op.undefined) {
-            execute(op, vector);
+            execute(op, vector, now);
         }
     }
     for_each_register(held, [&](unsigned i) { state.visible[i] = &state.lregs[i]; });
@@ -153,7 +166,7 @@ void Pipeline::run_together(const Tasks& tasks, Cycle now) {
 void Pipeline::configure(const Operation& op, const VectorContext& vector) {
     const Lanes before = state.configuration[op.vd];
     const LaneMask no_backdoor = state.lanes_with(LaneOption::NoBackdoor);
-    execute(op, vector);
+    execute(op, vector, vector.cycle);
     if (op.vd == kLaneConfig ? no_backdoor != state.lanes_with(LaneOption::NoBackdoor)
                              : before != state.configuration[op.vd]) {
         unsettled_ = {vector.cycle + 1, op.vd};

@@ -18,7 +18,6 @@ public:
     bool seems_to_need_late_result(const Operation& op, Cycle now) const {
         return now == late_.cycle && (op.presumed_reads & late_.presumed) != 0 && !takes_as_template(op);
     }
-    void note_stall(Cycle now) { stall_ends_ = now + 1; }
     bool takes_as_template(const Operation& op) const {
         return op.backdoor && state.lanes_with(LaneOption::NoBackdoor) == 0;
     }
@@ -31,12 +30,12 @@ public:
     bool runs_alone(const Operation& op, Cycle now) const {
         return op.plain && macros_.empty() && (op.reads & hidden_in(now)) == 0 && now != swap_ends_;
     }
-    [[gnu::always_inline]] void run_alone(const Operation& op, const Issue& issue) {
+    // Gives its start, which is later than `earliest` if it has to wait for its half of Dst.
+    [[gnu::always_inline]] Cycle run_alone(const Operation& op, const Issue& issue, Cycle earliest) {
         VectorContext vector{tile_, state, issue, issue.cycle, state.enabled()};
-        if (op.moves_dst) {
-            locate(vector);
-        }
-        execute(op, vector);
+        const Cycle start = op.moves_dst ? claim_dst(op, vector, earliest) : earliest;
+        execute(op, vector, start);
+        return start;
     }
 
     VectorState state;
@@ -55,9 +54,9 @@ private:
 
     RegisterSet hidden_in(Cycle now) const { return now == late_.cycle ? late_.registers : 0; }
 
-    [[gnu::always_inline]] void execute(const Operation& op, const VectorContext& vector) {
+    [[gnu::always_inline]] void execute(const Operation& op, const VectorContext& vector, Cycle start) {
         if (op.two_cycles) {
-            hide_results(op, vector.cycle + 1);
+            hide_results(op, start + 1);
         }
         if (tile_.events.tracing()) {
             execute_traced(op, vector);
@@ -74,7 +73,7 @@ private:
         late_.presumed |= op.presumed_writes;
         late_.scheduled |= op.scheduled;
     }
-    void locate(VectorContext& vector);
+    Cycle claim_dst(const Operation& op, VectorContext& vector, Cycle earliest);
     void configure(const Operation& op, const VectorContext& vector);
     void execute_traced(const Operation& op, const VectorContext& vector);
 
@@ -97,7 +96,6 @@ private:
     Registers before_late_{};
     Registers before_cycle_{};
 
-    Cycle stall_ends_ = kNever;
     Cycle swap_ends_ = kNever;  // the second cycle of a scheduled swap or lane shuffle
     // A configuration register that SFPCONFIG changed, and the cycle in which that may not show yet.
     struct {

@@ -1,6 +1,7 @@
 #include "models/sfpu/vector_unit.h"
 
 #include "models/sfpu/pipeline.h"
+#include "models/spec/timing.h"
 
 namespace tilesim {
 
@@ -14,31 +15,39 @@ VectorUnit::~VectorUnit() = default;
 
 sfpu::VectorState& VectorUnit::registers() { return pipeline_->state; }
 
-inline void VectorUnit::accept(const Issue& issue, bool two_cycles, bool exclusive) {
-    nop_from_ = issue.cycle + 1;
+inline void VectorUnit::occupy(const Issue& issue, Cycle start, bool two_cycles, bool exclusive) {
+    nop_from_ = start + 1;
     others_from_ = nop_from_ + static_cast<Cycle>(exclusive);
-    state_.busy.vector.busy_until(issue.thread, nop_from_ + static_cast<Cycle>(two_cycles));
-    state_.events.emit(InstructionIssued{issue});
+    state_.busy.vector.busy_until(issue.thread,
+                                  nop_from_ + static_cast<Cycle>(two_cycles) + state_.timing.vector_idle_latency);
+    state_.events.emit(EngineOccupied{issue, Engine::Vector, start, nop_from_});
 }
 
 Dispatch VectorUnit::present(const Issue& issue) {
     sfpu::Pipeline& pipeline = *pipeline_;
     const Cycle now = issue.cycle;
+    const Cycle access_over_at = state_.dst_halves.vector_access.over_at;
+    if (const Cycle turn = turns_.turn_of(issue, std::max(nop_from_, access_over_at)); turn > now) {
+        const bool for_dst = turn == access_over_at && (turn > nop_from_ || waits_for_dst_);
+        return Dispatch::retry_at(turn, for_dst ? Stall::DstHazard : Stall::VectorBusy);
+    }
     const sfpu::Operation& op = pipeline.operations.issued(issue.word);
-    if (now < nop_from_ || (now < others_from_ && op.opcode != Opcode::Sfpnop)) {
-        return Dispatch::retry_at(now + 1, Stall::VectorBusy);
-    }
-    if (pipeline.seems_to_need_late_result(op, now) &&
+    Cycle start = now < others_from_ && op.opcode != Opcode::Sfpnop ? others_from_ : now;
+    if (pipeline.seems_to_need_late_result(op, start) &&
         state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0) {
-        pipeline.note_stall(now);
-        return Dispatch::retry_at(now + 1, Stall::VectorBusy);
+        ++start;
     }
-    if (pipeline.runs_alone(op, now)) [[likely]] {
-        accept(issue, op.two_cycles, op.exclusive);
-        pipeline.run_alone(op, issue);
+    if (pipeline.runs_alone(op, start)) [[likely]] {
+        state_.events.emit(InstructionIssued{issue});
+        const Cycle started = pipeline.run_alone(op, issue, start);
+        waits_for_dst_ = started > start;
+        occupy(issue, started, op.two_cycles, op.exclusive);
+    } else if (start > now) {
+        return Dispatch::retry_at(start, Stall::VectorBusy);
     } else {
         const bool executes = !pipeline.takes_as_template(op);
-        accept(issue, op.two_cycles && executes, op.exclusive && executes);
+        state_.events.emit(InstructionIssued{issue});
+        occupy(issue, now, op.two_cycles && executes, op.exclusive && executes);
         pipeline.run_cycle(now, &issue);
         wake(pipeline.has_work_without_issue() ? now + 1 : kNever);
     }

@@ -4,6 +4,7 @@
 #include <systemc>
 
 #include "models/state/tensix_state.h"
+#include "models/state/thread_turns.h"
 
 namespace tilesim {
 
@@ -13,6 +14,7 @@ struct VectorState;
 }  // namespace sfpu
 
 // The SFPU. It takes one instruction a cycle from any thread, and acts by itself while macros are under way.
+// Outside macros, an instruction that cannot start waits in the unit's entry, while its thread goes on to other units.
 class VectorUnit : public BackendUnit, public sc_core::sc_module, private Actor {
 public:
     VectorUnit(const sc_core::sc_module_name& name, TensixState& state);
@@ -23,13 +25,16 @@ public:
     sfpu::VectorState& registers();
 
 private:
-    void accept(const Issue& issue, bool two_cycles, bool exclusive);
+    void occupy(const Issue& issue, Cycle start, bool two_cycles, bool exclusive);
     Cycle act(Cycle now) override;
 
     TensixState& state_;
     std::unique_ptr<sfpu::Pipeline> pipeline_;
 
-    // The first cycle at which each of these can issue.
+    ThreadTurns turns_;
+    bool waits_for_dst_ = false;  // the latest instruction, in the entry
+
+    // The first cycle at which each of these can start.
     Cycle nop_from_ = 0;
     Cycle others_from_ = 0;
 };

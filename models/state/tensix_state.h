@@ -10,10 +10,10 @@
 #include "models/state/config.h"
 #include "models/state/counters.h"
 #include "models/state/dst.h"
+#include "models/state/dst_halves.h"
 #include "models/state/exponent_statistics.h"
 #include "models/state/l1_traffic.h"
 #include "models/state/src.h"
-#include "models/state/vector_dst_use.h"
 #include "models/state/zeroed_memory.h"
 
 namespace tilesim {
@@ -43,9 +43,9 @@ struct TensixState {
     uint32_t debug_features = 0;
     // BLOCK_DEST_MOV of the vector unit's lane configuration: a bit for each column that matrix moves leave alone.
     uint16_t blocked_move_columns = 0;
-    // When the matrix unit's last write to each block of eight rows, as instructions number them, can be read back.
-    std::array<Cycle, Dst::kRows / 8> dst_block_readable_from{};
-    VectorDstUse vector_dst_use;
+    // When a program may load what the matrix unit last wrote to each block of eight rows, as instructions number them.
+    std::array<Cycle, Dst::kRows / 8> dst_block_loadable_from{};
+    DstHalves dst_halves;
     ExponentStatistics packed_exponents;
     L1Traffic l1_traffic;
 
@@ -59,7 +59,7 @@ struct TensixState {
         Occupancy vector{scheduler};
         Occupancy config{scheduler};
         Occupancy core_stores{scheduler};  // a TRISC's stores to the configuration, the GPRs and the TDMA registers
-        Cycle mover_until = 0;  // for all threads alike
+        Cycle mover_until = 0;             // for all threads alike
     } busy{scheduler};
 
     SrcFile& src_a() { return src[0]; }

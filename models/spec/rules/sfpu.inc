@@ -30,8 +30,8 @@ RULE(LoadOfUndefinedRow, "load-of-undefined-row", Warning, Documented, "ZEROACC.
      "The vector unit loads a Dst row that ZEROACC left undefined. The model reads zeros.",
      "Write the row first, unless those lanes are thrown away.")
 RULE(LoadBeforeMatrixWrite, "load-before-matrix-write", Error, Documented, "SFPLOAD.md",
-     "The vector unit loads Dst rows that a matrix instruction is still writing. Nothing stalls, so a card can read "
-     "the old data. The model reads the new.",
+     "The vector unit loads Dst rows that a matrix instruction is still writing. The documentation says that it can "
+     "read the old data. A card that was probed held the load back, as the model does.",
      "Put three unrelated instructions between the two, or a STALLWAIT for the matrix unit.")
 RULE(SeedStillOnItsWay, "seed-still-on-its-way", Warning, Documented, "VectorUnit.md",
      "The vector unit draws random bits before a new seed has reached every lane. The other lanes draw from their old "
@@ -39,5 +39,6 @@ RULE(SeedStillOnItsWay, "seed-still-on-its-way", Warning, Documented, "VectorUni
      "Wait 800 cycles after writing PRNG_SEED.")
 RULE(MatrixOvertakesVectorStore, "matrix-overtakes-vector-store", Warning, Documented, "Dst.md",
      "A matrix instruction can reach Dst before an earlier SFPSTORE: one that a macro has yet to make, or one just "
-     "before it that waited for a multiply-add. On a card it may read old rows, or its write may be lost.",
+     "before it that waits for a multiply-add or for its half of Dst. On a card it may read old rows, or its write "
+     "may be lost.",
      "Let macros drain first, and put an instruction after the store. Or use a STALLWAIT for the vector unit.")

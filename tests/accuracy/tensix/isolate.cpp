@@ -46,10 +46,9 @@ constexpr uint32_t release_banks = TT_OP_CLEARDVALID(both_banks, 0);
 constexpr uint32_t to_src_b(uint32_t row) { return TT_OP_MOVD2B(0, 16, first_phase, 0, row); }
 
 constexpr Sequence pool_face_row = join(gmpool(0, both_banks), gmpool(0));
-constexpr Sequence row_to_column =
-    join(reset(p_setrwc::SET_AB), to_src_b(0), TT_OP_TRNSPSRCB, to_src_b(0),
-         times(2, TT_OP_SETRWC(0, p_setrwc::CR_B, 0, 8, 0, p_setrwc::SET_B)), TT_OP_ZEROSRC(0, 1, 0, 1),
-         times(2, TT_OP_ELWADD(0, 0, 0, next_rows, 0)));
+constexpr Sequence row_to_column = join(reset(p_setrwc::SET_AB), to_src_b(0), TT_OP_TRNSPSRCB, to_src_b(0),
+                                        times(2, TT_OP_SETRWC(0, p_setrwc::CR_B, 0, 8, 0, p_setrwc::SET_B)),
+                                        TT_OP_ZEROSRC(0, 1, 0, 1), times(2, TT_OP_ELWADD(0, 0, 0, next_rows, 0)));
 constexpr Sequence to_lower_faces =
     times(3, next_block()) + TT_OP_SETRWC(both_banks, p_setrwc::CR_D, 8, 0, 0, p_setrwc::SET_BD);
 constexpr Sequence finish_rows = reset(p_setrwc::SET_BD, both_banks);
@@ -75,7 +74,9 @@ constexpr Sequence tile_body(uint32_t row) {
         case 7: return reduce_columns(mop);
         case 8: return reduce_all(gmpool(scratch_row, both_banks), gmpool(scratch_row), gmpool(0, both_banks));
         case 9: return reduce_all(gapool(scratch_row, 0, both_banks), gapool(scratch_row), gapool(0, 0, both_banks));
-        case 10: return reduce_all(join(mop, release_banks), mop, times(3, gapool(0, next_phase)) + gapool(0, 0, both_banks));
+        case 10:
+            return reduce_all(join(mop, release_banks), mop,
+                              times(3, gapool(0, next_phase)) + gapool(0, 0, both_banks));
         case 11:
         case 12: return join(mop, reset(p_setrwc::SET_ABD_F, p_setrwc::CLR_B));
         case 14: return times(4, mop) + reset(p_setrwc::SET_D);
@@ -104,51 +105,53 @@ void program(uint32_t row) {
         case 3: record(sums[0]); return llk::program_loops({.body = llk::replay(0, 8)});
         case 4:
             record(sums[1]);
-            return llk::program_loops({.inner = 4, .body = llk::replay(0, 8), .after = reset(p_setrwc::SET_ABD_F, both_banks)});
+            return llk::program_loops(
+                {.inner = 4, .body = llk::replay(0, 8), .after = reset(p_setrwc::SET_ABD_F, both_banks)});
         case 7: return llk::program_loops({.inner = 4, .body = gapool(0, next_phase), .inner_last = gapool(0)});
         case 10:
-            return llk::program_loops({.inner = 4, .body = gapool(scratch_row, next_phase), .inner_last = gapool(scratch_row)});
+            return llk::program_loops(
+                {.inner = 4, .body = gapool(scratch_row, next_phase), .inner_last = gapool(scratch_row)});
         case 11: record(products[0]); return llk::program_loops({.body = llk::replay(0, 16)});
         case 12:
             record(products[1]);
-            return llk::program_loops({.inner = 4, .body = llk::replay(0, 16), .after = reset(p_setrwc::SET_ABD_F, p_setrwc::CLR_A)});
+            return llk::program_loops(
+                {.inner = 4, .body = llk::replay(0, 16), .after = reset(p_setrwc::SET_ABD_F, p_setrwc::CLR_A)});
         case 14: return program_face_product(4);
-        case lofi_product: return llk::program_loops({.outer = 4, .inner = 2, .body = elwmul(0, next_rows), .after = end_of_face});
+        case lofi_product:
+            return llk::program_loops({.outer = 4, .inner = 2, .body = elwmul(0, next_rows), .after = end_of_face});
         default:
-            return llk::program_loops({.outer = 4, .inner = 2, .body = TT_OP_ELWADD(0, 0, 0, next_rows, 0), .after = end_of_face});
+            return llk::program_loops(
+                {.outer = 4, .inner = 2, .body = TT_OP_ELWADD(0, 0, 0, next_rows, 0), .after = end_of_face});
     }
 }
 
-// The core's share of the work matters in the first row, so this keeps the state that the measured code keeps: it
-// remembers the flag, works its usual value out from the operands' formats, and changes it in a function of its own.
-struct {
-    uint32_t dst_half_row = 0;
-    uint32_t keeps_zeros = 0;
-    DataFormat operands[2] = {};
-} volatile remembered;
+// The core limits the first row, so this does what the measured code does: it remembers the flag, and changes it in a
+// function of its own.
+volatile uint32_t zero_flag = 0;
 
 [[gnu::noinline]] void write_zero_flag(uint32_t keep) {
-    remembered.keeps_zeros = keep;
+    zero_flag = keep;
     TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::MATH | p_stall::WAIT_SFPU);
     llk::write_field(TENSIX_FIELD(ALU_ACC_CTRL_Zero_Flag_disabled_src), keep);
 }
 
 ALWI void keep_zeros(uint32_t keep) {
-    if (remembered.keeps_zeros != keep) {
+    if (zero_flag != keep) {
         write_zero_flag(keep);
     }
 }
 
-ALWI void reduce_face_row_with_flag() {
+ALWI void reduce_face_row_with_flag(uint32_t usual_flag) {
     push<pool_face_row>();
     keep_zeros(1);
     push<row_to_column>();
-    keep_zeros(remembered.operands[0] == DataFormat::UInt16 || remembered.operands[1] == DataFormat::UInt16 ? 1 : 0);
+    keep_zeros(usual_flag);
 }
 
 template <uint32_t Row>
 [[gnu::noinline]] uint32_t time_tiles(uint32_t tiles) {
     constexpr uint32_t slots = is_matmul(Row) ? 1 : 8;
+    const uint32_t usual_flag = zero_flag;
     const uint32_t start = now();
 #pragma GCC unroll 1
     for (uint32_t tile = 0; tile < tiles; ++tile) {
@@ -156,11 +159,11 @@ template <uint32_t Row>
             math::wait_before_configuring();
             llk::write_field(TENSIX_FIELD(ALU_ACC_CTRL_INT8_math_enabled), 0);
         }
-        TT_PUSH(dst_offset(remembered.dst_half_row + tile % slots * llk::tile_rows));
+        TT_PUSH(dst_offset(tile % slots * llk::tile_rows));
         if constexpr (Row == 1) {
-            reduce_face_row_with_flag();
+            reduce_face_row_with_flag(usual_flag);
             push<to_lower_faces>();
-            reduce_face_row_with_flag();
+            reduce_face_row_with_flag(usual_flag);
             push<finish_rows>();
         } else {
             push<body<Row>>();
@@ -198,6 +201,7 @@ void prepare(uint32_t row) {
 void kernel_main() {
     [[maybe_unused]] const auto row = get_arg_val<uint32_t>(0);
     [[maybe_unused]] const auto tiles = get_arg_val<uint32_t>(1);
+    undo_firmware_settings();  // as in the vendor's test harness
 #if defined(TRISC_UNPACK)
     feed(row, tiles);
 #elif defined(TRISC_MATH)

@@ -46,9 +46,9 @@ constexpr Sequence switches(uint32_t batch) {
 // What the replay buffer holds for vector_faces.
 constexpr Sequence vector_step = join(load(0), TT_OP_SFPMAD(0, 10, 7, 7, 0), TT_OP_INCRWC(0, 2, 0, 0));
 constexpr Sequence vector_faces = times(4, times(8, replay(vector_step.size)), next_block(), next_block()) + rewind;
-constexpr Sequence whole_pass = join(each(4, [](uint32_t face) { return TT_OP_ZEROACC(1, 1, 0, next_rows, face); }),
-                                     rewind_all, times(4, await_banks, mop), await_matrix, rewind_all, vector_faces,
-                                     await_both);
+constexpr Sequence whole_pass =
+    join(each(4, [](uint32_t face) { return TT_OP_ZEROACC(1, 1, 0, next_rows, face); }), rewind_all,
+         times(4, await_banks, mop), await_matrix, rewind_all, vector_faces, await_both);
 constexpr Sequence post_and_take = join(TT_OP_SEMPOST(2), TT_OP_SEMGET(2));
 
 constexpr Sequence math_body(uint32_t row) {
@@ -81,7 +81,8 @@ constexpr Sequence math_body(uint32_t row) {
         case 25: return join(await_room, whole_pass, post_and_take);
         case 27: return each(16, [](uint32_t i) { return join(mvmul(i % 8 * 8), load(128 + 4 * i)); });
         case 28: return times(8, load(upper_half), scale, store(upper_half)) + products(8, 8);
-        case 29: return each(8, [](uint32_t i) { return join(load(upper_half), mvmul(8 * i), scale, store(upper_half)); });
+        case 29:
+            return each(8, [](uint32_t i) { return join(load(upper_half), mvmul(8 * i), scale, store(upper_half)); });
         case 30: return switches(4);
         case 31: return switches(1);
         case 32: return times(2, times(8, walk), rewind);

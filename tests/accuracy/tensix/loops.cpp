@@ -130,9 +130,7 @@ uint32_t time_longest_burst(uint32_t rounds) {
 
 uint32_t measure(Loop run, uint32_t method, uint32_t threads, uint32_t rounds) {
     switch (method) {
-        case drained_slope:
-            asm volatile("csrc 0x7c0, %0" ::"r"(1 << 18 | 8));
-            return slope<true>(run, rounds, threads);
+        case drained_slope: undo_firmware_settings(); return slope<true>(run, rounds, threads);
         case net_slope: return slope<false>(run, rounds, threads) - slope<false>(loop<0>, rounds, threads);
         case burst: return time_longest_burst<false>(rounds);
         default: return time_longest_burst<true>(rounds);

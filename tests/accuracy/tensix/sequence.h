@@ -50,6 +50,9 @@ ALWI void push() {
     }
 }
 
+// Fusion and the data cache, which are on after reset and which our firmware turns off.
+ALWI void undo_firmware_settings() { asm volatile("csrc 0x7c0, %0" ::"r"(1 << 18 | 8)); }
+
 inline void record(const Sequence& sequence) {
     tilesim::llk::record(0, sequence.size);
     for (uint32_t i = 0; i < sequence.size; ++i) {
@@ -71,7 +74,9 @@ constexpr uint32_t gapool(uint32_t row, uint32_t modifier = 0, uint32_t release 
     return TT_OP_GAPOOL(release, 1, modifier, 0, row);
 }
 constexpr uint32_t gmpool(uint32_t row, uint32_t release = 0) { return TT_OP_GMPOOL(release, 1, 0, 0, row); }
-constexpr uint32_t reset(uint32_t counters, uint32_t release = 0) { return TT_OP_SETRWC(release, 0, 0, 0, 0, counters); }
+constexpr uint32_t reset(uint32_t counters, uint32_t release = 0) {
+    return TT_OP_SETRWC(release, 0, 0, 0, 0, counters);
+}
 constexpr uint32_t next_block(uint32_t release = 0) {
     return TT_OP_SETRWC(release, p_setrwc::CR_D, 8, 0, 0, p_setrwc::SET_D);
 }

@@ -1,4 +1,4 @@
-// The figures are those of MatrixUnit.md, Dst.md and the moves' own pages.
+// The figures are those of Dst.md, the moves' own pages and blackhole-py's sims/probes/FPU.md.
 #include "tests/models/math/matrix_bench.h"
 
 namespace tilesim::test {
@@ -6,13 +6,12 @@ namespace {
 
 class MatrixTiming : public MatrixBench {
 protected:
-    // Cycles from the first instruction's issue to the second's, in an idle unit.
+    // Cycles from the first instruction's start to the second's, in an idle unit.
     Cycle gap(auto first, auto second) {
         advance(10);
         issue(first);
-        const Cycle start = now;
         issue(second);
-        return now - start;
+        return starts.back() - starts.end()[-2];
     }
     Cycle latency(auto op) {
         advance(10);
@@ -20,18 +19,33 @@ protected:
         issue(op);
         return wait_for(state.busy.matrix) - start;
     }
+
+    void on(const EngineOccupied& event) override { starts.push_back(event.from); }
+    std::vector<Cycle> starts;
 };
 
-TEST_F(MatrixTiming, LatenciesAreAsDocumented) {
-    EXPECT_EQ(latency(op::Mvmul{}), 5);
-    EXPECT_EQ(latency(op::Elwadd{}), 5);
-    EXPECT_EQ(latency(op::Gmpool{.mode = kWholeFace}), 5);
-    EXPECT_EQ(latency(op::Mova2d{}), 4);
-    EXPECT_EQ(latency(op::Movb2d{}), 4);
-    EXPECT_EQ(latency(op::Movb2a{}), 4);
-    EXPECT_EQ(latency(op::Movd2a{}), 2);
-    EXPECT_EQ(latency(op::Trnspsrcb{}), 1);
-    EXPECT_EQ(latency(op::Setrwc{}), 1);
+TEST_F(MatrixTiming, AWaitSeesTheUnitIdleWellAfterTheResult) {
+    EXPECT_EQ(latency(op::Mvmul{}), 7);
+    EXPECT_EQ(latency(op::Elwmul{}), 7);
+    EXPECT_EQ(latency(op::Setrwc{}), 6);
+}
+
+TEST_F(MatrixTiming, OneInstructionWaitsInTheEntryWhileItsThreadGoesOn) {
+    issue(op::Mvmul{});
+    issue(op::Mvmul{.release = 1});
+    EXPECT_EQ(now, 2);
+    EXPECT_GT(state.src_a().usable_from(BankOwner::Unpacker), 6) << "it has yet to read the bank";
+    issue(op::Setrwc{});
+    EXPECT_EQ(now, 8);
+    EXPECT_EQ(last_stall, Stall::DstHazard);
+    EXPECT_THAT(starts, ElementsAre(0, 6, 7));
+}
+
+TEST_F(MatrixTiming, EightRowMovesFromSrcAAlternateBetweenEvenAndOddBlocks) {
+    for (const unsigned row : {0, 8, 16, 24, 32, 48}) {
+        issue(op::Mova2d{.mode = kBlock, .dst_row = row});
+    }
+    EXPECT_THAT(starts, ElementsAre(0, 1, 3, 4, 6, 9));
 }
 
 TEST_F(MatrixTiming, AccumulationNeedsSixBlocksToRunAtFullRate) {
@@ -41,7 +55,7 @@ TEST_F(MatrixTiming, AccumulationNeedsSixBlocksToRunAtFullRate) {
         for (unsigned i = 0; i <= 30; ++i) {
             issue(op::Mvmul{.dst_row = i % blocks * 8});
         }
-        return now - start - 1;
+        return starts.back() - start;
     };
     EXPECT_EQ(cycles_over(6), 30);
     EXPECT_EQ(cycles_over(5), 36);
@@ -49,15 +63,18 @@ TEST_F(MatrixTiming, AccumulationNeedsSixBlocksToRunAtFullRate) {
     EXPECT_EQ(last_stall, Stall::DstHazard);
 }
 
-TEST_F(MatrixTiming, OnlyReadersWaitForAWrittenBlock) {
-    EXPECT_EQ(gap(op::Elwadd{}, op::Elwadd{}), 1);
-    EXPECT_EQ(gap(op::Elwadd{}, op::Mova2d{}), 1);
+TEST_F(MatrixTiming, ArithmeticAndReadsWaitForAWrittenBlock) {
+    EXPECT_EQ(gap(op::Elwadd{}, op::Elwadd{}), 6);
+    EXPECT_EQ(gap(op::Elwadd{}, op::Elwadd{.dst_row = 8}), 1);
+    EXPECT_EQ(gap(op::Elwadd{}, op::Movb2d{}), 1);
     EXPECT_EQ(gap(op::Elwadd{}, op::Elwadd{.accumulate = 1}), 6);
     EXPECT_EQ(gap(op::Gapool{.mode = kWholeFace, .dst_row = 4}, op::Movd2b{}), 6);
 }
 
 TEST_F(MatrixTiming, MovesHoldUpTheInstructionsThatTheirPagesList) {
     EXPECT_EQ(gap(op::Mova2d{}, op::Mvmul{.dst_row = 64}), 4);
+    EXPECT_EQ(gap(op::Mova2d{}, op::Mvmul{}), 4);
+    EXPECT_EQ(gap(op::Mvmul{.dst_row = 64}, op::Mova2d{}), 6);
     EXPECT_EQ(gap(op::Movb2d{}, op::Movd2a{.dst_row = 64}), 4);
     EXPECT_EQ(gap(op::Movb2d{}, op::Elwadd{.accumulate = 1, .dst_row = 64}), 1);
     EXPECT_EQ(gap(op::Movd2a{}, op::Movb2a{}), 1);
@@ -76,6 +93,9 @@ TEST_F(MatrixTiming, ThreadsShareOneIssueACycle) {
     EXPECT_EQ(second.next, 8);
     EXPECT_EQ(state.rwc[1].dst.value, 1);
     EXPECT_EQ(state.rwc[2].dst.value, 0);
+    EXPECT_EQ(unit.present({.cycle = 8, .word = word, .thread = 1}).next, 9);
+    EXPECT_EQ(state.rwc[1].dst.value, 1) << "the other thread has waited longer";
+    EXPECT_EQ(unit.present({.cycle = 8, .word = word, .thread = 2}).stall, Stall::None);
 }
 
 TEST_F(MatrixTiming, AnInstructionSleepsUntilItsBankIsHandedOver) {

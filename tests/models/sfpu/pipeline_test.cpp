@@ -1,5 +1,6 @@
 // Timing, the hazards that nothing interlocks, and macros.
 #include "models/math/matrix_unit.h"
+#include "models/spec/timing.h"
 #include "tests/models/sfpu/vector_bench.h"
 
 namespace tilesim::test {
@@ -34,14 +35,14 @@ protected:
     float in_dst(unsigned row) const { return value_of(float_bits(state.dst.rows[row][0], 0)); }
     Cycle idle_at() { return state.busy.vector.idle_at(0, ActorId::Thread0); }
 
-    // Has the matrix unit write a row of Dst, and gives the cycles until it has issued.
+    // Has the matrix unit write a row of Dst, and gives the cycles until it has started.
     Cycle write_row(uint32_t row) {
         state.src_a().give(0, BankOwner::Matrix, 0, now, Origin{});
         const Cycle start = now;
         for (bool taken = false; !taken; idle(1)) {
             taken = matrix.present({.cycle = now, .word = op::Mova2d{.dst_row = row}.encode()}).stall == Stall::None;
         }
-        return now - start;
+        return free_from - start;
     }
     MatrixUnit matrix{sc_core::sc_gen_unique_name("matrix"), state};
 
@@ -57,7 +58,7 @@ TEST_F(VectorPipeline, OnlyAReaderWaitsForAMultiplyAdd) {
     EXPECT_EQ(lregs[1], all(6.0F));
     EXPECT_EQ(run(kDoubleL0, op::Sfpmov{.vc = 1, .vd = 2}, op::Sfpstore{.vd = 0}), 3);
     EXPECT_EQ(run(kDoubleL0, kDoubleL0), 3);
-    EXPECT_EQ(idle_at(), now + 1);
+    EXPECT_EQ(idle_at(), free_from + 1 + state.timing.vector_idle_latency);
     // The stall takes an indirect result to land anywhere, and rounding to read VB.
     EXPECT_EQ(run(op::Sfpmuli{.vd = 1, .mode = 8}, op::Sfpnot{.vc = 5, .vd = 6}), 3);
     EXPECT_EQ(run(kDoubleL0, op::SfpStochRnd{.vb = 0, .vc = 1, .vd = 1}), 3);
@@ -125,23 +126,39 @@ TEST_F(VectorPipeline, ALoadNeedsThreeCyclesAfterAMatrixWrite) {
 TEST_F(VectorPipeline, TheMatrixUnitWaitsForItsHalfOfDst) {
     run(op::Sfpload{.dst_row = 100});
     EXPECT_EQ(write_row(512), 1);
-    EXPECT_EQ(write_row(0), 6);
+    EXPECT_EQ(write_row(0), 7);
+    idle(10);
     run(op::Sfpstore{.mode = mode_of(sfpu::DstFormat::Fp32), .dst_row = 256});
-    EXPECT_EQ(write_row(600), 7);
+    EXPECT_EQ(write_row(600), 8);
     EXPECT_THAT(findings, IsEmpty());
+}
+
+TEST_F(VectorPipeline, ALoadWaitsForItsHalfOfDstAndLetsMatrixInstructionsPass) {
+    state.src_a().give(0, BankOwner::Matrix, 0, now, Origin{});
+    state.src_b().give(0, BankOwner::Matrix, 0, now, Origin{});
+    for (const uint32_t row : {0, 8}) {
+        ASSERT_EQ(matrix.present({.cycle = now, .word = op::Mvmul{.dst_row = row}.encode()}).stall, Stall::None);
+        EXPECT_EQ(free_from, now + 1);
+        idle(1);
+        run(op::Sfpload{.dst_row = 64});
+    }
+    EXPECT_EQ(free_from, 10) << "both loads follow the second product, which started in cycle 2";
 }
 
 TEST_F(VectorPipeline, AMatrixInstructionCanOvertakeAStore) {
     run(kDoubleL0, op::Sfpstore{}, kNop);
     write_row(0);
+    idle(10);
     run(kDoubleL0, kNop, op::Sfpstore{});
     write_row(0);
+    idle(10);
     EXPECT_THAT(findings, IsEmpty());
     run(kDoubleL0, op::Sfpstore{});
     write_row(0);
     EXPECT_THAT(findings, ElementsAre(Rule::MatrixOvertakesVectorStore));
 
     for (const uint32_t delay : {3, 7}) {
+        idle(10);
         define_macro(0, 0, 0, 0, kStore + after(delay));
         run(macro(0, 0, 32));
         write_row(64);
@@ -172,7 +189,7 @@ TEST_F(VectorPipeline, MacrosKeepFiveSubUnitsBusy) {
     }
     EXPECT_EQ(idle_at(), kNever);
     idle(20);
-    EXPECT_EQ(idle_at(), start + 17);
+    EXPECT_EQ(idle_at(), start + 17 + state.timing.vector_idle_latency);
     for (unsigned i = 0; i < 12; ++i) {
         EXPECT_EQ(bits_of(in_dst(4 * i)), (bits_of(i * 0.8373F + 1) + 0x8000) & 0xffff0000) << i;
         EXPECT_EQ(dst_writes.at(4 * i + 3), std::pair(start + i + 5, 4 * i + 3));
@@ -211,7 +228,7 @@ TEST_F(VectorPipeline, AScheduledInstructionDisplacesOthers) {
     EXPECT_EQ(lregs[3], all(~0U));
     EXPECT_EQ(lregs[5], all(0U));
     EXPECT_THAT(findings, ElementsAre(Rule::VectorInstructionDiscarded));
-    EXPECT_EQ(idle_at(), now);
+    EXPECT_EQ(idle_at(), now + state.timing.vector_idle_latency);
 }
 
 TEST_F(VectorPipeline, DelaysMayCountInstructions) {
@@ -228,7 +245,7 @@ TEST_F(VectorPipeline, DelaysMayCountInstructions) {
     EXPECT_EQ(in_dst(0), 0);
     idle(1);
     EXPECT_EQ(in_dst(0), 8);
-    EXPECT_EQ(idle_at(), now);
+    EXPECT_EQ(idle_at(), now + state.timing.vector_idle_latency);
 }
 
 TEST_F(VectorPipeline, AScheduledSwapLeavesTheMacrosRegisterTheValueForVc) {

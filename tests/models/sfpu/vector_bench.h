@@ -40,13 +40,15 @@ protected:
             taken = unit.present({.cycle = now, .word = word}).stall == Stall::None;
         }
     }
-    // Gives the number of cycles until the last has issued.
+    // Gives the number of cycles until the last has started.
     template <typename... Ops>
     Cycle run(const Ops&... ops) {
-        const Cycle start = now;
+        const Cycle start = std::max(now, free_from);
         (run_word(ops.encode()), ...);
-        return now - start;
+        return free_from - start;
     }
+    void on(const EngineOccupied& event) override { free_from = event.until; }
+    Cycle free_from = 0;
 
     void configure(unsigned index, uint32_t value) {
         const Lanes kept = lregs[0];

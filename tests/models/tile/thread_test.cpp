@@ -109,10 +109,10 @@ TEST(Thread, AFullFifoStallsItsCoreUntilTheThreadMovesOn) {
         return tensix(op::Semwait{.block = kBlockAll, .semaphores = 1, .conditions = 1}) +
                fmt::format(".rept {}\n{}.endr\nout zero", count, tensix(op::Nop{}));
     };
-    EXPECT_THAT(Bench().run(Core::Trisc0, pushes(29)), ElementsAre(0));
+    EXPECT_THAT(Bench().run(Core::Trisc0, pushes(33)), ElementsAre(0));
     {
         Bench bench;
-        EXPECT_THAT(bench.run(Core::Trisc0, pushes(30)), IsEmpty());
+        EXPECT_THAT(bench.run(Core::Trisc0, pushes(34)), IsEmpty());
         EXPECT_EQ(bench.waits(),
                   "trisc0 waits for room in the Tensix instruction FIFO\n"
                   "unpack thread waits at NOP for semaphore 0, which holds 0 of at most 0\n");
