@@ -16,6 +16,8 @@ ALWI constexpr uint32_t unpack_to(Srcs source, bool hand_over = false) {
 }
 
 ALWI void start_threads(uint32_t datums) {
+    // Both sources ran with fusion and the data cache on, as they are after reset.
+    asm volatile("csrc 0x7c0, %0" : : "r"(1 << 18 | 1 << 3));
     compute_kernel_hw_startup(in_cb, out_cb);
 #ifdef TRISC_UNPACK
     unpack::set_shape(false, datums, datums);
