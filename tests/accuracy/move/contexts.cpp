@@ -14,7 +14,8 @@ constexpr uint32_t banks_per_step = OPERATION == Matmul ? 1 : OPERATION == RowsO
 volatile uint32_t config_state;
 
 ALWI uint32_t config_base() {
-    uint32_t base = tilesim::firmware::tensix_config_registers;
+    uint32_t base = 0;
+    asm volatile("li %0, %1" : "=r"(base) : "i"(tilesim::firmware::tensix_config_registers));
     if (__builtin_expect(config_state != 0, 1)) {
         asm volatile("addi %0, %0, 896" : "+r"(base));
     }
@@ -41,11 +42,10 @@ ALWI void take_context() {
     TTI_STALLWAIT(p_stall::STALL_UNPACK, p_stall::TRISC_CFG);
 }
 
-ALWI void leave_context() {
+ALWI void leave_context(uint32_t context) {
     TTI_SEMGET(semaphore::t6_sem(semaphore::UNPACK_SYNC));
-    const uint32_t next = 1 - unpack::context;
-    word_at(reinterpret_cast<uint32_t>(&unpack::context)) = next;
-    if (next == 0) {
+    word_at(reinterpret_cast<uint32_t>(&unpack::context)) = 1 - context;
+    if (context == 1) {
         TTI_SETC16(UNPACK_MISC_CFG_CfgContextOffset_0_ADDR32, 0);
     } else {
         TTI_SETC16(UNPACK_MISC_CFG_CfgContextOffset_0_ADDR32, 0x0101);
@@ -88,25 +88,30 @@ ALWI void program() {
 }
 
 ALWI void unpack_two_tiles(uint32_t address) {
-    if constexpr (OPERATION != Matmul) {
-        TTI_SETADCZW(p_setadc::UNP_AB, 0, 0, 0, 0, 0b1111);
-    }
+    TTI_SETADCZW(p_setadc::UNP_AB, 0, 0, 0, 0, 0b1111);
     const uint32_t base = config_base();
     wait_for_context();
-    const bool is_first = unpack::context == 0;
-    if (is_first) {
-        set_addresses(base, 0, address);
-    } else {
-        set_addresses(base, 1, address);
-    }
+    uint32_t context = unpack::context;
+    context == 0 ? set_addresses(base, 0, address) : set_addresses(base, 1, address);
     take_context();
-    if constexpr (OPERATION == Matmul) {
-        issue(unpack::fill(SrcB, 0));
-        TT_MOP(0, 0, is_first ? 0 : 0xFF);
-    } else {
-        run_loops();
-    }
-    leave_context();
+    run_loops();
+    asm volatile("" : "+r"(context));  // or the compiler merges the two branches
+    leave_context(context);
+}
+
+ALWI void unpack_factors_in(uint32_t context, uint32_t base, uint32_t address) {
+    set_addresses(base, context, address);
+    take_context();
+    issue(unpack::fill(SrcB, 0));
+    TT_MOP(0, 0, context * 0xFF);
+    leave_context(context);
+}
+
+// Here one branch on the context serves for all.
+ALWI void unpack_factors(uint32_t address) {
+    const uint32_t base = config_base();
+    wait_for_context();
+    unpack::context == 0 ? unpack_factors_in(0, base, address) : unpack_factors_in(1, base, address);
 }
 
 ALWI void unpack_rows(uint32_t address) {
@@ -118,7 +123,7 @@ ALWI void unpack_rows(uint32_t address) {
     TT_MOP_CFG(0x8888);
     TT_MOP(0, 31, 0x8888);
     TTI_SETADCZW(p_setadc::UNP_A, 0, 0, 0, 0, 0b1111);
-    leave_context();
+    leave_context(unpack::context);
 }
 
 void kernel_main() {
@@ -129,7 +134,13 @@ void kernel_main() {
     for (uint32_t pass = 0; pass < PASSES; ++pass) {
 #pragma GCC unroll 1
         for (uint32_t address = first; address != first + steps_per_pass * step; address += step) {
-            OPERATION == RowsOfFourTiles ? unpack_rows(address) : unpack_two_tiles(address);
+            if constexpr (OPERATION == Matmul) {
+                unpack_factors(address);
+            } else if constexpr (OPERATION == RowsOfFourTiles) {
+                unpack_rows(address);
+            } else {
+                unpack_two_tiles(address);
+            }
         }
     }
     drain();

@@ -36,19 +36,19 @@ rows:
     card: 80.1
     unit: cycles/tile
     source: https://github.com/tenstorrent/tt-llk/commit/d5a02281a4c6350c12db5c8c80000fcfc3376a24
-    left_out: Over so few tiles, the vendor's own code on all three cores and its cold start set the figure
+    left_out: The zone spans few tiles and starts before the other threads are set up, so the vendor's own start-up code counts
   - id: S41
     what: Fast tilize of 4 by 4 tiles, L1 to L1
     card: 29.5
     unit: cycles/tile
     source: https://github.com/tenstorrent/tt-llk/commit/d5a02281a4c6350c12db5c8c80000fcfc3376a24
-    left_out: Over so few tiles, the vendor's own code on all three cores and its cold start set the figure
+    left_out: The zone spans few tiles and starts before the other threads are set up, so the vendor's own start-up code counts
   - id: S42
     what: Fast tilize of 4 by 8 tiles, L1 to L1
     card: 26.8
     unit: cycles/tile
     source: https://github.com/tenstorrent/tt-llk/commit/f563341e1b188d683e1bcc2a4ef861c189729902
-    left_out: Over so few tiles, the vendor's own code on all three cores and its cold start set the figure
+    left_out: The zone spans few tiles and starts before the other threads are set up, so the vendor's own start-up code counts
   - id: S43
     what: Fast tilize, unpack thread alone
     card: 18.4
