@@ -85,7 +85,7 @@ Dispatch ScalarUnit::hold(const Issue& issue) {
                 if (usable == kNever) {
                     file->released.wait(ActorId::Thread0 + issue.thread);
                 }
-                wait_for(usable, file->which == Src::A ? Stall::SrcASpace : Stall::SrcBSpace);
+                wait_for(usable, file->stall_of(BankOwner::Unpacker));
             }
             break;
         case Opcode::Flushdma: {

@@ -134,7 +134,7 @@ WaitGate::Condition WaitGate::check_unit(unsigned bit) {
         if (from == kNever) {
             file.gained_by(client).wait(self);
         }
-        return from;
+        return Condition{from, file.stall_of(client)};
     };
     auto& busy = state_.busy;
     switch (bit) {
@@ -143,10 +143,10 @@ WaitGate::Condition WaitGate::check_unit(unsigned bit) {
         case kUnpacker1Idle: return {busy.unpacker[bit - kUnpacker0Idle].idle_at(thread_, self), Stall::UnpackerBusy};
         case kPackerIdle: return {busy.packer.idle_at(thread_, self), Stall::PackerBusy};
         case kMatrixIdle: return {busy.matrix.idle_at(thread_, self), Stall::MatrixBusy};
-        case kSrcAWithUnpacker: return {bank(state_.src_a(), BankOwner::Unpacker), Stall::SrcASpace};
-        case kSrcBWithUnpacker: return {bank(state_.src_b(), BankOwner::Unpacker), Stall::SrcBSpace};
-        case kSrcAWithMatrix: return {bank(state_.src_a(), BankOwner::Matrix), Stall::SrcAData};
-        case kSrcBWithMatrix: return {bank(state_.src_b(), BankOwner::Matrix), Stall::SrcBData};
+        case kSrcAWithUnpacker: return bank(state_.src_a(), BankOwner::Unpacker);
+        case kSrcBWithUnpacker: return bank(state_.src_b(), BankOwner::Unpacker);
+        case kSrcAWithMatrix: return bank(state_.src_a(), BankOwner::Matrix);
+        case kSrcBWithMatrix: return bank(state_.src_b(), BankOwner::Matrix);
         case kMoverIdle: return {busy.mover_until, Stall::MoverBusy};
         case kVectorIdle: return {busy.vector.idle_at(thread_, self), Stall::VectorBusy};
         case kConfigIdle:

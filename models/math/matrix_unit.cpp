@@ -117,16 +117,17 @@ template <typename Op, MatrixUnit::Class Kind>
     constexpr bool kWritesDst = kArithmetic || Kind == SrcAToDst || Kind == SrcBToDst || Kind == DebugToDst;
 
     const Cycle now = issue.cycle;
-    const auto wait_for = [&](SrcFile& src, Stall reason) {
+    const auto wait_for = [&](SrcFile& src) {
+        const Stall reason = src.stall_of(BankOwner::Matrix);
         const Cycle from = src.usable_from(BankOwner::Matrix);
         return from == kNever ? Dispatch::retry_on(src.gained_by(BankOwner::Matrix), issue, reason)
                               : Dispatch::retry_at(from, reason);
     };
     if (kNeedsSrcA && state_.src_a().usable_from(BankOwner::Matrix) > now) {
-        return wait_for(state_.src_a(), Stall::SrcAData);
+        return wait_for(state_.src_a());
     }
     if (kNeedsSrcB && state_.src_b().usable_from(BankOwner::Matrix) > now) {
-        return wait_for(state_.src_b(), Stall::SrcBData);
+        return wait_for(state_.src_b());
     }
     if (const Cycle turn = turns_.turn_of(issue, entry_free_from_); turn > now) {
         return Dispatch::retry_at(turn, turn == entry_free_from_ ? entry_stall_ : Stall::MatrixBusy);
