@@ -37,6 +37,7 @@ struct PackJob {
     uint32_t rows = 0;        // how many those are
     uint32_t first_row = 0;
     uint32_t row_step = 0;
+    uint32_t dst_half = 0;
     uint32_t first_mask_row = 0;
     uint32_t first_mask_face = 0;
     uint32_t columns = 0;      // a bit for each datum of a row that is packed

@@ -47,6 +47,7 @@ void add_zeros(uint32_t datums, PackJob& job) {
     job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
     job.rows = kRowsOf[job.interfaces];
     job.first_row = (settings.in_strides.address_of(in) >> settings.in_datum_shift) / kColumns + dst_offset;
+    job.dst_half = DstHalves::half_of(job.first_row % Dst::kRows, settings.formats.reads_wide_rows);
     job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
     job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[context]);
 

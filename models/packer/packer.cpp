@@ -30,18 +30,23 @@ Dispatch Packer::present(const Issue& issue) {
     pipeline_.start(issue, job);
 
     const Timing& timing = state_.timing;
-    const Cycle accepted = issue.cycle + job.cycles;
+    Cycle start = issue.cycle;
+    const Cycle half_free = state_.dst_halves.free_for(DstClient::Packer, job.dst_half);
+    if (half_free > start + timing.pack_read_latency && job.rows != 0) [[unlikely]] {
+        start = half_free - timing.pack_read_latency;
+    }
+    const Cycle accepted = start + job.cycles;
     free_at_ = accepted;
     job.reads_at = accepted - 1 + timing.pack_read_latency;
     Cycle writes_at = job.reads_at + timing.pack_write_latency;
     if (job.ends_tile) {
         const Cycle lost = cycles_lost_to_noc(job.end, accepted);
-        free_at_ = issue.cycle + job.end.cycles + lost;
+        free_at_ = start + job.end.cycles + lost;
         writes_at += job.end.latency + lost;
     }
     job.writes_at = last_write_at_ = std::max(writes_at, last_write_at_);
     wake(job.reads_at);
-    state_.events.emit(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
+    state_.events.emit(EngineOccupied{issue, Engine::Packer, start, free_at_});
 
     state_.busy.packer.begin(issue.thread);
     if (held_) {
@@ -59,8 +64,21 @@ Dispatch Packer::present(const Issue& issue) {
     return Dispatch::taken(accepted);
 }
 
+// A PACR on its way to Dst holds nothing yet, but a run of them keeps its half once the first has got there.
+inline void Packer::hold_dst() {
+    const PackJob& reading = in_flight_[converted_ - 1];
+    const PackJob& next = in_flight_[converted_];
+    const PackJob& last = in_flight_.back();
+    if (reading.rows != 0 && next.reads_at - next.cycles == reading.reads_at && last.dst_half == reading.dst_half) {
+        state_.dst_halves.hold(DstClient::Packer, reading.dst_half, last.reads_at + 1);
+    }
+}
+
 Cycle Packer::act(Cycle now) {
     converted_ = pipeline_.convert_due(in_flight_, converted_, now);
+    if (converted_ > 0 && converted_ < in_flight_.size()) {
+        hold_dst();
+    }
     if (converted_ > 0 && in_flight_.front().writes_at <= now) {
         converted_ = pipeline_.write_due(in_flight_, converted_, now);
     }

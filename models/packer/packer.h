@@ -25,6 +25,7 @@ public:
 
 private:
     Cycle act(Cycle now) override;
+    void hold_dst();
     Cycle cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const;
 
     TensixState& state_;

@@ -24,7 +24,7 @@ Unpacker::Unpacker(Src src, TensixState& state, Cycle& both_ports_free_at)
 
 Dispatch Unpacker::present(const Issue& issue) {
     if (jobs_.size() >= std::min(state_.timing.unpack_queue_entries, kMaxJobs)) {
-        const bool lacks_bank = oldest_commits_at_ == kNever;
+        const bool lacks_bank = bank_free_from(jobs_.front().needs) == kNever;
         return Dispatch::retry_on(has_room_, issue,
                                   lacks_bank ? src_.stall_of(BankOwner::Unpacker) : Stall::UnpackerBusy);
     }
@@ -40,7 +40,7 @@ Dispatch Unpacker::present(const Issue& issue) {
 Cycle Unpacker::act(Cycle now) {
     while (!jobs_.empty()) {
         const Cycle due = oldest_commits_at_ == kNever ? schedule_oldest(now) : oldest_commits_at_;
-        if (due > now && (due == kNever || !is_turn(due))) {
+        if (due > now && (oldest_commits_at_ == kNever || !is_turn(due))) {
             return due;
         }
         now = std::max(now, due);
@@ -91,6 +91,24 @@ inline Cycle Unpacker::occupy(const UnpackJob& job, Cycle ready) {
     return cycle_from(free_at_tick_);
 }
 
+inline Cycle Unpacker::schedule_write(const UnpackJob& job, Cycle ready, Cycle now) {
+    oldest_done_at_ = std::max(now, occupy(job, ready) + state_.timing.unpack_write_latency);
+    return oldest_commits_at_ = oldest_done_at_;
+}
+
+// The job claims its half of Dst only as it starts to write, so a client that issues soon after it gets there first.
+Cycle Unpacker::schedule_to_dst(const UnpackJob& job, Cycle ready, Cycle now) {
+    if (now + state_.timing.unpack_dst_claim_lead < ready) {
+        return ready - state_.timing.unpack_dst_claim_lead;
+    }
+    const uint32_t row = job.walks ? job.walk.first_output / kColumns - kRowsBeforeFirst : job.first_row;
+    const unsigned half = DstHalves::half_of(row % Dst::kRows, address_unit_of(job.tag) == sizeof(float));
+    DstHalves& halves = state_.dst_halves;
+    const Cycle done = schedule_write(job, std::max(ready, halves.free_for(DstClient::Unpacker, half)), now);
+    halves.hold(DstClient::Unpacker, half, done);
+    return done;
+}
+
 // Jobs overlap, so the start found here can lie in the past. The commit cannot.
 Cycle Unpacker::schedule_oldest(Cycle now) {
     const UnpackJob& job = jobs_.front();
@@ -103,8 +121,8 @@ Cycle Unpacker::schedule_oldest(Cycle now) {
     const Cycle queued = job.issue.cycle + timing.unpack_address_cycles + timing.unpack_queue_latency;
     if (job.action == UnpackJob::Action::ToSrc || job.action == UnpackJob::Action::ToDst) {
         const Cycle ready = std::max({queued + timing.unpack_fetch_latency, bank_free, clear_settles_at_});
-        oldest_done_at_ = std::max(now, occupy(job, ready) + timing.unpack_write_latency);
-        return oldest_commits_at_ = oldest_done_at_;
+        return job.action == UnpackJob::Action::ToDst ? schedule_to_dst(job, ready, now)
+                                                      : schedule_write(job, ready, now);
     }
     oldest_done_at_ = std::max(now, occupy(job, std::max(queued, bank_free)));
     if (job.action == UnpackJob::Action::Clear) {

@@ -25,8 +25,11 @@ private:
     static constexpr uint32_t kMaxJobs = 16;
 
     Cycle bank_free_from(UnpackJob::Needs needs);
-    // When the oldest job commits. While it has no bank that is kNever, and the release of one wakes this actor.
+    // When the oldest job commits or, if that is not known yet, when to ask again. While it has no bank that is
+    // kNever, and the release of one wakes this actor.
     Cycle schedule_oldest(Cycle now);
+    Cycle schedule_write(const UnpackJob& job, Cycle ready, Cycle now);
+    Cycle schedule_to_dst(const UnpackJob& job, Cycle ready, Cycle now);
     // Gives the job the data path, from `ready` at the earliest, and returns the cycle at which it leaves it.
     Cycle occupy(const UnpackJob& job, Cycle ready);
     uint64_t ticks_lost_to_noc(const UnpackLoad& load, Cycle start) const;

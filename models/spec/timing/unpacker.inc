@@ -8,5 +8,6 @@ TIMING(unpack_queue_latency, 2, 0, 1000, "fitted to U02: from the address stage 
 TIMING(unpack_fetch_latency, 11, 1, 1000, "fitted to U11: what reading L1 adds to that")
 TIMING(unpack_write_latency, 1, 1, 1000, "fitted to U10 and U13: from the data path until the bank can be handed over")
 TIMING(unpack_clear_settling_cycles, 3, 0, 1000, "fitted to S16: datums cannot follow a clear any sooner")
+TIMING(unpack_dst_claim_lead, 2, 0, 1000, "Dst.md: a PACR waits for an unpack 12 instructions before it, but not 10")
 TIMING(unpack_queue_entries, 10, 1, 16, "inferred: just enough to start an UNPACR every two cycles")
 TIMING(unpack_search_cycles, 8, 0, 1000, "inferred: compressed input reads its row starts from L1 first")

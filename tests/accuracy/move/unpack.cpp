@@ -6,13 +6,13 @@ using namespace probe;
 enum Run : uint8_t { ToSrcA, ToBoth, Delays, EachAwaited, ToElwmul };
 
 #ifdef TRISC_UNPACK
-__attribute__((noipa)) uint32_t time_run(uint32_t count) {
+__attribute__((noipa)) uint32_t time_run(uint32_t count, bool by_mop) {
     constexpr bool hands_over = RUN == ToElwmul;
     constexpr uint32_t delay = TT_OP_UNPACR_NOP(SrcA, 0, 0, 0, 0, 0, 0, 0, 2);
     program_loops({.inner = count,
                    .body = RUN == Delays ? delay : unpack_to(SrcA, hands_over),
                    .body2 = RUN == ToBoth || RUN == ToElwmul ? unpack_to(SrcB, hands_over) : TT_OP_NOP});
-    return warmed([count] {
+    return warmed([count, by_mop] {
         idle(20);
         drain();
         const uint32_t start = now();
@@ -21,7 +21,7 @@ __attribute__((noipa)) uint32_t time_run(uint32_t count) {
                 TT_PUSH(unpack_to(SrcA));
                 TT_STALLWAIT(p_stall::STALL_SYNC, p_stall::UNPACK0);
             }
-        } else {
+        } else if (by_mop) {  // the source too chooses this after it has read the clock
             TT_MOP(1, 0, 0);
         }
         drain();
@@ -40,8 +40,8 @@ void kernel_main() {
 #else
     idle(200);
 #endif
-    const uint32_t few = FEW != 0 ? time_run(FEW) : 0;
-    report(time_run(MANY) - few);
+    const uint32_t few = FEW != 0 ? time_run(FEW, true) : 0;
+    report(time_run(MANY, true) - few);
     stop_background();
 }
 #elif defined(TRISC_MATH)

@@ -42,6 +42,23 @@ TEST_F(PackTiming, DstIsReadThreeInstructionsAfterThePacr) {
     }
 }
 
+TEST_F(PackTiming, APacrWaitsOnlyForItsOwnHalfOfDst) {
+    state.dst_halves.hold(DstClient::Unpacker, 1, 500);
+    run({.addr_mod = kStay, .last = 1});
+    EXPECT_LT(now, 100U);
+    state.dst_halves.hold(DstClient::Unpacker, 0, 500);
+    run({.addr_mod = kStay, .last = 1});
+    EXPECT_GT(now, 500U);
+}
+
+TEST_F(PackTiming, ARunOfPacrsHoldsItsHalfOfDstAndALoneOneDoesNot) {
+    issue(op::Pacr{.addr_mod = kStay, .last = 1});
+    EXPECT_LE(state.dst_halves.free_for(DstClient::Matrix, 0), now);
+    issue_tile();
+    EXPECT_GT(state.dst_halves.free_for(DstClient::Matrix, 0), now);
+    EXPECT_EQ(state.dst_halves.free_for(DstClient::Matrix, 1), 0U);
+}
+
 TEST_F(PackTiming, AMaskChangedWithoutWaitingSpoilsTheEndOfTheTile) {
     issue_tile();
     set(cfg::PCK_EDGE_OFFSET_SEC_mask[0], 0);

@@ -94,6 +94,20 @@ TEST_F(UnpackTiming, AThirdFaceWaitsForTheMatrixUnit) {
     EXPECT_EQ(at(bank(Src::A), 0, 0), 512);
 }
 
+// Dst.md: a PACR can read old rows with ten instructions between the two, and not with twelve.
+TEST_F(UnpackTiming, AnUnpackHoldsItsHalfOfDstOnceItStartsToWrite) {
+    aim_at_dst(0);
+    issue(move(Src::A));
+    advance(10);
+    EXPECT_EQ(state.dst_halves.free_for(DstClient::Packer, 0), 0U);
+    advance(2);
+    const Cycle held_until = state.dst_halves.free_for(DstClient::Packer, 0);
+    EXPECT_EQ(held_until, finish());
+
+    state.dst_halves.hold(DstClient::Vector, 0, 500);
+    EXPECT_GT(run(move(Src::A)), 500U);
+}
+
 TEST_F(UnpackTiming, AFullQueueStallsTheThreadForWantOfABank) {
     run(move(Src::B, 0, true));
     run(move(Src::B, 0, true));
