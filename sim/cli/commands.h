@@ -10,6 +10,7 @@ enum class ExitCode : int { Passed = 0, KernelFault = 1, InputFault = 2, Simulat
 using Arguments = std::vector<std::string>;  // those after the command's name
 
 ExitCode run_command(const Arguments& arguments);
+ExitCode profile_command(const Arguments& arguments);
 ExitCode rules_command(const Arguments& arguments);
 ExitCode timing_command(const Arguments& arguments);
 ExitCode disasm_command(const Arguments& arguments);

@@ -78,14 +78,17 @@ const RuleInfo* Outcome::first_error() const {
     return nullptr;
 }
 
-Outcome run_here(const Program& program) {
+Outcome run_here(const Program& program, const std::vector<Observer*>& observers) {
     Outcome outcome;
     RuleCollector collector(outcome.findings);
     Chip chip(blackhole());
     chip.attach(collector);
+    for (Observer* observer : observers) {
+        chip.attach(*observer);
+    }
     ChipDevice device(chip);
     try {
-        execute(program, device, blackhole().worker, 0, outcome);
+        outcome.cycles = execute(program, device, blackhole().worker, 0, outcome);
     } catch (const Unmodelled& error) {
         outcome.ending = Outcome::Ending::Refused;
         outcome.message = error.what();

@@ -9,8 +9,9 @@
 #include "sim/fuzz/program.h"
 
 namespace tilesim {
+class Observer;
 class PeerDevice;
-}
+}  // namespace tilesim
 
 namespace tilesim::fuzz {
 
@@ -21,12 +22,13 @@ struct Outcome {
     std::string message;          // of a refusal
     std::set<Rule> findings;      // ours alone
     std::vector<uint8_t> memory;  // if Done
+    uint64_t cycles = 0;          // ours alone
 
     const RuleInfo* first_error() const;
 };
 
 // Runs on a chip fresh from reset.
-Outcome run_here(const Program& program);
+Outcome run_here(const Program& program, const std::vector<Observer*>& observers = {});
 
 // Gives each program a tile that no other has used, and so starts the peer only once in many programs.
 class Peer {

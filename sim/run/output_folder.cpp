@@ -70,8 +70,10 @@ std::string finish_traces(const std::vector<std::unique_ptr<TraceWriter>>& write
 
 }  // namespace
 
-RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& folder) {
-    const std::vector<std::string> files = files_to_write(job);
+RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& folder,
+                          const std::vector<Attachment>& attachments) {
+    std::vector<std::string> files = files_to_write(job);
+    std::ranges::transform(attachments, std::back_inserter(files), &Attachment::name);
     clear_folder(job, folder, files);
     if (options.peer && job.trace.any()) {
         throw InputError("a peer gives no traces; leave out --peer, or --trace and the job's trace.formats");
@@ -84,7 +86,10 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
     for (const auto& writer : writers) {
         options.observers.push_back(writer.get());
     }
-    options.on_stage = [&](const Stage& stage) {
+    options.on_stage = [&, callers = options.on_stage](const Stage& stage) {
+        if (callers) {
+            callers(stage);
+        }
         running = &stage;
         std::ranges::for_each(writers, &TraceWriter::forget_sources);
     };
@@ -99,6 +104,9 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
     for (const Output& output : result.outputs) {
         const fs::path path = folder / output.file_name();
         output.tensor ? write_npy(path, *output.tensor) : write_atomically(path, {output.raw_bytes});
+    }
+    for (const Attachment& attachment : attachments) {
+        write_atomically(folder / attachment.name, {attachment.text(result)});
     }
     std::ranges::copy_if(files, std::back_inserter(result.files),
                          [&](const std::string& name) { return name == kReportFileName || fs::exists(folder / name); });

@@ -63,6 +63,18 @@ Json describe(const PrintedLine& line) {
             {"source", source_of(line.source)}};
 }
 
+Json describe(const Zone& zone) {
+    constexpr std::array kKinds{"scope", "data", "event", "total"};
+    return {{"name", zone.name},
+            {"kind", kKinds[static_cast<size_t>(zone.kind)]},
+            {"core", zone.core},
+            {"kernel", text_or_null(zone.kernel)},
+            {"start", zone.start},
+            {"end", zone.end},
+            {"data", zone.kind == Zone::Kind::Scope ? Json() : Json(zone.data)},
+            {"source", source_of(zone.source)}};
+}
+
 Json describe(const WrongValue& value) {
     return {{"index", value.index}, {"actual", number(value.actual)}, {"expected", number(value.expected)}};
 }
@@ -112,6 +124,8 @@ std::string report_text(const RunResult& result, const std::filesystem::path& jo
                 {"hang", nullptr},
                 {"assertion", result.assertion ? describe(*result.assertion) : Json()},
                 {"prints", list_of(result.prints)},
+                {"zones", list_of(result.zones)},
+                {"zones_dropped", result.zones_dropped},
                 {"outputs", Json::object()},
                 {"kernels", list_of(result.kernels)},
                 {"programs", describe(result.kernels.back())["programs"]},

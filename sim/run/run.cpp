@@ -163,6 +163,9 @@ RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
     Cycle launched = 0;
     const auto conclude = [&](const Stage& stage, Device::Progress end, RunResult& result) {
         add_zones(stage, device, *job.chip, launched, chip.now(), result);
+        if (options.on_stage_end) {
+            options.on_stage_end(chip.now(), end.state == Device::State::Done);
+        }
         uint64_t cycles = chip.now() - std::exchange(launched, chip.now());
         if (result.status == RunResult::Status::Hang) {
             result.hang_message = hang_message(end);

@@ -40,7 +40,8 @@ struct RunOptions {
     std::vector<Observer*> observers;
     ProgressCallback on_progress;
     std::function<void(const PrintedLine&)> on_print;
-    std::function<void(const Stage&)> on_stage;  // before each launch
+    std::function<void(const Stage&)> on_stage;              // before each launch
+    std::function<void(Cycle, bool finished)> on_stage_end;  // after each launch on our chip
 };
 
 // Writes no file. Throws Unmodelled or PeerRefusal when the simulator cannot run the kernel.

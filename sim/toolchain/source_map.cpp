@@ -1,13 +1,11 @@
 #include "sim/toolchain/source_map.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-
 #include <filesystem>
+#include <optional>
 #include <unordered_map>
-#include <vector>
 
 #include "sim/job/names.h"
+#include "sim/toolchain/debug_info.h"
 #include "sim/toolchain/elf_file.h"
 
 namespace tilesim {
@@ -18,87 +16,12 @@ bool is_translation_unit(const std::string& file) {
     return find_name(std::filesystem::path(file).extension().string(), {".cpp", ".cc", ".cxx", ".c", ".s"}).has_value();
 }
 
-std::string text_of(Dwarf_Die& die, unsigned name) {
-    Dwarf_Attribute attribute;
-    const char* text = dwarf_formstring(dwarf_attr_integrate(&die, name, &attribute));
-    return text == nullptr ? "" : text;
-}
-
-Dwarf_Word number_of(Dwarf_Die& die, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word number = 0;
-    dwarf_formudata(dwarf_attr(&die, name, &attribute), &number);
-    return number;
-}
-
-std::string function_name(Dwarf_Die& die) {
-    const std::string name = text_of(die, DW_AT_name);
-    return name.starts_with("operator") ? name : name.substr(0, name.find('<'));
-}
-
-std::string full_path(Dwarf_Die& unit, const char* file) {
-    return file == nullptr ? "" : (std::filesystem::path(text_of(unit, DW_AT_comp_dir)) / file).lexically_normal();
-}
-
-// Collects the functions that hold `pc`, outermost first. Unlike dwarf_getscopes, it follows the call sites, and it
-// looks inside scopes that have no addresses of their own, where GCC puts lambdas.
-bool find_calls(Dwarf_Die& scope, uint32_t pc, std::vector<Dwarf_Die>& calls, int depth = 0) {
-    constexpr int kMaxDepth = 256;
-    Dwarf_Die child;
-    for (int end = dwarf_child(&scope, &child); end == 0 && depth < kMaxDepth; end = dwarf_siblingof(&child, &child)) {
-        const int tag = dwarf_tag(&child);
-        const bool holds_pc = dwarf_haspc(&child, pc) == 1;
-        if (holds_pc && (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)) {
-            calls.push_back(child);
-            find_calls(child, pc, calls, depth + 1);
-            return true;
-        }
-        if ((calls.empty() || tag == DW_TAG_lexical_block) && find_calls(child, pc, calls, depth + 1)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// The inline chain, innermost frame first.
-std::vector<SourceLocation> frames_at(Dwarf_Die& unit, uint32_t pc) {
-    SourceLocation frame;
-    if (Dwarf_Line* row = dwarf_getsrc_die(&unit, pc)) {
-        int line = 0;
-        dwarf_lineno(row, &line);
-        frame = {full_path(unit, dwarf_linesrc(row, nullptr, nullptr)), static_cast<unsigned>(line)};
-    }
-    std::vector<Dwarf_Die> calls;
-    if (!find_calls(unit, pc, calls)) {
-        return {frame};
-    }
-    // The line table can pass over a Tensix instruction written as .word, and then names another function's line.
-    if (const std::string home = full_path(unit, dwarf_decl_file(&calls.back())); !home.empty() && home != frame.file) {
-        int line = 0;
-        dwarf_decl_line(&calls.back(), &line);
-        frame = {home, static_cast<unsigned>(line)};
-    }
-    Dwarf_Files* files = nullptr;
-    dwarf_getsrcfiles(&unit, &files, nullptr);
-    std::vector<SourceLocation> frames;
-    for (auto call = calls.rbegin(); call != calls.rend(); ++call) {
-        frame.function = function_name(*call);
-        frames.push_back(frame);
-        frame = {.file = full_path(unit, dwarf_filesrc(files, number_of(*call, DW_AT_call_file), nullptr, nullptr)),
-                 .line = static_cast<unsigned>(number_of(*call, DW_AT_call_line)),
-                 .api_call = frames.back().function};
-    }
-    return frames;
-}
-
 }  // namespace
 
 class SourceMap::Program {
 public:
-    Program(std::shared_ptr<const ElfFile> file, FileFilter is_kernel_file)
-        : file_(std::move(file)),
-          is_kernel_file_(is_kernel_file ? std::move(is_kernel_file) : is_translation_unit),
-          dwarf_(dwarf_begin_elf(file_->handle(), DWARF_C_READ, nullptr), dwarf_end) {}
+    Program(std::shared_ptr<const ElfFile> file, FileFilter filter)
+        : file_(std::move(file)), filter_(filter ? std::move(filter) : is_translation_unit) {}
 
     const SourceLocation& find(uint32_t pc) {
         const auto [entry, is_new] = cache_.try_emplace(pc);
@@ -108,37 +31,97 @@ public:
         return entry->second;
     }
 
+    std::string function_starting_at(uint32_t pc) {
+        const ElfFile::Symbol* symbol = function_holding(pc);
+        if (symbol == nullptr || symbol->address != pc) {
+            return "";
+        }
+        const std::vector<const DebugInfo::Function*> chain = debug_info().functions_at(pc);
+        return chain.empty() ? demangle(symbol->name) : chain.front()->name;
+    }
+
+    std::vector<SourceLocation> api_calls_starting_at(uint32_t pc) {
+        if (!entries_) {
+            find_entries();
+        }
+        const auto entry = entries_->find(pc);
+        return entry == entries_->end() ? std::vector<SourceLocation>() : entry->second;
+    }
+
 private:
-    SourceLocation locate(uint32_t pc) const {
-        SourceLocation location;
-        Dwarf_Die unit;
-        Dwarf_CU* cursor = nullptr;
-        while (location.file.empty() &&
-               dwarf_get_units(dwarf_.get(), cursor, &cursor, nullptr, nullptr, &unit, nullptr) == 0) {
-            if (dwarf_haspc(&unit, pc) != 1) {
+    DebugInfo& debug_info() { return debug_info_ ? *debug_info_ : debug_info_.emplace(*file_); }
+
+    bool is_kernel_file(const std::string& file) {
+        const auto [entry, is_new] = kernel_files_.try_emplace(file);
+        if (is_new) {
+            entry->second = !file.empty() && filter_(file);
+        }
+        return entry->second;
+    }
+
+    const ElfFile::Symbol* function_holding(uint32_t pc) const {
+        for (const ElfFile::Symbol& symbol : file_->symbols()) {
+            if (!symbol.is_data && pc - symbol.address < symbol.size) {
+                return &symbol;
+            }
+        }
+        return nullptr;
+    }
+
+    SourceLocation locate(uint32_t pc) {
+        const std::vector<const DebugInfo::Function*> chain = debug_info().functions_at(pc);
+        DebugInfo::Position position = debug_info().line_at(pc);
+        // The line table can pass over a Tensix instruction written as .word, and then names another function's line.
+        if (!chain.empty() && !chain.back()->declared.file.empty() && chain.back()->declared.file != position.file) {
+            position = chain.back()->declared;
+        }
+        SourceLocation innermost{std::string(position.file), position.line, chain.empty() ? "" : chain.back()->name};
+        SourceLocation frame = innermost;
+        for (size_t depth = chain.size(); depth > 1 && !is_kernel_file(frame.file); --depth) {
+            const DebugInfo::Function& callee = *chain[depth - 1];
+            frame = {std::string(callee.called.file), callee.called.line, chain[depth - 2]->name, callee.name};
+        }
+        frame.in_kernel = is_kernel_file(frame.file);
+        if (frame.in_kernel) {
+            return frame;
+        }
+        if (const ElfFile::Symbol* symbol = innermost.function.empty() ? function_holding(pc) : nullptr) {
+            innermost.function = demangle(symbol->name);
+        }
+        return innermost;
+    }
+
+    // An unrolled loop has many copies of one inlined call. Only the line table marks where each begins.
+    void find_entries() {
+        entries_.emplace();
+        const std::multimap<DebugInfo::Position, uint32_t> statements = debug_info().statements();
+        for (const DebugInfo::Function& function : debug_info().functions()) {
+            if (!is_kernel_file(std::string(function.called.file)) ||
+                is_kernel_file(std::string(function.declared.file))) {
                 continue;
             }
-            std::vector<SourceLocation> frames = frames_at(unit, pc);
-            for (SourceLocation& frame : frames) {
-                frame.in_kernel = !frame.file.empty() && is_kernel_file_(frame.file);
-                if (frame.in_kernel) {
-                    return frame;
+            const auto after = statements.upper_bound(function.called);
+            if (after == statements.begin()) {
+                continue;
+            }
+            const DebugInfo::Position& statement = std::prev(after)->first;
+            if (statement.file == function.called.file && statement.line == function.called.line) {
+                for (auto copy = statements.lower_bound(statement); copy != after; ++copy) {
+                    (*entries_)[copy->second].push_back({.file = std::string(statement.file),
+                                                         .line = statement.line,
+                                                         .api_call = function.name,
+                                                         .in_kernel = true});
                 }
             }
-            location = frames.front();
         }
-        for (const ElfFile::Symbol& symbol : file_->symbols()) {
-            if (location.function.empty() && !symbol.is_data && pc - symbol.address < symbol.size) {
-                location.function = demangle(symbol.name);
-            }
-        }
-        return location;
     }
 
     std::shared_ptr<const ElfFile> file_;
-    FileFilter is_kernel_file_;
-    std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;  // null without debug information
+    FileFilter filter_;
+    std::optional<DebugInfo> debug_info_;  // read at the first need
+    std::unordered_map<std::string, bool> kernel_files_;
     std::unordered_map<uint32_t, SourceLocation> cache_;
+    std::optional<std::unordered_map<uint32_t, std::vector<SourceLocation>>> entries_;
 };
 
 SourceMap::SourceMap() = default;
@@ -154,6 +137,16 @@ const SourceLocation& SourceMap::find(Core core, uint32_t pc) const {
     static const SourceLocation unknown;
     const auto program = programs_.find(core);
     return program == programs_.end() ? unknown : program->second->find(pc);
+}
+
+std::string SourceMap::function_starting_at(Core core, uint32_t pc) const {
+    const auto program = programs_.find(core);
+    return program == programs_.end() ? "" : program->second->function_starting_at(pc);
+}
+
+std::vector<SourceLocation> SourceMap::api_calls_starting_at(Core core, uint32_t pc) const {
+    const auto program = programs_.find(core);
+    return program == programs_.end() ? std::vector<SourceLocation>() : program->second->api_calls_starting_at(pc);
 }
 
 }  // namespace tilesim

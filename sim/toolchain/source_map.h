@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "models/spec/basics.h"
 
@@ -36,6 +37,12 @@ public:
 
     // Cached. The reference stays valid for as long as the map lives.
     const SourceLocation& find(Core core, uint32_t pc) const;
+
+    // The function whose first instruction this is, or nothing.
+    std::string function_starting_at(Core core, uint32_t pc) const;
+
+    // The kernel's statements that begin at this instruction and call an inlined API function. The compiler marks most.
+    std::vector<SourceLocation> api_calls_starting_at(Core core, uint32_t pc) const;
 
 private:
     class Program;

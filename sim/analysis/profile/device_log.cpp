@@ -1,0 +1,107 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <map>
+#include <tuple>
+
+#include "sim/analysis/profile/profile_files.h"
+
+namespace tilesim {
+namespace {
+
+constexpr unsigned kClockMegahertz = 1350;  // a Blackhole card's, under load
+
+// By Core.
+constexpr std::array<std::string_view, kCoreCount> kProcessors = {"BRISC", "TRISC_0", "TRISC_1", "TRISC_2", "NCRISC"};
+constexpr std::array<const char*, kCoreCount> kFirmwareZones = {"BRISC-FW", "TRISC-FW", "TRISC-FW", "TRISC-FW",
+                                                                "NCRISC-FW"};
+
+// A spreadsheet would take some first characters for a formula's.
+std::string cell(std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char c) { return c < ' '; }, ' ');
+    if (const size_t first = text.find_first_not_of(' ');
+        first != std::string::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos) {
+        text.insert(0, "'");
+    }
+    return text.find_first_of(",;\"") == std::string::npos ? text
+                                                           : '"' + boost::replace_all_copy(text, "\"", "\"\"") + '"';
+}
+
+struct Marker {
+    Cycle time;
+    const Zone* zone;
+    const char* type;
+};
+
+// Markers of one cycle stay in the order of their nesting.
+std::vector<Marker> markers_of(const std::vector<const Zone*>& zones) {
+    std::vector<Marker> markers;
+    std::vector<const Zone*> open;
+    const auto close_until = [&](Cycle time) {
+        for (; !open.empty() && open.back()->end < time; open.pop_back()) {
+            markers.push_back({open.back()->end, open.back(), "ZONE_END"});
+        }
+    };
+    for (const Zone* zone : zones) {
+        constexpr std::array kTypes{"ZONE_START", "TS_DATA", "TS_EVENT", "ZONE_TOTAL"};
+        close_until(zone->start + 1);
+        markers.push_back({zone->start, zone, kTypes[static_cast<size_t>(zone->kind)]});
+        if (zone->kind == Zone::Kind::Scope) {
+            open.push_back(zone);
+        }
+    }
+    close_until(kNever);
+    std::ranges::stable_sort(markers, {}, &Marker::time);
+    return markers;
+}
+
+// The vendor's tools take BRISC's zone for the whole launch.
+Zone firmware_zone(const Profile& profile, unsigned core) {
+    const bool is_brisc = static_cast<Core>(core) == Core::Brisc;
+    return {.name = kFirmwareZones[core],
+            .start = is_brisc ? profile.start : profile.cores[core].first_instruction,
+            .end = is_brisc ? profile.end : std::min(profile.cores[core].last_instruction, profile.end - 1)};
+}
+
+}  // namespace
+
+std::string device_log(const std::vector<Profile>& profiles, const std::vector<Zone>& zones, const ChipSpec& chip,
+                       bool with_trace_ids) {
+    std::string text = fmt::format(
+        "ARCH: {}, CHIP_FREQ[MHz]: {}{}\n"
+        "PCIe slot, core_x, core_y, RISC processor type, timer_id, time[cycles since reset], data, run host ID, {}"
+        "zone name, type, source line, source file, meta data\n",
+        chip.name, kClockMegahertz, with_trace_ids ? ", Max Compute Cores: 1" : "",
+        with_trace_ids ? "trace id, trace id counter, " : "");
+    std::map<std::tuple<std::string, std::string, unsigned>, size_t> timers;
+    for (size_t launch = 0; launch < profiles.size(); ++launch) {
+        const Profile& profile = profiles[launch];
+        for (const unsigned core : {0, 4, 1, 2, 3}) {
+            if (core != 0 && profile.cores[core].instructions == 0) {
+                continue;
+            }
+            const Zone firmware = firmware_zone(profile, core);
+            std::vector<const Zone*> own{&firmware};
+            for (const Zone& zone : zones) {
+                if (zone.kernel == profile.kernel && zone.core == name_of(static_cast<Core>(core))) {
+                    own.push_back(&zone);
+                }
+            }
+            for (const auto& [time, zone, type] : markers_of(own)) {
+                const SourceLocation& source = zone->source;
+                const size_t timer =
+                    timers.try_emplace({zone->name, source.file, source.line}, timers.size() + 1).first->second;
+                const bool is_event = zone->kind == Zone::Kind::Event;
+                text += fmt::format("0,{},{},{},{},{},{},{},{}{},{},{},{},\n", chip.worker.x, chip.worker.y,
+                                    kProcessors[core], is_event ? zone->data : timer, time, is_event ? 0 : zone->data,
+                                    launch + 1, with_trace_ids ? ",," : "", cell(zone->name), type, source.line,
+                                    cell(source.file));
+            }
+        }
+    }
+    return text;
+}
+
+}  // namespace tilesim

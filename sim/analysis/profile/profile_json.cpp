@@ -1,0 +1,79 @@
+#include <nlohmann/json.hpp>
+
+#include "sim/analysis/profile/profile_files.h"
+
+namespace tilesim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kProfileVersion = 1;
+
+Json name_or_null(std::string_view name) { return name.empty() ? Json() : Json(name); }
+
+Json object_of(const Shares& shares) {
+    Json object = Json::object();
+    for (const auto& [name, cycles] : shares) {
+        object[std::string(name)] = cycles;
+    }
+    return object;
+}
+
+template <typename Reason>
+Json object_of(const Tally<Reason>& tally) {
+    return {{"cycles", tally.total()}, {"busy", tally.busy()}, {"stalls", object_of(stalls_in(tally))}};
+}
+
+Json with_figures(Json object, const Cost& cost) {
+    object["core"] = name_of(cost.core);
+    object["on_core"] = object_of(cost.on_core);
+    object["on_thread"] = object_of(cost.on_thread);
+    object["units"] = object_of(engines_in(cost.on_engines));
+    return object;
+}
+
+Json object_of(const Profile& profile) {
+    const Bottleneck bottleneck = bottleneck_of(profile);
+    Json object{{"name", name_or_null(profile.kernel)},
+                {"finished", profile.finished},
+                {"start", profile.start},
+                {"cycles", profile.cycles()},
+                {"startup", profile.startup_cycles()},
+                {"bottleneck", name_or_null(bottleneck.limit ? name_of(*bottleneck.limit) : "")},
+                {"sentence", bottleneck.sentence},
+                {"critical_path", object_of(critical_path_of(profile))}};
+    for (unsigned engine = 0; engine < kEngineCount; ++engine) {
+        object["units"][std::string(name_of(static_cast<Engine>(engine)))] = profile.engines[engine];
+    }
+    for (unsigned thread = 0; thread < kThreadCount; ++thread) {
+        object["threads"][std::string(thread_name(thread))] = object_of(profile.threads[thread]);
+    }
+    for (unsigned core = 0; core < kCoreCount; ++core) {
+        object["cores"][std::string(name_of(static_cast<Core>(core)))] = object_of(profile.cores[core].cycles);
+    }
+    object["calls"] = Json::array();
+    object["lines"] = Json::array();
+    for (const Cost& call : profile.calls) {
+        object["calls"].push_back(with_figures(
+            {{"name", name_or_null(call.call)}, {"in_kernel", call.in_kernel}, {"calls", call.calls}}, call));
+    }
+    for (const Cost& line : profile.lines) {
+        object["lines"].push_back(with_figures({{"file", line.file}, {"line", line.line}}, line));
+    }
+    return object;
+}
+
+}  // namespace
+
+std::string profile_json(const std::vector<Profile>& profiles, const RunResult& result,
+                         const std::filesystem::path& job_file) {
+    Json file{{"version", kProfileVersion},
+              {"job", std::filesystem::absolute(job_file).lexically_normal().string()},
+              {"status", result.status_name()}};
+    for (const Profile& profile : profiles) {
+        file["kernels"].push_back(object_of(profile));
+    }
+    return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace tilesim

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+
+#include "models/events/observer.h"
+#include "sim/analysis/profile/profile.h"
+#include "sim/toolchain/compiler.h"
+#include "sim/toolchain/source_map.h"
+
+namespace tilesim {
+
+struct RunOptions;
+
+// Accounts for every cycle of each launch. Its memory depends on the size of the programs alone.
+class Profiler : public Observer {
+public:
+    explicit Profiler(Coordinate worker);
+    ~Profiler() override;
+
+    // Has a run call this observer, and begin() and end() around each of its launches.
+    void attach_to(RunOptions& options);
+
+    // The programs and sources must last until end(). A launch starts where the last one ended.
+    void begin(const std::string& kernel, const Programs& programs, const SourceMap& sources);
+    void end(Cycle cycle, bool finished);
+
+    const std::vector<Profile>& profiles() const { return profiles_; }
+
+    bool wants_core_events() const override { return true; }
+
+    using Observer::on;
+    void on(const InstructionIssued& event) override;
+    void on(const ThreadStalled& event) override;
+    void on(const EngineOccupied& event) override;
+    void on(const BankChanged& event) override;
+    void on(const SemaphoreChanged& event) override;
+    void on(const L1Packed& event) override;
+    void on(const NocTransferred& event) override;
+    void on(const CoreExecuted& event) override;
+    void on(const CoreStalled& event) override;
+    void on(const CoreAccessed& event) override;
+
+private:
+    struct Launch;
+
+    Coordinate worker_;
+    std::unique_ptr<Launch> launch_;
+    std::vector<Profile> profiles_;
+};
+
+}  // namespace tilesim

@@ -1,0 +1,90 @@
+#include "sim/analysis/profile/reasons.h"
+
+#include "firmware/launch_message.h"
+
+namespace tilesim {
+namespace {
+
+constexpr uint32_t kNocRegisters = 0xFFB20000;
+constexpr uint32_t kBytesPerNoc = 0x10000;
+constexpr uint32_t kSyncRegisters = 0xFFE80004;  // the thread's, and then its MOP expander's
+constexpr uint32_t kMailboxes = 0xFFEC0000;
+
+CoreUse use_of_noc_register(uint32_t offset) {
+    constexpr uint32_t kWritesAcknowledged = 0x204, kReadsReceived = 0x208, kWritesSent = 0x228, kPostedSent = 0x22C;
+    switch (offset) {
+        case kReadsReceived: return CoreUse::NocRead;
+        case kWritesAcknowledged:
+        case kWritesSent:
+        case kPostedSent: return CoreUse::NocWrite;
+        default: return CoreUse::Noc;
+    }
+}
+
+}  // namespace
+
+CoreUse use_of_polling(uint32_t address) {
+    if (address < kFirstRegister) {
+        return CoreUse::L1Word;
+    }
+    if (address - kNocRegisters < 2 * kBytesPerNoc) {
+        return use_of_noc_register(address % kBytesPerNoc);
+    }
+    if (const uint32_t stream = (address - firmware::stream_registers) / 0x1000; stream < 64) {
+        return address >= firmware::stage_word(0)               ? CoreUse::OtherCores
+               : address == firmware::pushed_counter(stream, 0) ? CoreUse::BufferData
+               : address == firmware::popped_counter(stream, 0) ? CoreUse::BufferSpace
+                                                                : CoreUse::Register;
+    }
+    return address - kSemaphoreRegisters < 32 ? CoreUse::Semaphore
+           : address - kSyncRegisters < 8     ? CoreUse::TensixSync
+           : address - kMailboxes < 0x4000    ? CoreUse::Mailbox
+                                              : CoreUse::Register;
+}
+
+CoreUse use_of(const CoreStalled& stall) {
+    switch (stall.reason) {
+        case CoreStall::Fetch: return CoreUse::Fetch;
+        case CoreStall::Mispredict: return CoreUse::Mispredict;
+        case CoreStall::Operand: return CoreUse::Operand;
+        case CoreStall::Divide: return CoreUse::Divide;
+        case CoreStall::Serialize: return CoreUse::Serialize;
+        case CoreStall::StoreQueue: return CoreUse::StoreQueue;
+        case CoreStall::FifoFull: return CoreUse::FifoFull;
+        case CoreStall::Halted: return CoreUse::Halted;
+        case CoreStall::Reset: return CoreUse::Reset;
+        case CoreStall::Register:
+        case CoreStall::Polling: break;
+    }
+    return use_of_polling(stall.address);
+}
+
+std::string_view name_of(CoreUse use) {
+    constexpr std::array<std::string_view, static_cast<unsigned>(CoreUse::Reset) + 1> kNames = {
+        "busy",      "fetch",       "mispredict", "operand",     "divide",  "serialize", "store_queue",
+        "fifo_full", "tensix_sync", "mailbox",    "register",    "cb_data", "cb_space",  "semaphore",
+        "noc_read",  "noc_write",   "noc",        "other_cores", "l1_word", "halted",    "reset"};
+    return kNames[static_cast<unsigned>(use)];
+}
+
+Limit limit_of(Engine engine) {
+    using enum Limit;
+    constexpr std::array<Limit, kEngineCount> kLimits = {Unpackers, Unpackers, Matrix, Vector,   Packer,
+                                                         Scalar,    Config,    Mover,  NocReads, NocWrites};
+    return kLimits[static_cast<unsigned>(engine)];
+}
+
+std::string_view name_of(Limit limit) {
+    constexpr std::array<std::string_view, kLimitCount> kNames = {
+        "brisc",  "trisc0", "trisc1", "trisc2", "ncrisc", "unpack_thread", "math_thread", "pack_thread", "unpackers",
+        "matrix", "vector", "packer", "scalar", "config", "mover",         "noc_reads",   "noc_writes",  "startup"};
+    return kNames[static_cast<unsigned>(limit)];
+}
+
+std::string_view name_of(Engine engine) {
+    constexpr std::array<std::string_view, kEngineCount> kNames = {
+        "unpacker0", "unpacker1", "matrix", "vector", "packer", "scalar", "config", "mover", "noc0", "noc1"};
+    return kNames[static_cast<unsigned>(engine)];
+}
+
+}  // namespace tilesim

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sim/cli/options.h"
+#include "sim/run/output_folder.h"
+
+namespace tilesim {
+
+// The command's own options, between those of every command that runs a job: --out, --set, --quiet and --verbose.
+std::vector<Option> with_job_options(const std::vector<Option>& own);
+
+// What the commands that run a job share. The job file is the first operand.
+class JobCommand {
+public:
+    // Reads the job, with `overrides` after those of --set. Throws InputError.
+    explicit JobCommand(const CommandLine& line, const Arguments& overrides = {});
+
+    const Job& job() const { return job_; }
+
+    // Logs progress, shows what the kernel prints, and fills the output folder.
+    RunResult run(RunOptions options, const std::vector<Attachment>& attachments = {}) const;
+
+    // Prints the findings and the verdict.
+    ExitCode conclude(const RunResult& result) const;
+
+private:
+    std::filesystem::path folder_;
+    Job job_;
+};
+
+}  // namespace tilesim
