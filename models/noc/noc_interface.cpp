@@ -62,8 +62,9 @@ NocInterface::NocInterface(const sc_core::sc_module_name& name, Coordinate place
 
 Reply NocInterface::load(const Access& access) {
     const RegisterPlace at(access.address);
-    const Unit& unit = units_[at.noc];
+    Unit& unit = units_[at.noc];
     if (at.counter < unit.counters.size()) {
+        unit.counters_read |= uint64_t{1} << at.counter;
         return Reply::done(unit.counters[at.counter]);
     }
     if (access.address % kBytesPerNoc == kLogicalIdOffset) {  // nothing is translated, so it names the tile as it is
@@ -291,7 +292,9 @@ Cycle NocInterface::transport(tlm::tlm_command command, const Transfer& transfer
 void NocInterface::count(unsigned noc, unsigned counter, uint32_t by, Cycle now) {
     uint32_t& value = units_[noc].counters[counter];
     value = (value + by) & (counter >= kOutstandingById ? 0xff : ~0U);
-    state_.write_watch.written(kAddress + noc * kBytesPerNoc + kCountersOffset + 4 * counter, 4, now);
+    if ((units_[noc].counters_read >> counter & 1) != 0) {
+        state_.write_watch.written(kAddress + noc * kBytesPerNoc + kCountersOffset + 4 * counter, 4, now);
+    }
 }
 
 // NoC 1 counts from the opposite corner. The mapping is its own inverse.

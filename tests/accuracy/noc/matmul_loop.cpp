@@ -3,8 +3,30 @@
 #include "api/compute/matmul.h"
 #include "tests/accuracy/probe.h"
 
+constexpr uint32_t a = 0, b = 1, out = 16, block = 8;
+
+// The instructions of matmul_tiles. The bundled API looks up both buffers again for each tile, and so would set a slower
+// pace than tt-metal's code does.
+ALWI void multiply_block() {
+#ifdef TRISC_UNPACK
+    using namespace tilesim::llk;
+    constexpr uint32_t tile_words = 128;
+    const uint32_t first_a = tile_address(a, 0), first_b = tile_address(b, 0);
+#pragma GCC unroll 8
+    for (uint32_t tile = 0; tile < block; ++tile) {
+        unpack::claim_context();
+        unpack::point_at(SrcA, first_b + tile * tile_words);
+        unpack::point_at(SrcB, first_a + tile * tile_words);
+        unpack::run_in_context();
+    }
+#else
+    for (uint32_t tile = 0; tile < block; ++tile) {
+        matmul_tiles(a, b, tile, tile, 0);
+    }
+#endif
+}
+
 void kernel_main() {
-    constexpr uint32_t a = 0, b = 1, out = 16, block = 8;
     mm_init(a, b, out);
 #ifdef TRISC_MATH
     // The benchmark's first part leaves the matrix unit on the other bank than the unpackers, unless told otherwise.
@@ -22,9 +44,7 @@ void kernel_main() {
                 cb_push_back(cb, block);
                 cb_wait_front(cb, block);
             }
-            for (uint32_t tile = 0; tile < block; ++tile) {
-                matmul_tiles(a, b, tile, tile, 0);
-            }
+            multiply_block();
             cb_pop_front(a, block);
             cb_pop_front(b, block);
         }
