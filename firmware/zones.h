@@ -1,4 +1,5 @@
-// The macros of tt-metal's device profiler. Like the vendor's, a zone costs two reads of the clock and four stores to L1.
+// The macros of tt-metal's device profiler. Like the vendor's, a zone costs two reads of the clock and four stores to
+// L1.
 #pragma once
 
 #include "firmware/hardware.h"
@@ -97,7 +98,8 @@ private:
 #define DeviceTimestampedData(name, data) static_cast<void>(sizeof(data));
 #define DeviceRecordEvent(id) static_cast<void>(sizeof(id));
 #else
-#define DeviceZoneScopedN(name) const ::tilesim::firmware::ScopedZone TILESIM_ZONE_VARIABLE(__LINE__)(TILESIM_SITE(name));
+#define DeviceZoneScopedN(name) \
+    const ::tilesim::firmware::ScopedZone TILESIM_ZONE_VARIABLE(__LINE__)(TILESIM_SITE(name));
 #define DeviceTimestampedData(name, data) \
     { ::tilesim::firmware::append_value(::tilesim::firmware::Mark::Data, TILESIM_SITE(name), data); }
 #define DeviceRecordEvent(id) ::tilesim::firmware::append_value(::tilesim::firmware::Mark::Event, TILESIM_SITE(""), id);

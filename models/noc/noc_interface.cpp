@@ -208,8 +208,8 @@ void NocInterface::book(Transfer& transfer, Cycle departure, Cycle now) {
         transaction_.route.writes = write;
         transfer.answered = std::max(transfer.answered, transport(tlm::TLM_IGNORE_COMMAND, transfer, departure));
         if (transaction_.payload.get_response_status() == tlm::TLM_INCOMPLETE_RESPONSE) {
-            throw Unmodelled(fmt::format("address {:#x} of the tile at ({}, {}) is not modelled", transfer.remote_address,
-                                         transfer.remote.x, transfer.remote.y),
+            throw Unmodelled(fmt::format("address {:#x} of the tile at ({}, {}) is not modelled",
+                                         transfer.remote_address, transfer.remote.x, transfer.remote.y),
                              transfer.origin);
         }
         transfer.legal = transaction_.payload.is_response_ok();

@@ -32,7 +32,7 @@ private:
     struct Unit {
         std::array<Request, 4> requests{};
         std::array<uint32_t, 48> counters{};
-        uint64_t counters_read = 0;  // no core can be polling the others
+        uint64_t counters_read = 0;       // no core can be polling the others
         std::array<Cycle, 4> taken_at{};  // an initiator reads as busy until its request sets out
         Cycle inbound_free_at = 0;
         Cycle outbound_free_at = 0;
@@ -71,7 +71,7 @@ private:
     Coordinate place_;
     TensixState& state_;
     std::array<Unit, kNocs> units_{};
-    std::deque<Transfer> transfers_;  // soonest first
+    std::deque<Transfer> transfers_;                  // soonest first
     std::vector<std::pair<Cycle, uint32_t>> polled_;  // when each busy initiator that a core has read will be free
     NocTransaction transaction_;
 };

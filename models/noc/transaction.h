@@ -15,15 +15,15 @@ inline Cycle kernel_cycle() { return sc_core::sc_time_stamp().value(); }
 struct NocRoute : tlm::tlm_extension<NocRoute> {
     Coordinate from;
     Coordinate to;
-    bool writes = false;  // of a transaction that only books its time
+    bool writes = false;   // of a transaction that only books its time
     bool is_dram = false;  // the answer says so
 
     tlm::tlm_extension_base* clone() const override { return new NocRoute(*this); }
     void copy_from(const tlm::tlm_extension_base& other) override { *this = static_cast<const NocRoute&>(other); }
 };
 
-// A reusable payload with its route. TLM_IGNORE_COMMAND moves nothing, and books a transfer's time: its delay goes in as
-// the time at which the request sets out, and comes back as that at which the response has arrived in full.
+// A reusable payload with its route. TLM_IGNORE_COMMAND moves nothing, and books a transfer's time: its delay goes in
+// as the time at which the request sets out, and comes back as that at which the response has arrived in full.
 class NocTransaction {
 public:
     NocTransaction() { payload.set_extension(&route); }

@@ -169,7 +169,9 @@ void CounterSignals::on(const ThreadStalled& event) {
 }
 
 void CounterSignals::on(const EngineOccupied& event) {
-    const auto add = [&](CounterBank bank, unsigned select) { signal(bank, select).add(event.from, event.until, now_); };
+    const auto add = [&](CounterBank bank, unsigned select) {
+        signal(bank, select).add(event.from, event.until, now_);
+    };
     switch (event.engine) {
         case Engine::Matrix:
         case Engine::Vector:

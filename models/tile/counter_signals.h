@@ -43,7 +43,7 @@ private:
     };
 
     struct Thread {
-        std::vector<Signal*> held;  // by its present stall
+        std::vector<Signal*> held;    // by its present stall
         bool waits_for_room = false;  // its last SEMWAIT was for a semaphore at its maximum
     };
 

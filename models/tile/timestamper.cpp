@@ -58,7 +58,8 @@ uint32_t Timestamper::status() const {
     const std::array<uint32_t, 5> fill_by_size{0, filled_ << 9, filled_ / 2 << 8, (4 - filled_) % 4 << 11, 0};
     uint32_t bits = fill_by_size[event_words_] | buffers_[0].lines << 14;
     for (unsigned index = 0; index < buffers_.size(); ++index) {
-        bits |= (uint32_t{buffers_[index].is_full} | uint32_t{buffers_[index].has_overflowed} << kOverflowShift) << index;
+        bits |= (uint32_t{buffers_[index].is_full} | uint32_t{buffers_[index].has_overflowed} << kOverflowShift)
+                << index;
     }
     return bits;
 }

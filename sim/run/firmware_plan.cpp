@@ -51,9 +51,9 @@ uint32_t place_circular_buffers(const Job& job, std::vector<LaunchMessage>& mess
 
 using Placements = std::vector<std::optional<Placement>>;  // by buffer
 
-// A card spreads each tensor over all channels, so one core's reads and writes hardly meet in any. Here the outputs get a
-// channel of their own: the first of the second column, which like the very first has a place that no card translates.
-// A user's reader or writer knows of one channel alone.
+// A card spreads each tensor over all channels, so one core's reads and writes hardly meet in any. Here the outputs get
+// a channel of their own: the first of the second column, which like the very first has a place that no card
+// translates. A user's reader or writer knows of one channel alone.
 Coordinate channel_for(const Job& job, const Buffer& buffer) {
     const auto& channels = job.chip->dram_ports;
     const bool is_apart = buffer.is_output && std::ranges::none_of(job.kernels, [](const Compute& kernel) {

@@ -37,7 +37,8 @@ public:
         const auto cycle = [](firmware::WallClock clock) { return uint64_t{clock.high} << 32 | clock.low; };
         const auto& [start, end] = status.threads[thread_of(core_)];
         if (cycle(start) != 0) {
-            zones.push_back({.name = "TRISC-KERNEL", .start = cycle(start), .end = cycle(end) == 0 ? now_ : cycle(end)});
+            zones.push_back(
+                {.name = "TRISC-KERNEL", .start = cycle(start), .end = cycle(end) == 0 ? now_ : cycle(end)});
         }
     }
 

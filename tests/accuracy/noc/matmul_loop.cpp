@@ -5,8 +5,8 @@
 
 constexpr uint32_t a = 0, b = 1, out = 16, block = 8;
 
-// The instructions of matmul_tiles. The bundled API looks up both buffers again for each tile, and so would set a slower
-// pace than tt-metal's code does.
+// The instructions of matmul_tiles. The bundled API looks up both buffers again for each tile, and so would set a
+// slower pace than tt-metal's code does.
 ALWI void multiply_block() {
 #ifdef TRISC_UNPACK
     using namespace tilesim::llk;

@@ -15,7 +15,9 @@ struct CounterBank {
     std::string start() const { return fmt::format("put {0}+8, 0; put {0}+8, 1; show {0}+8\n", registers); }
     std::string stop() const { return fmt::format("put {}+8, 2\n", registers); }
     std::string elapsed() const { return fmt::format("show {}\n", out); }
-    std::string count(unsigned select) const { return fmt::format("put {}+4, {}; show {}+4\n", registers, select << 8, out); }
+    std::string count(unsigned select) const {
+        return fmt::format("put {}+4, {}; show {}+4\n", registers, select << 8, out);
+    }
 };
 constexpr CounterBank kThreadBank{0xFFB12000, 0xFFB12100};
 constexpr CounterBank kFpuBank{0xFFB12018, 0xFFB12120};
@@ -63,7 +65,8 @@ TEST(Timestamper, FillsOneBufferThenTheOtherAndThenOverflows) {
         put 0xFFB12208, 0x4000; put 0xFFB1220C, 0x4000; put 0xFFB12210, 0x5000; put 0xFFB12214, 0x5001
         show 0xFFB121F0; put 0xFFB121FC, 0x100; show 0xFFB121F0
         put 0xFFB121FC, 0x201; )" + status + "put 0xFFB121FC, 0x301; put 0xFFB121FC, 0x404; put 0xFFB121FC, 7\n" +
-                                                  status + "put 0xFFB121FC, 0\n" + status + "put 0xFFB12204, 0x33\n" + status);
+                                                  status + "put 0xFFB121FC, 0\n" + status + "put 0xFFB12204, 0x33\n" +
+                                                  status);
     constexpr uint32_t kOneLine = 1 << 14;
     ASSERT_THAT(shown, ElementsAre(_, _, kOneLine | 0x101, kOneLine | 0x3, kOneLine | 0x33, 0));
     EXPECT_THAT(bench.read(0x40000, 5),

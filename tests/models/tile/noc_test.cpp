@@ -95,11 +95,13 @@ TEST(Noc, AnInitiatorIsBusyUntilTheEarlierPacketHasLeft) {
 
 TEST(Dram, ARefreshHoldsBackAboutOneLoneReadInTwenty) {
     constexpr int kReads = 600;
-    std::vector<uint32_t> cycles = Bench().run(Core::Brisc, fmt::format(R"(
+    std::vector<uint32_t> cycles =
+        Bench().run(Core::Brisc, fmt::format(R"(
         li s1, {}
         2: {}
         li a0, 0x9E3779B1; mul a0, a0, s1; mul a0, a0, s1; srli a0, a0, 22; 3: addi a0, a0, -1; bgez a0, 3b
-        addi s1, s1, -1; bnez s1, 2b)", kReads, transfer(kRead, {{0, 0}, 0}, {kWorker, 0x40000}, 64)));
+        addi s1, s1, -1; bnez s1, 2b)",
+                                             kReads, transfer(kRead, {{0, 0}, 0}, {kWorker, 0x40000}, 64)));
     std::ranges::sort(cycles);
     const uint32_t usual = cycles.at(kReads / 2);
     EXPECT_NEAR(std::ranges::count_if(cycles, [&](uint32_t each) { return each > usual + kPollPeriod; }), 30, 15);
