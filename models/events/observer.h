@@ -1,5 +1,6 @@
 #pragma once
 
+#include <type_traits>
 #include <vector>
 
 #include "models/events/events.h"
@@ -9,6 +10,44 @@ namespace tilesim {
 struct CoreExecuted;
 struct CoreStalled;
 struct CoreAccessed;
+class DataFlow;
+
+// The kinds of event, a bit each. Every observer gets findings.
+using Interests = uint32_t;
+namespace interest {
+constexpr Interests kIssues = 1U << 0;        // InstructionIssued, ThreadStalled, EngineOccupied
+constexpr Interests kRows = 1U << 1;          // DstWritten, DstFlagsWritten, SrcWritten, LregWritten
+constexpr Interests kSettings = 1U << 2;      // ConfigWritten, DebugFeaturesWritten
+constexpr Interests kBanks = 1U << 3;         // BankChanged
+constexpr Interests kTransfers = 1U << 4;     // L1Packed, NocTransferred
+constexpr Interests kControl = 1U << 5;       // GprWritten, SemaphoreChanged and the rest of events.h
+constexpr Interests kCoreTime = 1U << 6;      // CoreExecuted, CoreStalled
+constexpr Interests kCoreAccesses = 1U << 7;  // CoreAccessed
+// DataFlow, by unit.
+constexpr Interests kUnpackFlow = 1U << 8;
+constexpr Interests kMatrixFlow = 1U << 9;
+constexpr Interests kVectorFlow = 1U << 10;
+constexpr Interests kPackFlow = 1U << 11;
+constexpr Interests kScalarFlow = 1U << 12;  // the scalar unit, the mover and the cores' window on Dst
+constexpr Interests kNocFlow = 1U << 13;
+
+constexpr Interests kTile = kIssues | kRows | kSettings | kBanks | kTransfers | kControl;
+constexpr Interests kCores = kCoreTime | kCoreAccesses;
+constexpr Interests kFlow = kUnpackFlow | kMatrixFlow | kVectorFlow | kPackFlow | kScalarFlow | kNocFlow;
+
+template <typename Event, typename... Kinds>
+constexpr bool kAmong = (std::is_same_v<Event, Kinds> || ...);
+
+template <typename Event>
+constexpr Interests kOf = kAmong<Event, InstructionIssued, ThreadStalled, EngineOccupied>       ? kIssues
+                          : kAmong<Event, DstWritten, DstFlagsWritten, SrcWritten, LregWritten> ? kRows
+                          : kAmong<Event, ConfigWritten, DebugFeaturesWritten>                  ? kSettings
+                          : kAmong<Event, BankChanged>                                          ? kBanks
+                          : kAmong<Event, L1Packed, NocTransferred>                             ? kTransfers
+                          : kAmong<Event, CoreExecuted, CoreStalled>                            ? kCoreTime
+                          : kAmong<Event, CoreAccessed>                                         ? kCoreAccesses
+                                                                                                : kControl;
+}  // namespace interest
 
 // Traces and analyses override the events that they need. An observer cannot change the run.
 class Observer {
@@ -19,6 +58,10 @@ public:
     virtual bool wants_all_events() const { return true; }
     // Whether it also gets those of models/events/core_events.h, which are many.
     virtual bool wants_core_events() const { return false; }
+    // A finer choice than those two. It is asked again after interests_changed().
+    virtual Interests interests() const {
+        return (wants_all_events() ? interest::kTile : 0) | (wants_core_events() ? interest::kCores : 0);
+    }
 
     virtual void on(const InstructionIssued& /*event*/) {}
     virtual void on(const ThreadStalled& /*event*/) {}
@@ -38,55 +81,78 @@ public:
     virtual void on(const CoreExecuted& /*event*/) {}
     virtual void on(const CoreStalled& /*event*/) {}
     virtual void on(const CoreAccessed& /*event*/) {}
+    // See models/events/data_flow.h.
+    virtual void on(const DataFlow& /*event*/) {}
+    virtual void after(const DataFlow& /*event*/) {}
+
+protected:
+    // Call it while handling an event. The change holds from the next one on.
+    void interests_changed() { interests_changed_ = true; }
+
+private:
+    friend class EventStream;
+    bool interests_changed_ = false;
 };
 
 class EventStream {
 public:
     void attach(Observer& observer) {
-        observers_.push_back(&observer);
-        if (observer.wants_all_events()) {
-            tracers_.push_back(&observer);
-            tracing_ = true;
-        }
-        if (observer.wants_core_events()) {
-            core_tracers_.push_back(&observer);
-        }
+        listeners_.push_back({&observer, 0});
+        refresh();
     }
 
-    // Lets a unit skip a loop that only builds events.
-    bool tracing() const { return __builtin_expect(static_cast<long>(tracing_), 0) != 0; }
+    // These let a unit skip work that only builds events.
+    bool wants(Interests kinds) const { return __builtin_expect(static_cast<long>((wanted_ & kinds) != 0), 0) != 0; }
+    bool tracing() const { return wants(interest::kTile); }
+    bool tracing_cores() const { return wants(interest::kCores); }
 
     template <typename Event>
     [[gnu::always_inline]] void emit(const Event& event) const {
-        if (tracing()) {
-            deliver(event, tracers_);
+        if (wants(interest::kOf<Event>)) {
+            deliver(event, interest::kOf<Event>);
         }
     }
-
-    bool tracing_cores() const { return !core_tracers_.empty(); }
 
     template <typename Event>
     void emit_from_core(const Event& event) const {
-        deliver(event, core_tracers_);
+        emit(event);
     }
 
     void report(Cycle cycle, Cause cause, Rule rule, std::string_view detail = {}) const {
-        deliver(Finding{cycle, cause, rule, detail}, observers_);
+        deliver(Finding{cycle, cause, rule, detail}, kFindings);
     }
+
+    // Bracket a step. Whoever got its beginning gets its end.
+    void begin(const DataFlow& flow, Interests kind) const;
+    void end(const DataFlow& flow, Interests kind) const;
 
 private:
+    static constexpr Interests kFindings = 1U << 31;
+
+    struct Listener {
+        Observer* observer;
+        Interests interests;
+    };
+
     // By value, so that the event is built only on this path.
     template <typename Event>
-    [[gnu::cold, gnu::noinline]] static void deliver(Event event, const std::vector<Observer*>& observers) {
-        for (Observer* observer : observers) {
-            observer->on(event);
+    [[gnu::cold, gnu::noinline]] void deliver(Event event, Interests kind) const {
+        bool changed = false;
+        for (const Listener& listener : listeners_) {
+            if ((listener.interests & kind) != 0) {
+                listener.observer->on(event);
+                changed |= listener.observer->interests_changed_;
+            }
+        }
+        if (changed && open_steps_ == 0) {
+            refresh();
         }
     }
+    void refresh() const;
 
-    bool tracing_ = false;
-    std::vector<Observer*> observers_;
-    std::vector<Observer*> tracers_;
-    std::vector<Observer*> core_tracers_;
+    mutable Interests wanted_ = 0;
+    mutable unsigned open_steps_ = 0;
+    mutable std::vector<Listener> listeners_;
 };
 
 }  // namespace tilesim
