@@ -13,85 +13,100 @@ using namespace riscv;
 // The position lives in locals, and is saved before anything that can look at it.
 template <bool Traced>
 Cycle RiscvCore::execute() {
-    auto* const code = code_.slots();
+    using Slot = InstructionCache::Slot;
+    Slot* const code = code_.slots();
     const Timing& timing = timing_;
-    uint32_t pc = pc_;
+    Slot* slot = code + pc_ / 4;
     Cycle cycle = cycle_;
-    uint64_t retired = retired_;
+    const auto pc = [&]() __attribute__((always_inline)) { return static_cast<uint32_t>(4 * (slot - code)); };
     const auto save = [&]() __attribute__((always_inline)) {
-        pc_ = pc;
+        pc_ = pc();
         cycle_ = cycle;
-        retired_ = retired;
     };
-    const auto stall = [&](Cycle until, uint32_t at, CoreStall reason) __attribute__((always_inline)) {
+    const auto stall = [&](Cycle until, CoreStall reason) __attribute__((always_inline)) {
         cycle = until;
         if constexpr (Traced) {
-            timeline_.stalled(until, {at, core_}, reason);
+            timeline_.stalled(until, {pc(), core_}, reason);
         }
+    };
+    const auto retire = [&](Cycle occupancy = 1, CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
+        if constexpr (Traced) {
+            timeline_.executed(cycle, {pc(), core_});
+        }
+        stall(cycle + occupancy, reason);
+        ++slot;
     };
 
     for (;;) {
-        InstructionCache::Slot& slot = code[pc / 4];
-        const RiscvInstruction in = slot.instruction;
-        const uint32_t a = x_[in.rs1];
-        const uint32_t b = x_[in.rs2];
-        const uint32_t imm = in.immediate;
-        stall(std::max({cycle, ready_at_[in.rs1], ready_at_[in.rs2]}), pc, CoreStall::Operand);
+        // References, so that each instruction reads only what it needs.
+        const RiscvInstruction& in = slot->instruction;
+        const uint32_t& a = x_[in.rs1];
+        const uint32_t& b = x_[in.rs2];
+        const uint32_t& imm = in.immediate;
+        stall(std::max({cycle, ready_at_[in.rs1], ready_at_[in.rs2]}), CoreStall::Operand);
 
-        // Each instruction ends in one of these. The last two say whether the core can go on.
-        const auto result = [&](uint32_t value, Cycle latency = 0, Cycle occupancy = 1,
-                                CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
-            if constexpr (Traced) {
-                timeline_.executed(cycle, {pc, core_});
-            }
-            x_[in.rd] = value;
-            ready_at_[in.rd] = latency != 0 ? cycle + latency : 0;
-            stall(cycle + occupancy, pc, reason);
-            pc += 4;
-            ++retired;
+        const auto write = [&](size_t rd, uint32_t value, Cycle ready_at) __attribute__((always_inline)) {
+            x_[rd] = value;
+            ready_at_[rd] = ready_at;
+        };
+        // Each instruction ends in one of these. All but the first two say whether the core can go on.
+        const auto result = [&](uint32_t value) __attribute__((always_inline)) {
+            write(in.rd, value, cycle);
+            retire();
+        };
+        const auto late_result = [&](uint32_t value, Cycle latency) __attribute__((always_inline)) {
+            write(in.rd, value, cycle + latency);
+            retire();
         };
         Cycle resume_at = 0;
-        const auto jump = [&](uint32_t target) __attribute__((always_inline)) {
-            if (!can_fetch(target)) [[unlikely]] {
-                save();
-                resume_at = stop_at_jump(target).cycle;
-                return false;
-            }
-            const bool parks = target == pc && in.op != RiscvOp::Jalr;
-            const uint32_t predicted_skip = retired > unpredicted_until_ ? slot.predicted_skip : 0;
-            result(pc + 4);
-            slot.predicted_skip = target - pc;
-            if (target - pc != predicted_skip) {
-                stall(cycle + timing.mispredict_bubble, pc - 4, CoreStall::Mispredict);
-                redirected_at_ = retired;
-                unpredicted_until_ = std::max(unpredicted_until_, retired);
-                poll_.note_delay();
-            }
-            pc = target;
-            if (parks || cycle > scheduler().last_cycle()) [[unlikely]] {
-                save();
-                mode_ = parks ? Mode::Parked : mode_;
-                return false;
-            }
-            return true;
-        };
-        const auto branch = [&](bool taken) __attribute__((always_inline)) { return jump(pc + (taken ? imm : 4)); };
         const auto finish = [&](auto action, CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
             save();
+            const size_t rd = in.rd;  // the action may empty the instruction cache
             const Outcome outcome = action();
             resume_at = outcome.cycle;
             cycle = cycle_;
             if (outcome.done) {
-                result(outcome.value, outcome.latency, outcome.cycle - cycle, reason);
+                write(rd, outcome.value, cycle + outcome.latency);
+                retire(outcome.cycle - cycle, reason);
             }
             return outcome.done;
         };
+        // `offset` leads from this instruction to the next that runs.
+        const auto jump = [&](uint32_t offset, bool links) __attribute__((always_inline)) {
+            if (offset - 4 != slot->predicted_skip || cycle <= unpredicted_until_) [[unlikely]] {
+                save();
+                const Outcome outcome = jump_unforeseen(offset);
+                slot = code + pc_ / 4;
+                cycle = cycle_;
+                resume_at = outcome.cycle;
+                return outcome.done;
+            }
+            if (links) {
+                write(in.rd, pc() + 4, cycle);
+            }
+            retire();
+            if (offset == 4) {
+                return true;
+            }
+            const int64_t skipped = as_signed(offset) / 4 - 1;
+            slot += skipped;
+            retired_less_position_ -= skipped;
+            if (cycle > scheduler().last_cycle()) [[unlikely]] {
+                save();
+                return false;
+            }
+            return true;
+        };
+        const auto branch = [&](bool taken)
+                                __attribute__((always_inline)) { return taken ? jump(imm, false) : jump(4, false); };
+        const auto is_local = [&](uint32_t offset, uint32_t bytes) __attribute__((always_inline)) {
+            return offset < local_ram_bytes_ && offset % bytes == 0;
+        };
         const auto load_as = [&]<typename Type>(Type value) __attribute__((always_inline)) {
-            if (const uint32_t offset = a + imm - kLocalRamAddress;
-                offset < local_ram_.size() && offset % sizeof value == 0) {
+            if (const uint32_t offset = a + imm - kLocalRamAddress; is_local(offset, sizeof value)) {
                 std::memcpy(&value, &local_ram_[offset], sizeof value);
-                stall(std::max(cycle, lsu_.local_load_from(offset)), pc, CoreStall::StoreQueue);
-                result(value, timing.load_local);
+                stall(std::max(cycle, lsu_.local_load_from(offset)), CoreStall::StoreQueue);
+                late_result(value, timing.load_local);
                 return true;
             }
             return finish([&] {
@@ -101,42 +116,42 @@ Cycle RiscvCore::execute() {
             });
         };
         const auto store_as = [&]<typename Type>(Type value) __attribute__((always_inline)) {
-            if (const uint32_t offset = a + imm - kLocalRamAddress;
-                offset < local_ram_.size() && offset % sizeof value == 0) {
+            const uint32_t address = a + imm;
+            if (const uint32_t offset = address - kLocalRamAddress; is_local(offset, sizeof value)) {
                 if (std::memcmp(&local_ram_[offset], &value, sizeof value) != 0) {
                     std::memcpy(&local_ram_[offset], &value, sizeof value);
                     poll_.reset();
                 }
                 lsu_.store_locally(offset, cycle);
-                result(0);
-                return true;
+            } else if (sizeof value != 4 || address != kPushAddress || !try_push(value, pc(), cycle)) {
+                return finish([&] { return store(address, value, sizeof value); });
             }
-            if (sizeof value == 4 && a + imm == kPushAddress && try_push(value, pc, cycle)) {
-                result(0);
-                return true;
-            }
-            return finish([&] { return store(a + imm, value, sizeof value); });
+            retire();
+            return true;
         };
+        // Takes a whole run of them.
         const auto push_in_line = [&]() __attribute__((always_inline)) {
-            if (!try_push(imm, pc, cycle)) {
-                save();
-                const Outcome outcome = push(0, imm);
-                resume_at = outcome.cycle;
-                cycle = cycle_;
-                if (!outcome.done) {
-                    return false;
+            do {
+                if (!try_push(slot->instruction.immediate, pc(), cycle)) {
+                    save();
+                    const Outcome outcome = push(0, slot->instruction.immediate);
+                    resume_at = outcome.cycle;
+                    cycle = cycle_;
+                    if (!outcome.done) {
+                        return false;
+                    }
                 }
-            }
-            const bool fuses_with_next = options_.fuses && (pc + 4) % InstructionCache::kLineBytes != 0 &&
-                                         code[pc / 4 + 1].instruction.op == RiscvOp::Tensix;
-            result(0, 0, fuses_with_next ? 0 : 1);
+                const bool fuses_with_next = options_.fuses && (pc() + 4) % InstructionCache::kLineBytes != 0 &&
+                                             slot[1].instruction.op == RiscvOp::Tensix;
+                retire(fuses_with_next ? 0 : 1);
+            } while (slot->instruction.op == RiscvOp::Tensix);
             return true;
         };
 
         bool goes_on = true;
         switch (in.op) {
             case RiscvOp::Lui: result(imm); break;
-            case RiscvOp::Auipc: result(pc + imm); break;
+            case RiscvOp::Auipc: result(pc() + imm); break;
             case RiscvOp::Addi: result(a + imm); break;
             case RiscvOp::Slti: result(as_signed(a) < as_signed(imm) ? 1 : 0); break;
             case RiscvOp::Sltiu: result(a < imm ? 1 : 0); break;
@@ -157,16 +172,17 @@ Cycle RiscvCore::execute() {
             case RiscvOp::Srl: result(a >> b % 32); break;
             case RiscvOp::Sra: result(as_signed(a) >> b % 32); break;
 
-            case RiscvOp::Mul: result(a * b, timing.multiply_latency); break;
-            case RiscvOp::Mulh: result(widened(a) * widened(b) >> 32, timing.multiply_latency); break;
-            case RiscvOp::Mulhsu: result(widened(a) * int64_t{b} >> 32, timing.multiply_latency); break;
-            case RiscvOp::Mulhu: result(uint64_t{a} * b >> 32, timing.multiply_latency); break;
+            case RiscvOp::Mul: late_result(a * b, timing.multiply_latency); break;
+            case RiscvOp::Mulh: late_result(widened(a) * widened(b) >> 32, timing.multiply_latency); break;
+            case RiscvOp::Mulhsu: late_result(widened(a) * int64_t{b} >> 32, timing.multiply_latency); break;
+            case RiscvOp::Mulhu: late_result(uint64_t{a} * b >> 32, timing.multiply_latency); break;
             case RiscvOp::Div:
             case RiscvOp::Divu:
             case RiscvOp::Rem:
             case RiscvOp::Remu: {
                 const Division division = divide(in.op, a, b, timing);
-                result(division.result, 0, division.cycles, CoreStall::Divide);
+                write(in.rd, division.result, cycle);
+ retire(division.cycles, CoreStall::Divide);
                 break;
             }
 
@@ -195,8 +211,8 @@ Cycle RiscvCore::execute() {
             case RiscvOp::Grevi: result(reverse_groups(a, imm)); break;
             case RiscvOp::Rev8: result(__builtin_bswap32(a)); break;
 
-            case RiscvOp::Jal: goes_on = jump(pc + imm); break;
-            case RiscvOp::Jalr: goes_on = jump((a + imm) & ~1U); break;
+            case RiscvOp::Jal: goes_on = jump(imm, true); break;
+            case RiscvOp::Jalr: goes_on = jump(((a + imm) & ~1U) - pc(), true); break;
             case RiscvOp::Beq: goes_on = branch(a == b); break;
             case RiscvOp::Bne: goes_on = branch(a != b); break;
             case RiscvOp::Blt: goes_on = branch(as_signed(a) < as_signed(b)); break;
@@ -223,14 +239,14 @@ Cycle RiscvCore::execute() {
             case RiscvOp::AmominuW:
             case RiscvOp::AmomaxuW: goes_on = finish([&] { return modify_atomically(in.op, a, b); }); break;
 
-            case RiscvOp::FenceI: invalidate_instructions(); [[fallthrough]];
-            case RiscvOp::Fence: finish([&] { return fence(); }, CoreStall::Serialize); break;
+            case RiscvOp::FenceI:
+            case RiscvOp::Fence: finish([&] { return fence(in.op); }, CoreStall::Serialize); break;
             case RiscvOp::Csrrw:
             case RiscvOp::Csrrs:
             case RiscvOp::Csrrc:
             case RiscvOp::Csrrwi:
             case RiscvOp::Csrrsi:
-            case RiscvOp::Csrrci: finish([&] { return access_csr(slot.instruction, a); }, CoreStall::Serialize); break;
+            case RiscvOp::Csrrci: finish([&] { return access_csr(in, a); }, CoreStall::Serialize); break;
             case RiscvOp::Ecall:
             case RiscvOp::Ebreak: save(); return stop(Rule::CoreHalted, {}).cycle;
             case RiscvOp::Unknown: save(); return stop_at_illegal(imm).cycle;
@@ -241,12 +257,38 @@ Cycle RiscvCore::execute() {
                 }
                 cycle = cycle_;
                 break;
-            default: goes_on = finish([&] { return execute_float(slot.instruction, a); });
+            default: goes_on = finish([&] { return execute_float(in, a); });
         }
         if (!goes_on) {
             return std::max(resume_at, cycle);
         }
     }
+}
+
+// A jump or branch that the predictor may have wrong. It does not predict the first instruction after a misprediction.
+RiscvCore::Outcome RiscvCore::jump_unforeseen(uint32_t offset) {
+    const uint32_t target = pc_ + offset;
+    if (!can_fetch(target)) {
+        return stop_at_jump(target);
+    }
+    InstructionCache::Slot& slot = code_.slots()[pc_ / 4];
+    const bool is_mispredicted = offset - 4 != (cycle_ > unpredicted_until_ ? slot.predicted_skip : 0);
+    const bool parks = offset == 0 && slot.instruction.op != RiscvOp::Jalr;
+    slot.predicted_skip = parks ? 0 : offset - 4;
+    x_[slot.instruction.rd] = pc_ + 4;
+    ready_at_[slot.instruction.rd] = cycle_;
+    if (is_traced()) {
+        timeline_.executed(cycle_, origin());
+    }
+    ++cycle_;
+    if (is_mispredicted) {
+        wait_until(cycle_ + timing_.mispredict_bubble, CoreStall::Mispredict);
+        redirected_at_ = cycle_;
+        unpredicted_until_ = std::max(unpredicted_until_, cycle_);
+    }
+    move_to(target, retired() + 1);
+    mode_ = parks ? Mode::Parked : mode_;
+    return {cycle_, 0, 0, !parks && cycle_ <= scheduler().last_cycle()};
 }
 
 template Cycle RiscvCore::execute<false>();

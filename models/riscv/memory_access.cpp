@@ -138,11 +138,11 @@ inline uint32_t RiscvCore::aligned(uint32_t address, unsigned bytes) {
 
 inline uint8_t* RiscvCore::local_bytes(uint32_t address) {
     const uint32_t offset = address - kLocalRamAddress;
-    return offset < local_ram_.size() ? &local_ram_[offset] : nullptr;
+    return offset < local_ram_bytes_ ? &local_ram_[offset] : nullptr;
 }
 
 inline bool RiscvCore::falls_asleep(uint32_t word_address, uint32_t word) {
-    const PollDetector::Position position{cycle_, retired_};
+    const PollDetector::Position position{cycle_, retired()};
     if (poll_.closes_loop(pc_, x_, position)) {
         const auto present_value = [this](uint32_t address) {
             return address < state_.l1.size() ? word_at(state_.l1.data() + address)

@@ -24,7 +24,8 @@ RiscvCore::RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState
       state_(state),
       timing_(state.timing),
       own_thread_(core == Core::Ncrisc ? nullptr : &threads[core == Core::Brisc ? 0 : thread_of(core)]),
-      local_ram_(state.spec.core(core).local_ram_bytes),
+      local_ram_bytes_(state.spec.core(core).local_ram_bytes),
+      local_ram_(local_ram_bytes_),
       code_(state.l1, state.timing),
       lsu_(state.timing, options_),
       timeline_(state.events) {}
@@ -32,7 +33,7 @@ RiscvCore::RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState
 void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     account_until(cycle);
     mode_ = Mode::Running;
-    pc_ = pc & ~3U;
+    move_to(pc & ~3U, retired());
     cycle_ = cycle;
     x_ = {};
     f_ = {};
@@ -41,7 +42,7 @@ void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     csrs_ = {};
     std::ranges::fill(local_ram_, 0);
     invalidate_instructions();
-    redirected_at_ = retired_;
+    redirected_at_ = cycle;
     set_options(CoreOptions::kAtReset);
     std::construct_at(&lsu_, timing_, options_);
     last_register_store_leaves_ = 0;
@@ -110,9 +111,9 @@ void RiscvCore::wake_from_poll(Cycle now) {
     const auto [period, instructions] = poll_.round();
     const uint64_t rounds = now > cycle_ ? (now - cycle_ + period - 1) / period : 0;
     cycle_ += rounds * period;
-    retired_ += rounds * instructions;
+    retired_less_position_ += rounds * instructions;
     account_until(cycle_);
-    poll_.restart({cycle_, retired_});
+    poll_.restart({cycle_, retired()});
     state_.write_watch.forget(core_);
 }
 
@@ -120,7 +121,7 @@ RiscvCore::Outcome RiscvCore::fetch() {
     if (!can_fetch(pc_)) {
         return stop_at_jump(pc_);
     }
-    wait_until(code_.fill(pc_, cycle_, options_.prefetches && retired_ != redirected_at_), CoreStall::Fetch);
+    wait_until(code_.fill(pc_, cycle_, options_.prefetches && cycle_ != redirected_at_), CoreStall::Fetch);
     return {cycle_, 0, 0, true};
 }
 
@@ -135,7 +136,7 @@ RiscvCore::Outcome RiscvCore::fetch() {
 RiscvCore::Outcome RiscvCore::access_csr(const RiscvInstruction& instruction, uint32_t operand) {
     const uint32_t number = instruction.immediate & 0xfff;
     const uint32_t bits = operand | instruction.immediate >> 12;
-    const Csrs::Counts counts{cycle_, retired_};
+    const Csrs::Counts counts{cycle_, retired()};
     const std::optional<uint32_t> old = csrs_.read(number, counts);
     if (!old) {
         throw Unmodelled(fmt::format("CSR {:#x} is not modelled ({})", number, name_of(core_)), origin());
@@ -153,7 +154,10 @@ RiscvCore::Outcome RiscvCore::access_csr(const RiscvInstruction& instruction, ui
     return outcome;
 }
 
-RiscvCore::Outcome RiscvCore::fence() {
+RiscvCore::Outcome RiscvCore::fence(RiscvOp op) {
+    if (op == RiscvOp::FenceI) {
+        invalidate_instructions();
+    }
     wait_until(std::max(lsu_.loads_done_at(), lsu_.stores_drained_at(cycle_)), CoreStall::Serialize);
     lsu_.flush();
     return serialized(0);
@@ -168,7 +172,7 @@ RiscvCore::Outcome RiscvCore::serialized(uint32_t value) const {
 void RiscvCore::set_options(uint32_t cfg0) {
     options_ = CoreOptions(cfg0);
     options_.fuses = options_.fuses && is_trisc();
-    unpredicted_until_ = options_.predicts ? redirected_at_ : UINT64_MAX;
+    unpredicted_until_ = options_.predicts ? redirected_at_ : kNever;
 }
 
 RiscvCore::Outcome RiscvCore::stop(Rule rule, const std::string& detail) {

@@ -60,7 +60,7 @@ private:
     void wake_from_poll(Cycle now);
     Outcome fetch();
     Outcome stop_at_illegal(uint32_t word);
-    Outcome fence();
+    Outcome fence(RiscvOp op);
     Outcome serialized(uint32_t value) const;
     void set_options(uint32_t cfg0);
     Outcome access_csr(const RiscvInstruction& instruction, uint32_t operand);
@@ -68,6 +68,11 @@ private:
     Outcome stop_at_jump(uint32_t target);
     bool can_fetch(uint32_t pc) const { return pc < state_.l1.size() && pc % 4 == 0; }
     Origin origin() const { return {pc_, core_}; }
+    uint64_t retired() const { return retired_less_position_ + pc_ / 4; }
+    void move_to(uint32_t pc, uint64_t retired) {
+        pc_ = pc;
+        retired_less_position_ = retired - pc / 4;
+    }
     bool is_trisc() const { return core_ != Core::Brisc && core_ != Core::Ncrisc; }
     bool is_traced() const { return __builtin_expect(static_cast<long>(state_.events.tracing_cores()), 0) != 0; }
 
@@ -88,6 +93,7 @@ private:
     // execute.cpp
     template <bool Traced>
     Cycle execute();
+    Outcome jump_unforeseen(uint32_t offset);
 
     // execute_float.cpp
     Outcome execute_float(const RiscvInstruction& instruction, uint32_t integer);
@@ -137,16 +143,17 @@ private:
     Mode mode_ = Mode::Reset;
     uint32_t pc_ = 0;
     Cycle cycle_ = 0;  // at which the instruction at pc_ may start
-    uint64_t retired_ = 0;
+    uint64_t retired_less_position_ = 0;  // changes only at a jump
     RiscvRegisters x_{};
     std::array<Cycle, std::tuple_size_v<RiscvRegisters>> ready_at_{};
     std::array<uint32_t, 32> f_{};
     std::array<Cycle, 32> float_ready_at_{};
     uint32_t blocked_on_ = 0;
+    uint32_t local_ram_bytes_;
     std::vector<uint8_t> local_ram_;
     InstructionCache code_;
-    uint64_t redirected_at_ = 0;      // retired_ just after the latest misprediction
-    uint64_t unpredicted_until_ = 0;  // up to this retired_, jumps are expected to fall through
+    Cycle redirected_at_ = 0;  // the end of the latest misprediction
+    Cycle unpredicted_until_ = 0;  // jumps up to this cycle are expected to fall through
     CoreOptions options_;
     LoadStoreUnit lsu_;
     PostedStores posted_;
