@@ -59,6 +59,11 @@ public:
     std::vector<uint32_t> pending_pushes(const Issue* at_gate);
     const ResourceDeclarations& declarations() const { return declarations_; }
 
+    // Puts off `room` until up to `wanted` places have come free, and returns how many. Half of the queue stays
+    // filled, so the thread cannot tell that the core's next words come late.
+    unsigned await_places(unsigned wanted) { return places_awaited_ = std::min(wanted, tracked_ / 2); }
+    bool awaits_places() const { return places_awaited_ != 0; }
+
     Signal room;
     Signal drained;
     Signal mops_expanded;
@@ -88,7 +93,12 @@ private:
     void finish_mop(Cycle now);
     void start_replay(Entry entry, Cycle now);
     void untrack(Cycle now) {
-        room.notify(now + 1);
+        if (places_awaited_ > 1) {
+            --places_awaited_;
+        } else {
+            places_awaited_ = 0;
+            room.notify(now + 1);
+        }
         if (--tracked_ == 0) {
             drained.notify(now + 1);
         }
@@ -98,6 +108,7 @@ private:
     Ring<Entry, 64> pushed_;
     Ring<Entry, 32> expanded_;
     uint32_t tracked_ = 0;
+    uint32_t places_awaited_ = 0;
     Cycle last_arrival_ = 0;
     uint8_t taken_marks_ = 0;
     ResourceDeclarations declarations_;

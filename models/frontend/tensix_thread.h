@@ -34,6 +34,10 @@ public:
         return true;
     }
 
+    // After a refused push, for a core that has several more to make.
+    unsigned await_places(unsigned wanted) { return queue_.await_places(wanted); }
+    bool awaits_places() const { return queue_.awaits_places(); }
+
     // What its TRISC does through memory-mapped registers.
     void set_mop_register(unsigned index, uint32_t value, Cycle now) { queue_.set_mop_register(index, value, now); }
     Reply wait_for_mops(const Access& access);

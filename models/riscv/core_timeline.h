@@ -11,8 +11,9 @@ public:
     explicit CoreTimeline(const EventStream& events) : events_(events) {}
 
     void executed(Cycle cycle, Origin origin) {
-        // A core that was reset while it ran ahead goes through some cycles again.
-        if (cycle + 1 >= told_until_) {
+        // Some cycles come twice if a core is reset while it runs ahead, or the run pauses while it awaits room.
+        if (cycle >= told_until_ || (cycle == last_executed_ && cycle + 1 == told_until_)) {
+            last_executed_ = cycle;
             events_.emit_from_core(CoreExecuted{cycle, origin});
             told_until_ = cycle + 1;
         }
@@ -29,6 +30,7 @@ public:
 private:
     const EventStream& events_;
     Cycle told_until_ = 0;
+    Cycle last_executed_ = kNever;
 };
 
 }  // namespace tilesim

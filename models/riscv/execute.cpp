@@ -97,8 +97,9 @@ Cycle RiscvCore::execute() {
             }
             return true;
         };
-        const auto branch = [&](bool taken)
-                                __attribute__((always_inline)) { return taken ? jump(imm, false) : jump(4, false); };
+        const auto branch = [&](bool taken) __attribute__((always_inline)) {
+            return taken ? jump(imm, false) : jump(4, false);
+        };
         const auto is_local = [&](uint32_t offset, uint32_t bytes) __attribute__((always_inline)) {
             return offset < local_ram_bytes_ && offset % bytes == 0;
         };
@@ -182,7 +183,7 @@ Cycle RiscvCore::execute() {
             case RiscvOp::Remu: {
                 const Division division = divide(in.op, a, b, timing);
                 write(in.rd, division.result, cycle);
- retire(division.cycles, CoreStall::Divide);
+                retire(division.cycles, CoreStall::Divide);
                 break;
             }
 

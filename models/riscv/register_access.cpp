@@ -1,6 +1,8 @@
 // A RiscvCore's pushes and its stores to registers.
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "models/control/config_unit.h"
 #include "models/control/gprs.h"
 #include "models/control/mover.h"
@@ -141,11 +143,45 @@ RiscvCore::Outcome RiscvCore::push(unsigned window, uint32_t word) {
         wait_until(lsu_.store_from(cycle_), CoreStall::StoreQueue);
     }
     if (!own_thread_[window].push(word, origin(), lsu_.leaves_at(cycle_))) {
+        await_run();
         return refused(Reply::again_at(kNever), address);
     }
     lsu_.send(cycle_);
     poll_.reset();
     return {cycle_ + 1, 0, 0, true};
+}
+
+// At a full FIFO, the core and its thread would take turns at every word. So a core that has nothing ahead of it but
+// more pushes sleeps until there is room for several, and then goes through them in the cycles in which it would have.
+inline void RiscvCore::await_run() {
+    constexpr unsigned kLongestRun = 16;
+    const InstructionCache::Slot* slots = code_.slots() + pc_ / 4;
+    unsigned run = 0;
+    while (run < kLongestRun && slots[run].instruction.op == RiscvOp::Tensix) {
+        ++run;
+    }
+    if (run > 1 && is_trisc() && !options_.fuses && lsu_.is_queue_clear(cycle_)) {
+        awaited_run_ = own_thread_->await_places(run);
+    }
+}
+
+// Makes all but the last of those pushes. The place for the last came free just before `now`.
+void RiscvCore::push_run(Cycle now) {
+    const InstructionCache::Slot* slot = code_.slots() + pc_ / 4;
+    unsigned left = std::exchange(awaited_run_, 0) - 1;
+    cycle_ = std::max(cycle_ + left, now) - left;
+    account_until(cycle_);
+    for (; left != 0 && slot->instruction.op == RiscvOp::Tensix; --left, ++slot) {
+        if (!own_thread_->push(slot->instruction.immediate, origin(), std::max(cycle_, now))) {
+            break;
+        }
+        if (is_traced()) {
+            timeline_.executed(cycle_, origin());
+        }
+        ++cycle_;
+        pc_ += 4;
+    }
+    poll_.reset();
 }
 
 RiscvCore::Outcome RiscvCore::refused(const Reply& reply, uint32_t address) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "models/events/unmodelled.h"
 #include "models/spec/timing.h"
 
@@ -53,6 +55,9 @@ void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
 void RiscvCore::assert_reset() {
     account_until(scheduler().last_activity());
     drop_stores(scheduler().last_activity());
+    if (std::exchange(awaited_run_, 0) != 0) {
+        own_thread_->await_places(0);
+    }
     mode_ = Mode::Reset;
     state_.write_watch.forget(core_);
 }
@@ -90,6 +95,12 @@ Cycle RiscvCore::act(Cycle now) {
 
 [[gnu::always_inline]] inline Cycle RiscvCore::run(Cycle now) {
     if (mode_ == Mode::Blocked) {
+        if (awaited_run_ != 0) {
+            if (own_thread_->awaits_places()) {
+                return kNever;
+            }
+            push_run(now);
+        }
         cycle_ = std::max(cycle_, now);
         if (is_traced()) {
             account_until(cycle_);

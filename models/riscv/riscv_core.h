@@ -132,6 +132,8 @@ private:
     void finish_store(Cycle cycle);
     void drop_stores(Cycle cycle);
     Outcome push(unsigned window, uint32_t word);
+    void await_run();
+    void push_run(Cycle now);
     Outcome refused(const Reply& reply, uint32_t address);
     Outcome stop_at_address(uint32_t address);
     std::string describe(uint32_t address) const;
@@ -142,17 +144,18 @@ private:
     TensixThread* own_thread_;  // behind the first push window, with the other threads after it
     Mode mode_ = Mode::Reset;
     uint32_t pc_ = 0;
-    Cycle cycle_ = 0;  // at which the instruction at pc_ may start
+    Cycle cycle_ = 0;                     // at which the instruction at pc_ may start
     uint64_t retired_less_position_ = 0;  // changes only at a jump
     RiscvRegisters x_{};
     std::array<Cycle, std::tuple_size_v<RiscvRegisters>> ready_at_{};
     std::array<uint32_t, 32> f_{};
     std::array<Cycle, 32> float_ready_at_{};
     uint32_t blocked_on_ = 0;
+    unsigned awaited_run_ = 0;  // the pushes for which it waits for room, if there are several
     uint32_t local_ram_bytes_;
     std::vector<uint8_t> local_ram_;
     InstructionCache code_;
-    Cycle redirected_at_ = 0;  // the end of the latest misprediction
+    Cycle redirected_at_ = 0;      // the end of the latest misprediction
     Cycle unpredicted_until_ = 0;  // jumps up to this cycle are expected to fall through
     CoreOptions options_;
     LoadStoreUnit lsu_;

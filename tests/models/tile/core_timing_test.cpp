@@ -50,6 +50,21 @@ TEST(CoreTiming, ATriscFusesPushesUnlessToldNotTo) {
     EXPECT_EQ(warm_cycles("", pushes, Core::Brisc), 2 + 4 + 10);
 }
 
+// A core waits for room for several in-line pushes at once, but for each store alone.
+TEST(CoreTiming, InLinePushesMeetAFullFifoAsStoresDo) {
+    const op::Adddmareg slow{};
+    for (int count = 30; count < 90; count += 7) {
+        const auto run = [&](const std::string& push) {
+            Bench bench;
+            const std::string setup = cfg0_bit(18) + fmt::format("li a0, 0xFFE40000; li a1, {}\n", slow.encode());
+            const auto end = bench.run(
+                Core::Trisc1, fmt::format("{}.rept {}\n{}\n.endr; csrr a0, mcycle; out a0", setup, count, push));
+            return std::pair(end.at(0), bench.gaps());
+        };
+        EXPECT_EQ(run(tensix(slow)), run("sw a1, 0(a0)")) << count;
+    }
+}
+
 constexpr uint32_t kScratchWord = 209;
 
 // Records when the store to the scratch word lands, and when thread 0's SEMPOST issues.
@@ -78,6 +93,20 @@ TEST(CoreStores, WrcfgCanDelayAStorePastALaterPushUnlessStallwaitOrdersThem) {
     EXPECT_FALSE(Race("", true).store_wins());
     EXPECT_TRUE(Race(tensix(op::Stallwait{.block = kBlockSync, .conditions = kCoreAccesses}), true).store_wins());
     EXPECT_TRUE(Race("lw t6, 0(t5); mv t6, t6\n", true).store_wins()) << "reading it back";
+}
+
+TEST(CoreStores, AMailboxWordOvertakesAPostThatTheSyncUnitDelays) {
+    const auto value_seen_by_reader = [](bool contended) {
+        Bench bench;
+        if (contended) {
+            bench.load(Core::Trisc2, "li a0, 20; 1: .rept 16\n" + tensix(op::Semget{.semaphores = 2}) +
+                                         ".endr; addi a0, a0, -1; bnez a0, 1b");
+        }
+        bench.load(Core::Trisc0, "idle 100; put 0xFFE80020, 0; put 0xFFEC2000, 1");
+        return bench.run(Core::Trisc1, "show 0xFFEC1000; show 0xFFE80020").at(1);
+    };
+    EXPECT_EQ(value_seen_by_reader(false), 1);
+    EXPECT_EQ(value_seen_by_reader(true), 0);
 }
 
 TEST(CoreStores, AFullMailboxHoldsUpItsOwnStoresAndNoOthers) {
