@@ -42,6 +42,7 @@ public:
     Scheduler() { turns_.fill(kAsleep); }
 
     void add(ActorId id, Actor& actor) { actors_[static_cast<unsigned>(id)] = &actor; }
+    Actor* actor(ActorId id) const { return actors_[static_cast<unsigned>(id)]; }
 
     // Has the actor run at `cycle`, unless it is due earlier.
     void wake(ActorId id, Cycle cycle) {
