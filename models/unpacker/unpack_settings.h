@@ -64,7 +64,7 @@ struct UnpackContext {
     Rate exponent_rate;  // in ticks
     uint32_t extra_cycles = 0;
     bool takes_both_ports = false;  // to L1: the other unpacker's as well as its own
-    uint32_t burst_rows = 0;  // that reach SrcA at once
+    uint32_t burst_rows = 0;        // that reach SrcA at once
     TileShape tile;
     IrregularModes modes;
 

@@ -1,6 +1,7 @@
 // The vendor's unpack loops on their own: the math thread only releases banks. The core sets the pace of most, so it
 // does the same work for each tile. It looks up the configuration state, waits for a free context, branches on which
 // that is, stores the addresses, checks and posts the semaphore, and branches again to change context.
+// The machine code that was measured is not published, and one mispredicted branch is a tenth of these figures.
 #include "tests/accuracy/move/setup.h"
 
 using namespace probe;
@@ -29,23 +30,32 @@ ALWI void wait_for_context() {
     }
 }
 
-ALWI void set_addresses(uint32_t base, uint32_t context, uint32_t address) {
-    word_at(base, THCON_SEC0_REG3_Base_address_ADDR32 + context) = address / 16 - 1;
-    word_at(base, THCON_SEC1_REG3_Base_address_ADDR32 + context) = (address + 0x10000) / 16 - 1;
-}
-
-ALWI void take_context() {
+// The vendor's build keeps its assertions.
+ALWI void check_semaphore() {
     if (contexts_in_use() > 14) {
         __builtin_trap();
     }
+}
+
+ALWI void set_addresses(uint32_t base, uint32_t context, uint32_t address) {
+    word_at(base, THCON_SEC0_REG3_Base_address_ADDR32 + context) = address / 16 - 1;
+    word_at(base, THCON_SEC1_REG3_Base_address_ADDR32 + context) = (address + 0x10000) / 16 - 1;
+    check_semaphore();
+}
+
+ALWI void take_context() {
     semaphore_word(semaphore::UNPACK_SYNC) = 0;
     TTI_STALLWAIT(p_stall::STALL_UNPACK, p_stall::TRISC_CFG);
 }
 
 ALWI void leave_context(uint32_t context) {
     TTI_SEMGET(semaphore::t6_sem(semaphore::UNPACK_SYNC));
-    word_at(reinterpret_cast<uint32_t>(&unpack::context)) = 1 - context;
-    if (context == 1) {
+    uint32_t next = 1 - context;
+    if constexpr (OPERATION != Matmul) {
+        asm volatile("" : "+r"(next));  // keeps the second branch, as the vendor's compiler does
+    }
+    unpack::context = next;
+    if (next == 0) {
         TTI_SETC16(UNPACK_MISC_CFG_CfgContextOffset_0_ADDR32, 0);
     } else {
         TTI_SETC16(UNPACK_MISC_CFG_CfgContextOffset_0_ADDR32, 0x0101);
@@ -91,11 +101,10 @@ ALWI void unpack_two_tiles(uint32_t address) {
     TTI_SETADCZW(p_setadc::UNP_AB, 0, 0, 0, 0, 0b1111);
     const uint32_t base = config_base();
     wait_for_context();
-    uint32_t context = unpack::context;
+    const uint32_t context = unpack::context;
     context == 0 ? set_addresses(base, 0, address) : set_addresses(base, 1, address);
     take_context();
     run_loops();
-    asm volatile("" : "+r"(context));  // or the compiler merges the two branches
     leave_context(context);
 }
 
@@ -119,6 +128,7 @@ ALWI void unpack_rows(uint32_t address) {
     TTI_SETADCZW(p_setadc::UNP_A, 0, 0, 0, 0, 0b1111);
     wait_for_context();
     word_at(config_base(), THCON_SEC0_REG3_Base_address_ADDR32) = address / 16 - 1;
+    check_semaphore();
     take_context();
     TT_MOP_CFG(0x8888);
     TT_MOP(0, 31, 0x8888);
