@@ -16,3 +16,15 @@
 #define SETUP copy_tile_init(0)
 #define STEP copy_tile(0, in, slot)
 #define EXTRA static_cast<void>(0)
+
+// tests/accuracy/move
+#define RUN ToSrcA
+#define SPAN FromRelease
+#define OPERATION FacePairs
+#define DATUMS 256
+#define FEW 8
+#define MANY 56
+#define PASSES 64
+#define SINGLE_ROWS false
+#define WIDE_INPUT true
+#define ACCUMULATES true

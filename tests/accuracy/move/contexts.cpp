@@ -7,9 +7,10 @@
 using namespace probe;
 
 enum Operation : uint8_t { ReduceColumns, ReduceToScalar, Matmul, FacePairs, RowsOfFourTiles };
+constexpr Operation operation = OPERATION;
 
-constexpr uint32_t steps_per_pass = OPERATION == Matmul ? 1 : OPERATION == RowsOfFourTiles ? 2 : 16;
-constexpr uint32_t banks_per_step = OPERATION == Matmul ? 1 : OPERATION == RowsOfFourTiles ? 8 : faces_per_tile;
+constexpr uint32_t steps_per_pass = operation == Matmul ? 1 : operation == RowsOfFourTiles ? 2 : 16;
+constexpr uint32_t banks_per_step = operation == Matmul ? 1 : operation == RowsOfFourTiles ? 8 : faces_per_tile;
 
 #ifdef TRISC_UNPACK
 volatile uint32_t config_state;
@@ -51,7 +52,7 @@ ALWI void take_context() {
 ALWI void leave_context(uint32_t context) {
     TTI_SEMGET(semaphore::t6_sem(semaphore::UNPACK_SYNC));
     uint32_t next = 1 - context;
-    if constexpr (OPERATION != Matmul) {
+    if constexpr (operation != Matmul) {
         asm volatile("" : "+r"(next));  // keeps the second branch, as the vendor's compiler does
     }
     unpack::context = next;
@@ -80,19 +81,19 @@ ALWI void program_rounds(uint32_t plain, uint32_t masked) {
 }
 
 ALWI void program() {
-    if constexpr (OPERATION == Matmul) {
+    if constexpr (operation == Matmul) {
         unpack::set_shape(false, faces_per_tile * face_datums, faces_per_tile * face_datums);
         record(0, 12);
         record_matmul_step(0);
         record_matmul_step(1);
         program_rounds(replay(0, 6), replay(6, 6));
-    } else if constexpr (OPERATION == RowsOfFourTiles) {
+    } else if constexpr (operation == RowsOfFourTiles) {
         unpack::set_shape(false, 4 * tile_side);
         program_rounds(unpack_to(SrcA), unpack_to(SrcA, true));
-    } else if constexpr (OPERATION == FacePairs) {
+    } else if constexpr (operation == FacePairs) {
         unpack::program_face_pairs();
     } else {
-        unpack::program_reduce<OPERATION == ReduceToScalar ? REDUCE_SCALAR : REDUCE_COL>();
+        unpack::program_reduce<operation == ReduceToScalar ? REDUCE_SCALAR : REDUCE_COL>();
     }
     drain();
 }
@@ -144,9 +145,9 @@ void kernel_main() {
     for (uint32_t pass = 0; pass < PASSES; ++pass) {
 #pragma GCC unroll 1
         for (uint32_t address = first; address != first + steps_per_pass * step; address += step) {
-            if constexpr (OPERATION == Matmul) {
+            if constexpr (operation == Matmul) {
                 unpack_factors(address);
-            } else if constexpr (OPERATION == RowsOfFourTiles) {
+            } else if constexpr (operation == RowsOfFourTiles) {
                 unpack_rows(address);
             } else {
                 unpack_two_tiles(address);
@@ -168,11 +169,11 @@ ALWI void release_when_filled() {
 void kernel_main() {
     start_threads(face_datums);
     for (uint32_t bank = 0; bank < PASSES * steps_per_pass * banks_per_step; ++bank) {
-        if constexpr (OPERATION == Matmul) {
+        if constexpr (operation == Matmul) {
             release_when_filled<p_setrwc::CLR_A>();
             release_when_filled<p_setrwc::CLR_B>();
         } else {
-            release_when_filled<OPERATION == RowsOfFourTiles ? p_setrwc::CLR_A : p_setrwc::CLR_AB>();
+            release_when_filled<operation == RowsOfFourTiles ? p_setrwc::CLR_A : p_setrwc::CLR_AB>();
         }
     }
 }

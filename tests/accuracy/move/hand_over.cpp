@@ -6,8 +6,9 @@ using namespace probe;
 // From the UNPACR until its own thread has drained, or the math thread has; or, with both banks full, from the math
 // thread's release until the unpack thread has drained.
 enum Span : uint8_t { UntilUnpacked, UntilReleased, FromRelease };
+constexpr Span span = SPAN;
 
-constexpr uint32_t banks_filled = SPAN == FromRelease ? 2 : 0;
+constexpr uint32_t banks_filled = span == FromRelease ? 2 : 0;
 
 // The math thread's reading of the clock.
 ALWI volatile uint32_t& math_time() { return word_at(tilesim::firmware::launch_message().buffers[out_cb].address); }
@@ -26,7 +27,7 @@ void kernel_main() {
             TT_PUSH(unpack_to(SrcA, true));
         }
         drain();
-        if constexpr (SPAN == FromRelease) {
+        if constexpr (span == FromRelease) {
             stage() = 0;
         }
         const uint32_t start = now();
@@ -35,23 +36,23 @@ void kernel_main() {
         const uint32_t end = now();
         idle(200);
         asm volatile("fence" ::: "memory");
-        return SPAN == UntilUnpacked ? end - start : SPAN == UntilReleased ? math_time() - start : end - math_time();
+        return span == UntilUnpacked ? end - start : span == UntilReleased ? math_time() - start : end - math_time();
     }));
 }
 #elif defined(TRISC_MATH)
 void kernel_main() {
     start_threads(DATUMS);
     warmed([] {
-        if constexpr (SPAN == FromRelease) {
+        if constexpr (span == FromRelease) {
             wait_for_background();
             stage() = 1;
         }
-        const uint32_t start = SPAN == FromRelease ? now() : 0;
+        const uint32_t start = span == FromRelease ? now() : 0;
         for (uint32_t bank = 0; bank <= banks_filled; ++bank) {
             release_when_filled();
         }
         drain();
-        math_time() = SPAN == FromRelease ? start : now();
+        math_time() = span == FromRelease ? start : now();
         return 0;
     });
 }

@@ -102,7 +102,7 @@ rows:
     unit: cycles/tile
     source: https://github.com/boopdotpng/blackhole-py/blob/ad4193db9bd855b6705a3e6db0afd3f296d77791/sims/probes/PACK.md
     job: pack.json
-    set: {compute.defines.WIDE_INPUT: 1, compute.fp32_dest_acc_en: true, buffers.out.format: Float16_b}
+    set: {compute.defines.WIDE_INPUT: true, compute.fp32_dest_acc_en: true, buffers.out.format: Float16_b}
     per: 4
   - id: U01  # issue-unpacr-a-mop
     what: UNPACR of one row
@@ -249,7 +249,7 @@ rows:
     source: *pack_results
     job: pack.json
     set:
-      compute.defines.WIDE_INPUT: 1
+      compute.defines.WIDE_INPUT: true
       compute.defines.FEW: 0
       compute.defines.MANY: 1
       compute.fp32_dest_acc_en: true
@@ -267,7 +267,7 @@ rows:
     unit: cycles/tile
     source: *pack_results
     job: pack.json
-    set: {compute.defines.WIDE_INPUT: 1, compute.fp32_dest_acc_en: true, buffers.out.format: Bfp8_b}
+    set: {compute.defines.WIDE_INPUT: true, compute.fp32_dest_acc_en: true, buffers.out.format: Bfp8_b}
     per: 4
   - id: U21  # tiny-f32-f32-x16-lasteach
     what: PACR of one Float32 row, with Last
@@ -276,7 +276,7 @@ rows:
     source: *pack_results
     job: pack.json
     set:
-      compute.defines.SINGLE_ROWS: 1
+      compute.defines.SINGLE_ROWS: true
       compute.defines.FEW: 32
       compute.defines.MANY: 64
       compute.fp32_dest_acc_en: true
@@ -288,7 +288,7 @@ rows:
     unit: cycles/tile
     source: *pack_results
     job: pack.json
-    set: {compute.defines.ACCUMULATES: 1, compute.fp32_dest_acc_en: true, buffers.out.format: Float32}
+    set: {compute.defines.ACCUMULATES: true, compute.fp32_dest_acc_en: true, buffers.out.format: Float32}
     per: 4
   - id: U23  # l1acc-f32-f32-mop-selfwr-near
     what: Add Float32 to L1 beside NoC writes
@@ -297,7 +297,7 @@ rows:
     source: *pack_results
     job: pack.json
     set:
-      compute.defines.ACCUMULATES: 1
+      compute.defines.ACCUMULATES: true
       compute.defines.NOC_BYTES: 4096
       compute.defines.FEW: 1
       compute.fp32_dest_acc_en: true
@@ -310,7 +310,7 @@ rows:
     source: *pack_results
     job: pack.json
     set:
-      compute.defines.WIDE_INPUT: 1
+      compute.defines.WIDE_INPUT: true
       compute.defines.NOC_BYTES: 4096
       compute.defines.FEW: 1
       compute.fp32_dest_acc_en: true
