@@ -4,6 +4,7 @@
 
 #include "models/formats/layout.h"
 #include "models/spec/timing.h"
+#include "models/state/memory_flow.h"
 
 namespace tilesim {
 namespace {
@@ -47,6 +48,10 @@ void Mover::move(const Move& request, Cycle now, Cause cause) {
     }
     state_.busy.mover_until = now + 1 + (copies ? (words * state_.timing.mover_cycles_per_eight_words + 7) / 8 : words);
     state_.events.emit(EngineOccupied{cause, Engine::Mover, now, state_.busy.mover_until});
+    const OpenStep step = state_.events.wants(interest::kScalarFlow)
+                              ? open_copy(state_, now, cause, Engine::Mover, l1_bytes(from, copies ? bytes : 0),
+                                          l1_bytes(to, to_l1 ? bytes : 0))
+                              : nullptr;
     uint8_t* l1 = state_.l1.data();
     if (to_l1) {
         copies ? std::memmove(l1 + to, l1 + from, bytes) : std::memset(l1 + to, 0, bytes);
@@ -109,6 +114,10 @@ void Mover::command(const Access& access, uint32_t word) {
         move({parameters_[0], parameters_[1], parameters_[2], parameters_[3]}, access.cycle, access.cause);
     } else if (kind == kWriteL1 && !compact && (word & 0x600) == 0x600 &&
                state_.l1.holds(parameters_[0], write_bytes)) {
+        const OpenStep step = state_.events.wants(interest::kScalarFlow)
+                                  ? open_copy(state_, access.cycle, access.cause, Engine::Mover, {},
+                                              l1_bytes(parameters_[0], write_bytes))
+                                  : nullptr;
         std::memcpy(state_.l1.data() + parameters_[0], &parameters_[2], write_bytes);
         state_.write_watch.written(parameters_[0], write_bytes, access.cycle);
     } else if (kind != kWaitForMover && kind != kNoCommand) {

@@ -6,6 +6,7 @@
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
 #include "models/spec/timing.h"
+#include "models/state/memory_flow.h"
 
 namespace tilesim {
 namespace {
@@ -49,6 +50,8 @@ public:
         const uint64_t address = (line + take_offset(op)) / bytes * bytes;
         if (defined(state_.l1.holds(address, bytes))) {
             const unsigned first = first_gpr(op.data_gpr, bytes);
+            const OpenStep step =
+                open({l1_bytes(address, bytes)}, gpr_words(state_, issue_.thread, first, (bytes + 3) / 4));
             Line values = {gprs_[first]};  // a narrow load keeps the rest of its GPR
             std::memcpy(values.data(), state_.l1.data() + address, bytes);
             for (unsigned i = 0; 4 * i < bytes; ++i) {
@@ -69,7 +72,8 @@ public:
         const uint64_t line = line_address(issue_, state_);
         const uint64_t address = line + take_offset(op);
         if (op.to_l1 != 0) {
-            store(address / bytes * bytes, values.data(), bytes);
+            store(address / bytes * bytes, values.data(), bytes,
+                  gpr_words(state_, issue_.thread, first_gpr(op.data_gpr, bytes), (bytes + 3) / 4));
         } else {
             store_register(address / sizeof(Line) & 0xffffc, values[0]);
         }
@@ -97,6 +101,11 @@ public:
 
 private:
     static unsigned first_gpr(unsigned gpr, uint32_t bytes) { return bytes == sizeof(Line) ? gpr & ~3U : gpr; }
+
+    OpenStep open(std::initializer_list<Region> from, Region to) const {
+        return state_.events.wants(interest::kScalarFlow) ? open_mixing(state_, issue_.cycle, issue_, from, to)
+                                                          : nullptr;
+    }
 
     bool defined(bool is_defined) const {
         if (!is_defined) {
@@ -128,6 +137,9 @@ private:
         }
         const unsigned row = (offset + (absolute ? 0 : file.row_pointer[issue_.thread])) % SrcBank::kRows;
         WideRow& datums = file.unpacker_bank().rows[row];
+        const OpenStep step = open({gpr_words(state_, issue_.thread, first, 2)},
+                                   {space_of(file.which), static_cast<uint16_t>(file.written_index()),
+                                    uint64_t{row} * kColumns, kColumns, &datums});
         for (unsigned i = 0; i < 4; ++i) {
             const uint32_t word = words[i / 2];
             datums.high[quarter % 4 * 4 + i] =
@@ -141,8 +153,10 @@ private:
         defined(state_.bus.store(register_at(offset), value).kind != Reply::Kind::Unmapped);
     }
 
-    void store(uint64_t address, const void* data, uint32_t bytes) {
+    void store(uint64_t address, const void* data, uint32_t bytes, std::optional<Region> from = {}) {
         if (defined(state_.l1.holds(address, bytes))) {
+            // An atomic makes its line from the old one.
+            const OpenStep step = open({from.value_or(l1_bytes(address, bytes))}, l1_bytes(address, bytes));
             std::memcpy(state_.l1.data() + address, data, bytes);
             state_.write_watch.written(address, bytes, issue_.cycle);
         }

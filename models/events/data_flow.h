@@ -22,7 +22,6 @@ enum class Space : uint8_t {
     Lreg,      // words, at register * kLregLanes + lane
     Gpr,       // words; the bank is the thread
     Packer,    // bytes that the packer has converted and has yet to write, numbered through the run
-    Noc,       // bytes on their way through the NoC, numbered likewise; the bank is the NoC
 };
 constexpr unsigned kLregLanes = 32;
 constexpr uint16_t remote_bank(Coordinate tile) { return tile.x << 8 | tile.y; }
@@ -35,7 +34,8 @@ struct Cell {
     auto operator<=>(const Cell&) const = default;
 };
 
-// Adjacent cells. In Src, Dst and the vector registers they are whole rows or registers, even if some stay as they were.
+// Adjacent cells. In Src, Dst and the vector registers they are whole rows or registers, even if some stay as they
+// were.
 struct Region {
     bool holds(Cell cell) const { return cell.space == space && cell.bank == bank && cell.index - first < count; }
     // The size of `data`.
@@ -97,13 +97,16 @@ struct Derivation {
         Kept,      // the step left this cell alone
         Constant,  // it depends on no data
         Masked,    // a mask replaced operands[0]
-        Move,      // of operands[0], converted if the codings differ
+        Move,      // of operands[0], converted if the codings differ; a byte of smaller datums has one for each
         Add,
         Subtract,
         Products,  // the sum of the products of each pair of operands
-        Maximum,
+        Maximum,   // in the matrix unit, of each pair's first operand times the power of two in its second
         Function,  // any other function of the operands
     };
+
+    // The note of a datum that an edge mask lets through, while it stops others.
+    static constexpr std::string_view kPassesMask = "the edge mask lets it through";
 
     Kind kind = Kind::Kept;
     Datum result;  // the whole number that the cell is part of
@@ -118,7 +121,7 @@ using Derive = std::function<Derivation(Cell)>;
 
 // One step of an instruction or transfer, at the cycle in which it happens. An instruction that samples, reads and
 // writes at different cycles takes a step for each: those of a Tensix instruction share its thread and serial, and
-// data passes between them through Space::Packer or Space::Noc.
+// data passes between them through Space::Packer.
 //
 // Observer::on gets it before the step, when the regions hold their old values, and Observer::after once it is done.
 class DataFlow {

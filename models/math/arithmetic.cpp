@@ -2,12 +2,14 @@
 #include "models/formats/layout.h"
 #include "models/math/datapath.h"
 #include "models/math/instructions.h"
+#include "models/math/math_flow.h"
 
 namespace tilesim {
 namespace {
 
 using datapath::Broadcast;
 using datapath::Operands;
+using math_flow::Arithmetic;
 
 constexpr unsigned kBlockRows = 8;
 constexpr unsigned kPoolRows = 4;
@@ -94,6 +96,8 @@ void multiply(const MathContext& math, unsigned dst_row, unsigned rows, bool one
     }
     check_sources(operands, kFaceRows, rows, math);
     check_accumulator(operands, math);
+    const OpenStep step =
+        math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Matrices) : nullptr;
     datapath::multiply_matrices(operands);
     commit(operands, math);
 }
@@ -104,6 +108,7 @@ void pool_maxima(const MathContext& math, unsigned dst_offset, const WideRow* fa
     if (operands.wide) {
         math.check_low_halves(math.dst_span(math.dst_row(dst_offset) & ~(kPoolRows - 1), 1, true));
     }
+    const OpenStep step = math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Maxima) : nullptr;
     datapath::fold_maxima(operands);
     if (with_index) [[unlikely]] {
         math.report(Rule::PoolIndexMissing);
@@ -135,6 +140,10 @@ void add(const Op& op, const MathContext& math, bool subtract) {
     if (op.accumulate != 0) {
         check_accumulator(operands, math);
     }
+    const OpenStep step = math_flow::wanted(math)
+                              ? math_flow::arithmetic(math, operands, subtract ? Arithmetic::Subtract : Arithmetic::Add,
+                                                      broadcast, op.accumulate != 0)
+                              : nullptr;
     datapath::add_elements(operands, broadcast, subtract, op.accumulate != 0);
     commit(operands, math);
     finish(op, math);
@@ -147,6 +156,8 @@ void add_nothing(const Op& op, unsigned rows, const MathContext& math) {
     math.report(Rule::LegacyMatrixInstruction);
     Operands operands = operands_of(math, math.dst_row(op.dst_row), rows, false);
     operands.a = kZeros.data();
+    const OpenStep step =
+        math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Matrices) : nullptr;
     datapath::multiply_matrices(operands);
     commit(operands, math);
     finish(op, math);
@@ -202,6 +213,8 @@ void add_nothing(const Op& op, unsigned rows, const MathContext& math) {
     const Broadcast broadcast{op.broadcast};
     const Operands operands = elementwise_operands(math, op.dst_row, broadcast);
     check_accumulator(operands, math);
+    const OpenStep step =
+        math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Multiply, broadcast) : nullptr;
     datapath::multiply_elements(operands, broadcast);
     commit(operands, math);
     finish(op, math);

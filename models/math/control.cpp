@@ -1,5 +1,6 @@
 #include "models/formats/layout.h"
 #include "models/math/instructions.h"
+#include "models/math/math_flow.h"
 
 namespace tilesim {
 namespace {
@@ -8,10 +9,16 @@ enum class ZeroaccMode : uint8_t { OneRow, Face, Half, All };
 
 constexpr bool has(unsigned bits, unsigned bit) { return (bits >> bit & 1) != 0; }
 
+void set_physical_flags(const op::Zeroacc& op, unsigned first, unsigned rows, const MathContext& math) {
+    const OpenStep step =
+        math_flow::wanted(math) ? math_flow::set_flags(math, first, rows, rows < Dst::kRows / 2) : nullptr;
+    math.set_flags(first, rows, op.revert != 0);
+}
+
 // ZEROACC takes the width from its own operand, and ignores debug feature bit 11.
 void set_flags(const op::Zeroacc& op, unsigned row, unsigned rows, const MathContext& math) {
     const DstLayout layout = math.settings.layout;
-    math.set_flags(op.wide != 0 ? layout.wide_flag_row(row) : layout.narrow_row(row), rows, op.revert != 0);
+    set_physical_flags(op, op.wide != 0 ? layout.wide_flag_row(row) : layout.narrow_row(row), rows, math);
 }
 
 bool misses_wide_row(const op::Zeroacc& op, const MathContext& math) {
@@ -69,8 +76,8 @@ void execute(const op::Zeroacc& op, const MathContext& math) {
             math.advance(op.addr_mod);
             break;
         }
-        case ZeroaccMode::Half: math.set_flags(op.where % 2 * Dst::kRows / 2, Dst::kRows / 2, op.revert != 0); break;
-        case ZeroaccMode::All: math.set_flags(0, Dst::kRows, op.revert != 0); break;
+        case ZeroaccMode::Half: set_physical_flags(op, op.where % 2 * Dst::kRows / 2, Dst::kRows / 2, math); break;
+        case ZeroaccMode::All: set_physical_flags(op, 0, Dst::kRows, math); break;
     }
 }
 
@@ -87,6 +94,7 @@ void execute(const op::Zerosrc& op, const MathContext& math) {
         const unsigned chosen = op.matrix_bank != 0 ? src.matrix_index : src.unpacker_index;
         for (unsigned bank = 0; bank < src.banks.size(); ++bank) {
             if (op.both_banks != 0 || bank == chosen) {
+                const OpenStep step = math_flow::wanted(math) ? math_flow::fill(math, src.which, bank) : nullptr;
                 src.banks[bank].rows.fill(filler);
                 src.wrote(bank, 0, SrcBank::kRows, math.issue.cycle, math.issue);
             }

@@ -85,7 +85,7 @@ struct MathContext {
         if (part != DstPart::Narrow || narrow_is_high_half()) {
             span.set_low_half_unspecified(part == DstPart::Narrow);
         }
-        if (state.events.tracing()) {
+        if (state.events.wants(interest::kRows)) {
             announce(span, part);
         }
     }

@@ -100,7 +100,7 @@ void MatrixUnit::occupy(const Issue& issue, Cycle start) {
     }
     entry_free_from_ = next;
     state_.busy.matrix.busy_until(issue.thread, start + busy);
-    if (state_.events.tracing()) {
+    if (state_.events.wants(interest::kIssues)) {
         state_.events.emit(InstructionIssued{issue});
         state_.events.emit(EngineOccupied{issue, Engine::Matrix, start, next});
     }

@@ -1,6 +1,7 @@
 #include "models/events/unmodelled.h"
 #include "models/math/datapath.h"
 #include "models/math/instructions.h"
+#include "models/math/math_flow.h"
 
 namespace tilesim {
 namespace {
@@ -94,6 +95,11 @@ void move_to_dst(const Op& op, Src src, Style style, unsigned rows, Broadcast br
     const unsigned row = math.dst_row(op.dst_row);
     const DstSpan to = math.dst_span(row, rows, part != DstPart::Narrow);
     const WideRow* from = &math.bank(src).rows[math.src_row(src, op.src_row, broadcast.row() ? 1 : rows)];
+    const OpenStep step =
+        math_flow::wanted(math)
+            ? math_flow::move_to_dst(math, src, from, to, math.dst_span(row, rows, math.settings.wide_dst), target,
+                                     broadcast)
+            : nullptr;
     if (math.state.blocked_move_columns == 0) [[likely]] {
         datapath::move_to_dst(from, to, target, broadcast, math.settings.flush_denormals);
     } else {
@@ -159,6 +165,9 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
         math.check_low_halves(from);
     }
     const unsigned first = math.src_row(src, op.src_row, rows);
+    const OpenStep step = math_flow::wanted(math)
+                              ? math_flow::move_from_dst(math, from, src, first, reads_low, op.low_half != 0)
+                              : nullptr;
     for (unsigned i = 0; i < rows; ++i) {
         WideRow datums;
         if (from.readable(i)) {
@@ -199,9 +208,13 @@ void execute(const op::Movdbgb2d& op, const MathContext& math) {
     if (first % rows != 0) [[unlikely]] {
         math.report(Rule::UnalignedMoveToSrcA);
     }
+    const unsigned from = math.src_row(Src::B, op.src_b_row, rows);
+    const OpenStep step =
+        math_flow::wanted(math)
+            ? math_flow::shuffle(math, {Src::B, from, Src::A, first, rows, math_flow::Shuffle::Kind::Copy})
+            : nullptr;
     std::array<WideRow, 4> moved;
-    datapath::move_to_src(&math.bank(Src::B).rows[math.src_row(Src::B, op.src_b_row, rows)], moved.data(), rows,
-                          math.settings.flush_denormals);
+    datapath::move_to_src(&math.bank(Src::B).rows[from], moved.data(), rows, math.settings.flush_denormals);
     for (unsigned i = 0; i < rows; ++i) {
         write_src_row(math.bank(Src::A).rows[(first + i) % SrcBank::kRows], moved[i], math);
         math.wrote_src(Src::A, (first + i) % SrcBank::kRows, 1);

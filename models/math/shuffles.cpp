@@ -3,9 +3,12 @@
 #include "models/events/unmodelled.h"
 #include "models/formats/decode.h"
 #include "models/math/instructions.h"
+#include "models/math/math_flow.h"
 
 namespace tilesim {
 namespace {
+
+using Shuffle = math_flow::Shuffle::Kind;
 
 // Moves each datum one column, and the one that falls off to the other end, or else a zero there.
 void rotate(WideRow& row, bool left, bool shift_in_zero) {
@@ -21,6 +24,10 @@ void rotate(WideRow& row, bool left, bool shift_in_zero) {
 
 [[gnu::flatten]] void execute(const op::Trnspsrcb& /*op*/, const MathContext& math) {
     constexpr unsigned kFirstRow = 16;
+    const OpenStep step =
+        math_flow::wanted(math)
+            ? math_flow::shuffle(math, {Src::B, kFirstRow, Src::B, kFirstRow, kFaceRows, Shuffle::Transpose})
+            : nullptr;
     transpose_face(std::span(math.bank(Src::B).rows).subspan<kFirstRow, kFaceRows>());
     math.wrote_src(Src::B, kFirstRow, kFaceRows);
 }
@@ -31,9 +38,14 @@ void execute(const op::Shiftxa& op, unsigned addressed_row, const MathContext& m
         unmodelled(math.issue, "an undocumented direction or amount");
     }
     math.report(Rule::ShiftOfUnnamedRows);
+    const unsigned from = addressed_row & (SrcBank::kRows - kFaceRows);
+    const OpenStep step = math_flow::wanted(math)
+                              ? math_flow::shuffle(math, {Src::A, from, Src::A, 0, kFaceRows,
+                                                          op.direction == kLeft ? Shuffle::Left : Shuffle::Right})
+                              : nullptr;
     auto& rows = math.bank(Src::A).rows;
     for (unsigned i = 0; i < kFaceRows; ++i) {
-        rows[i] = rows[(addressed_row & (SrcBank::kRows - kFaceRows)) + i];
+        rows[i] = rows[from + i];
         rotate(rows[i], op.direction == kLeft, true);
     }
     math.wrote_src(Src::A, 0, kFaceRows);
@@ -41,6 +53,10 @@ void execute(const op::Shiftxa& op, unsigned addressed_row, const MathContext& m
 
 void execute(const op::Shiftxb& op, const MathContext& math) {
     const unsigned row = math.src_row(Src::B, op.src_row, 1);
+    const OpenStep step = math_flow::wanted(math)
+                              ? math_flow::shuffle(math, {Src::B, row, Src::B, row, 1,
+                                                          op.shift_in_zero != 0 ? Shuffle::Left : Shuffle::RotateLeft})
+                              : nullptr;
     rotate(math.bank(Src::B).rows[row], true, op.shift_in_zero != 0);
     math.wrote_src(Src::B, row, 1);
     math.advance(op.addr_mod);

@@ -4,6 +4,7 @@
 
 #include "models/events/unmodelled.h"
 #include "models/spec/timing.h"
+#include "models/state/memory_flow.h"
 
 namespace tilesim {
 namespace {
@@ -253,6 +254,15 @@ void NocInterface::advance(Transfer transfer, Cycle now) {
     }
     const bool write = transfer.step == Transfer::Step::WriteLeaves;
     if (transfer.legal) {
+        OpenStep step;
+        if (state_.events.wants(interest::kNocFlow)) {
+            const Region local = l1_bytes(transfer.local_address, transfer.bytes);
+            const Region remote = transfer.remote == place_ ? l1_bytes(transfer.remote_address, transfer.bytes)
+                                                            : Region{Space::Remote, remote_bank(transfer.remote),
+                                                                     transfer.remote_address, transfer.bytes};
+            step = open_copy(state_, now, transfer.origin, noc == 0 ? Engine::Noc0 : Engine::Noc1,
+                             write ? local : remote, write ? remote : local);
+        }
         transport(write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, transfer, now);
         state_.events.emit(NocTransferred{now, transfer.origin, write, transfer.remote, transfer.remote_address,
                                           transfer.local_address, transfer.bytes});

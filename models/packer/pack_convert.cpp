@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "models/formats/layout.h"
+#include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
 #include "models/state/dst_place.h"
 
@@ -33,7 +34,8 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
         if (job.is_plain && job.issue.thread != thread) {
             thread = job.issue.thread;
             const PackSettings& settings = settings_for(job);
-            plain = settings.treats_rows_alike && !counts_exponents() ? &settings : nullptr;
+            plain =
+                settings.treats_rows_alike && !counts_exponents() && !pack_flow::wanted(state_) ? &settings : nullptr;
         }
         if (!job.is_plain || plain == nullptr || !convert_plain(*plain, job)) {
             convert(job, now);
@@ -80,6 +82,9 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
         }
         rows.descale = settings.descales[face % settings.descales.size()];
         tile_.position.advance(job.rows, settings.rows_per_face);
+        const OpenStep step = pack_flow::wanted(state_)
+                                  ? pack_flow::convert(state_, settings, job, rows, views_wide_rows(settings), now)
+                                  : nullptr;
         if (job.unusual.datums || counts_exponents()) {
             convert_in_steps(settings, rows, job);
         } else {

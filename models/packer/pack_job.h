@@ -80,6 +80,10 @@ struct PackJob {
     Output exponents;
     uint32_t moved_by = 0;  // in bytes, modulo 2^32
     Adder adder = Adder::None;
+    struct {
+        DataFormat format = DataFormat::Float32;
+        uint8_t bits = 32;
+    } described;  // only while data flow is observed
     std::vector<PackedSection> compressed;
     PackedRows packed;
 };

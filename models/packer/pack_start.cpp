@@ -3,6 +3,7 @@
 #include "models/events/unmodelled.h"
 #include "models/formats/layout.h"
 #include "models/isa/tensix.h"
+#include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
 
 namespace tilesim {
@@ -70,6 +71,9 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     if (!continue_tile(issue, job)) {
         job.rows = 0;
         opcode_of(issue.word) == Opcode::Pacr ? start_pacr(issue, job) : start_register_write(job);
+    }
+    if (pack_flow::wanted(state_)) {
+        pack_flow::started(state_, job, state_.adc[issue.thread][kPackerCounters][0]);
     }
 }
 

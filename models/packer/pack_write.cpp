@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
 
 namespace tilesim {
@@ -44,6 +45,7 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
 }
 
 [[gnu::always_inline]] inline void PackPipeline::write_outputs(const PackJob& job, Cycle now) {
+    const OpenStep step = pack_flow::wanted(state_) ? pack_flow::write(state_, job, now) : nullptr;
     write_output(job.exponents, job.packed.exponents.data(), Adder::None, job.issue, now);
     write_output(job.datums, job.packed.datums.data(), job.adder, job.issue, now);
 }
@@ -91,6 +93,8 @@ void PackPipeline::write_unusual(PackJob& job, Cycle now) {
     }
     unsettled_.clear();
     write_outputs(job, now);
+    const OpenStep step =
+        pack_flow::wanted(state_) && !job.compressed.empty() ? pack_flow::write_compressed(state_, job, now) : nullptr;
     for (const auto& [address, bytes] : job.compressed) {
         write_output({address, static_cast<uint32_t>(bytes.size())}, bytes.data(), Adder::None, job.issue, now);
     }

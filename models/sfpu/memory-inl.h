@@ -172,7 +172,7 @@ HWY_FLATTEN inline void sfpstore(const Operation& op, const VectorContext& vecto
     if (!op.scheduled) {  // a macro did this when it issued
         define_rows(group, vector);
     }
-    if (vector.tile.events.tracing()) {
+    if (vector.tile.events.wants(interest::kRows)) {
         announce_store(group, lanes, vector);
     }
 }

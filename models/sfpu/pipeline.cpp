@@ -2,6 +2,7 @@
 
 #include "models/events/unmodelled.h"
 #include "models/sfpu/control.h"
+#include "models/sfpu/vector_flow.h"
 
 namespace tilesim::sfpu {
 namespace {
@@ -174,6 +175,11 @@ void Pipeline::configure(const Operation& op, const VectorContext& vector) {
 }
 
 void Pipeline::execute_traced(const Operation& op, const VectorContext& vector) {
+    const OpenStep step =
+        tile_.events.wants(interest::kVectorFlow) && (op.reads | op.writes) != 0 ? open_step(op, vector) : nullptr;
+    if (!tile_.events.wants(interest::kRows)) {
+        return op.execute(op, vector);
+    }
     const Registers before = state.lregs;
     op.execute(op, vector);
     for (unsigned i = 0; i < kNoRegister; ++i) {

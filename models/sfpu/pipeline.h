@@ -58,7 +58,7 @@ private:
         if (op.two_cycles) {
             hide_results(op, start + 1);
         }
-        if (tile_.events.tracing()) {
+        if (tile_.events.wants(interest::kRows | interest::kVectorFlow)) {
             execute_traced(op, vector);
         } else {
             op.execute(op, vector);

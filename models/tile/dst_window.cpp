@@ -2,6 +2,7 @@
 
 #include "models/events/unmodelled.h"
 #include "models/state/dst_place.h"
+#include "models/state/flow_step.h"
 
 namespace tilesim {
 namespace {
@@ -40,6 +41,7 @@ public:
 
     uint32_t read(uint32_t address) const {
         const auto [row, column] = locate(address);
+        const OpenStep step = open(row, column, false);
         const uint32_t cell = state_.dst.rows[row.high][column];
         switch (view_) {
             case View::Float16: return swap_fields(cell, 5);
@@ -57,6 +59,7 @@ public:
 
     void write(uint32_t address, uint32_t value) const {
         const auto [row, column] = locate(address);
+        const OpenStep step = open(row, column, true);
         state_.dst.valid[row.flag] = true;
         switch (view_) {
             case View::Float16: return set(row.high, column, swap_fields(value, 10));
@@ -72,6 +75,37 @@ public:
     }
 
 private:
+    OpenStep open(DstPlace row, unsigned column, bool writes) const {
+        if (!state_.events.wants(interest::kScalarFlow)) {
+            return nullptr;
+        }
+        auto step =
+            std::make_unique<FlowStep>(state_, interest::kScalarFlow, access_.cycle, access_.cause, Engine::Scalar);
+        const bool wide = datum_bytes() == 4;
+        for (const Region& region :
+             {step->dst(row.high, 1), wide ? step->dst(row.high + DstLayout::kLowHalfOffset, 1) : Region{}}) {
+            writes ? step->write(region) : step->read(region);
+        }
+        step->write(step->flags(row.flag, writes ? 1 : 0));
+        using enum DataFormat;
+        const DataFormat format = view_ == View::Float16 ? Float16
+                                  : view_ == View::Int32 ? Int32
+                                  : view_ == View::Int16 ? UInt16
+                                  : view_ == View::Int8  ? Int8
+                                                         : Float32;
+        const auto sample = [&](Sampler& sampler) {
+            sampler.add(Role::Format, cfg::RISC_DEST_ACCESS_CTRL_SEC_fmt[thread_of(access_.client)]);
+            sampler.add_dst_view(wide);
+        };
+        step->begin(sample, [=](Cell cell) {
+            return cell.space == Space::DstFlags ? constant_in({{cell}})
+                   : column_of(cell) == column
+                       ? constant_in(dst_datum(format, row.high, column, wide), "a core stores it")
+                       : Derivation{};
+        });
+        return step;
+    }
+
     std::pair<DstPlace, unsigned> locate(uint32_t address) const {
         const unsigned datum = (address - DstWindow::kAddress) / datum_bytes();
         const bool wide = datum_bytes() == 4 || (state_.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;

@@ -19,12 +19,19 @@ public:
         uint32_t yielded = 0;
         for (uint32_t input = 0; input < walk_.inputs && yielded < end; ++input) {
             WideRow datum = decode(input);
-            for (uint32_t left = 1 + zeros_after(input); left != 0 && yielded < end; --left, datum = {}) {
+            current_ = input;
+            for (uint32_t left = 1 + zeros_after(input); left != 0 && yielded < end;
+                 --left, datum = {}, current_.reset()) {
                 if (yielded++ >= walk_.skipped) {
                     emit(datum);
                 }
             }
         }
+    }
+
+    WalkedDatum describe(unsigned row, unsigned column) const {
+        return {row, column, current_ ? std::optional(address_of(*current_)) : std::nullopt,
+                exponent_at(current_.value_or(0)) / 8};
     }
 
     bool left_l1 = false;
@@ -66,12 +73,13 @@ private:
                uint64_t{input % run_datums} * job_.datum_bits;
     }
 
-    uint8_t exponent_of(uint32_t input) {
-        if (!job_.reads_exponents) {
-            return job_.forced_exponent;
-        }
+    uint64_t exponent_at(uint32_t input) const {
         const uint64_t address = walk_.exponents_base + (walk_.first_input + input) / kColumns;
-        return read(wrapped((address - address % kL1WordBytes) * 8) + address % kL1WordBytes * 8, 8);
+        return wrapped((address - address % kL1WordBytes) * 8) + address % kL1WordBytes * 8;
+    }
+
+    uint8_t exponent_of(uint32_t input) {
+        return job_.reads_exponents ? read(exponent_at(input), 8) : job_.forced_exponent;
     }
 
     uint32_t zeros_after(uint32_t input) {
@@ -93,6 +101,7 @@ private:
 
     void emit(const WideRow& datum) {
         place(datum, output_);
+        current_.reset();
         for (uint32_t step = 1; step < walk_.modes.spacing && !walk_.modes.interleave; ++step) {
             place({}, output_ + step);
         }
@@ -126,9 +135,21 @@ private:
     const ZeroedMemory& l1_;
     const DatumSink& sink_;
     uint32_t output_;
+    std::optional<uint32_t> current_;  // the input that is being placed
 };
 
 }  // namespace
+
+std::vector<WalkedDatum> survey_walk(const UnpackJob& job, const TensixState& state) {
+    std::vector<WalkedDatum> walked;
+    DatumSink sink;
+    Walker walker(job, state, sink);
+    sink = [&](const WideRow& /*datum*/, unsigned row, unsigned column) {
+        walked.push_back(walker.describe(row, column));
+    };
+    walker.run();
+    return walked;
+}
 
 void walk_datums(const UnpackJob& job, const TensixState& state, Cycle now, const DatumSink& sink) {
     Walker walker(job, state, sink);

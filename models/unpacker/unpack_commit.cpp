@@ -4,6 +4,7 @@
 
 #include "models/state/dst_place.h"
 #include "models/unpacker/datum_walk.h"
+#include "models/unpacker/unpack_flow.h"
 
 namespace tilesim {
 namespace {
@@ -116,6 +117,7 @@ void write_dst(const UnpackJob& job, TensixState& state, Cycle now) {
 }  // namespace
 
 inline void UnpackWriter::write(const UnpackJob& job, Cycle now) {
+    const OpenStep step = unpack_flow::wanted(state_) ? unpack_flow::move(state_, job, now) : nullptr;
     src_.unpacked_to_dst = job.action == UnpackJob::Action::ToDst;
     src_.unpacked_format = job.tag;
     if (src_.unpacked_to_dst) {
@@ -130,6 +132,7 @@ void UnpackWriter::clear(unsigned index, const UnpackJob& job, Cycle now) {
     if (bank.owner == BankOwner::Matrix) {
         state_.events.report(now, job.issue, Rule::ClearOfMatrixBank);
     }
+    const OpenStep step = unpack_flow::wanted(state_) ? unpack_flow::clear(state_, job, index, now) : nullptr;
     LastClear& last = last_clears_[index];
     if (last.filler != job.filler || last.bank_writes != bank.writes) {
         WideRow filler;

@@ -56,6 +56,7 @@ struct UnpackJob {
     bool both_banks = false;
 
     // For ToSrc and ToDst.
+    DataFormat in_format{};  // only while data flow is observed
     Decoding decoding{};
     bool transpose = false;
     bool reads_exponents = false;

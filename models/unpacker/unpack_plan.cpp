@@ -2,6 +2,7 @@
 
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
+#include "models/unpacker/unpack_flow.h"
 
 namespace tilesim {
 namespace {
@@ -154,6 +155,9 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
     }
     if (const auto fault = alignment_fault(selection, output, job.src, context)) {
         report(job, *fault);
+    }
+    if (unpack_flow::wanted(state_)) {
+        job.in_format = unpack_flow::sample(state_, job, index, named);
     }
     step_counters(op, settings, thread, named);
 }

@@ -1,0 +1,257 @@
+#include "models/packer/pack_flow.h"
+
+#include <bit>
+
+#include "models/formats/layout.h"
+#include "models/packer/pack_context.h"
+#include "models/state/dst_place.h"
+
+namespace tilesim::pack_flow {
+namespace {
+
+using namespace cfg;
+using Kind = Derivation::Kind;
+
+constexpr unsigned kExponentsAt = offsetof(PackedRows, exponents);
+
+OpenStep step_of(const TensixState& state, const PackJob& job, Cycle now) {
+    return std::make_unique<FlowStep>(state, interest::kPackFlow, now, job.issue, Engine::Packer);
+}
+
+// Each job has cells of its own for its PackedRows.
+Cell packed_cell(const Issue& issue, unsigned offset = 0) {
+    return {Space::Packer, static_cast<uint16_t>(issue.thread), issue.serial * sizeof(PackedRows) + offset};
+}
+
+Region packed_region(const PackJob& job, unsigned offset, unsigned bytes) {
+    const Cell first = packed_cell(job.issue, offset);
+    return {first.space, first.bank, first.index, bytes, reinterpret_cast<const uint8_t*>(&job.packed) + offset};
+}
+
+void sample_masks(Sampler& sampler, unsigned context) {
+    const bool by_face = sampler.add(Role::Mask, PCK_EDGE_TILE_FACE_SET_SELECT_enable) != 0;
+    const uint32_t select =
+        sampler.add(Role::Mask, by_face ? PCK_EDGE_TILE_FACE_SET_SELECT_select : PCK_EDGE_TILE_ROW_SET_SELECT_select);
+    const unsigned chosen = select >> 2 * context & 3;
+    // Gives a bit for each entry that a table of sixteen has.
+    const auto add_table = [&](ConfigField first, std::string_view label) {
+        const uint32_t table = sampler.add(Role::Mask, ConfigField{{first.word, 0, 32}}, label);
+        unsigned entries = 0;
+        for (unsigned at = 0; at < 32; at += 2) {
+            entries |= 1U << (table >> at & 3);
+        }
+        return entries;
+    };
+    const unsigned row_sets =
+        by_face ? add_table(TILE_FACE_SET_MAPPING_face_set_mapping[chosen][0], "TILE_FACE_SET_MAPPING") : 1U << chosen;
+    unsigned masks = 0;
+    for (unsigned set = 0; set < 4; ++set) {
+        masks |= (row_sets >> set & 1) != 0
+                     ? add_table(TILE_ROW_SET_MAPPING_row_set_mapping[set][0], "TILE_ROW_SET_MAPPING")
+                     : 0;
+    }
+    for (unsigned mask = 0; mask < 4; ++mask) {
+        if ((masks >> mask & 1) != 0) {
+            sampler.add(Role::Mask, PCK_EDGE_OFFSET_SEC_mask[mask]);
+        }
+    }
+    sampler.add(Role::Mask, PCK_EDGE_MODE_mode);
+}
+
+void sample_conversion(Sampler& sampler, unsigned context, bool wide) {
+    const auto own = [&](Role role, const auto& copies) { return sampler.add(role, in_context(copies, context)); };
+    if (sampler.add(Role::Format, ALU_FORMAT_SPEC_REG_Dstacc_override) != 0) {
+        sampler.add(Role::Format, ALU_FORMAT_SPEC_REG_Dstacc_val);
+    } else {
+        own(Role::Format, THCON_SEC_REG1_In_data_format);
+    }
+    own(Role::Format, THCON_SEC_REG1_Out_data_format);
+    sampler.add(Role::Width, PCK_DEST_RD_CTRL_Read_32b_data);
+    for (const ConfigField field :
+         {PCK_DEST_RD_CTRL_Read_int8, PCK_DEST_RD_CTRL_Round_10b_mant, PCK_DEST_RD_CTRL_Read_unsigned}) {
+        sampler.add(Role::Format, field);
+    }
+    sampler.add_dst_view(wide);
+    if (sampler.add(Role::Function, STACC_RELU_ApplyRelu) != 0) {
+        sampler.add(Role::Function, STACC_RELU_ReluThreshold);
+    }
+    if (own(Role::Flush, THCON_SEC_REG1_Exp_threshold_en) != 0) {
+        own(Role::Flush, THCON_SEC_REG1_Exp_threshold);
+    }
+    own(Role::Accumulation, THCON_SEC_REG1_Pack_L1_Acc);
+    sample_masks(sampler, context);
+}
+
+// What a job takes from Dst, and how it lays that out.
+struct Conversion {
+    Datum source(unsigned datum) const {
+        return dst_datum(in, places[datum / row_datums].high, column_of(datum), wide);
+    }
+    // It is kColumns for padding.
+    unsigned column_of(unsigned datum) const {
+        uint32_t left = columns | 1U << kColumns;
+        for (unsigned skipped = datum % row_datums; skipped > 0 && !std::has_single_bit(left); --skipped) {
+            left &= left - 1;
+        }
+        return std::countr_zero(left);
+    }
+
+    Derivation operator()(Cell cell) const {
+        const unsigned offset = cell.index - base.index;
+        const bool is_exponent = offset >= kExponentsAt;
+        const unsigned first = is_exponent ? (offset - kExponentsAt) * row_datums : offset * 8 / bits;
+        const unsigned row = first / row_datums;
+        Derivation made{.kind = is_exponent ? Kind::Maximum : Kind::Move,
+                        .result = is_exponent ? Datum{{cell}} : stored_datum(out, base, uint64_t{first} * bits, bits),
+                        .flags = {flag_cell(places[row].flag)}};
+        if (shares_exponents && !is_exponent) {
+            made.result.cells.push_back({base.space, base.bank, base.index + kExponentsAt + row});
+        }
+        if (column_of(first) == kColumns) {
+            return constant_in(made.result, "padding");
+        }
+        const unsigned datums = is_exponent ? row_datums : std::max(8 / bits, 1U);
+        for (unsigned datum = first; datum < first + datums && column_of(datum) != kColumns; ++datum) {
+            made.operands.push_back(source(datum));
+        }
+        if (!is_exponent && (kept[row] >> column_of(first) & 1) == 0) {
+            made.kind = Kind::Masked;
+        } else if (masks_in_use) {
+            made.note = Derivation::kPassesMask;
+        }
+        return made;
+    }
+
+    Cell base;
+    DataFormat in;
+    DataFormat out;
+    unsigned bits;
+    unsigned row_datums;
+    uint32_t columns;
+    bool wide;
+    bool shares_exponents;
+    bool masks_in_use;
+    std::array<uint16_t, kReadInterfaces> kept;
+    std::array<DstPlace, kReadInterfaces> places{};
+};
+
+// The format in which the packer finds datums in Dst, as far as it decides how to read them.
+DataFormat format_in_dst(const PackFormats& formats) {
+    const bool is_integer = register_datum(formats.in).coding == Coding::RegisterInteger;
+    return !formats.reads_wide_rows ? formats.in : is_integer ? DataFormat::Int32 : DataFormat::Float32;
+}
+
+}  // namespace
+
+void started(const TensixState& state, const PackJob& job, const AddressChannel& in) {
+    const auto sample = [&](Sampler& sampler) {
+        if (job.rows != 0) {
+            sampler.add(Role::Address, DEST_TARGET_REG_CFG_PACK_SEC_Offset[job.context]);
+            sampler.add_counter(Role::Address, "W counter", in.w.value);
+            sampler.add_counter(Role::Address, "first Dst row", job.first_row);
+            for (const ConfigField field :
+                 {PCK0_ADDR_CTRL_XY_REG_0_Ystride, PCK0_ADDR_CTRL_ZW_REG_0_Zstride, PCK0_ADDR_CTRL_ZW_REG_0_Wstride}) {
+                sampler.add(Role::Address, field);
+            }
+        }
+        if (job.opens_tile || job.unusual.moves_tile) {
+            sampler.add(Role::Address, in_context(THCON_SEC_REG1_L1_Dest_addr, job.context));
+        }
+    };
+    step_of(state, job, job.issue.cycle)->begin(sample, nullptr);
+}
+
+OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob& job, const MaskedRows& rows,
+                 bool wide_view, Cycle now) {
+    OpenStep step = step_of(state, job, now);
+    const PackFormats& formats = settings.formats;
+    job.described = {formats.out, formats.encoding.datum_bits};
+    Conversion conversion{.base = packed_cell(job.issue),
+                          .in = format_in_dst(formats),
+                          .out = formats.out,
+                          .bits = formats.encoding.datum_bits,
+                          .row_datums = job.row_datums,
+                          .columns = job.columns,
+                          .wide = formats.reads_wide_rows,
+                          .shares_exponents = settings.writes_exponents,
+                          .masks_in_use = !settings.edge_masks.is_uniform() || rows.kept_columns[0] != UINT16_MAX,
+                          .kept = rows.kept_columns};
+    const uint32_t source_bytes = kColumns * address_unit_of(formats.in);
+    for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
+        const unsigned interface = std::countr_zero(left);
+        if (formats.reads_l1) {
+            step->read(step->l1(job.source_address + interface * source_bytes, source_bytes, formats.in));
+            continue;
+        }
+        const DstPlace place = place_of(job.first_row + interface * job.row_step, settings.dst_layout, wide_view);
+        conversion.places[slot] = place;
+        step->read(step->dst(place.high, 1));
+        step->read(conversion.wide ? step->dst(place.high + DstLayout::kLowHalfOffset, 1) : Region{});
+        step->read(step->flags(place.flag, 1));
+    }
+    if (!settings.compresses) {
+        step->write(packed_region(job, 0, job.rows * job.row_datums * conversion.bits / 8));
+        step->write(packed_region(job, kExponentsAt, settings.writes_exponents ? job.rows : 0));
+    }
+    const auto sample = [&](Sampler& sampler) { sample_conversion(sampler, job.context, conversion.wide); };
+    if (!formats.reads_l1) {
+        step->begin(sample, conversion);
+        return step;
+    }
+    const Cell source{Space::L1, 0, job.source_address + uint64_t{source_bytes} * std::countr_zero(job.interfaces)};
+    step->begin(sample, [conversion, source, in = formats.in](Cell cell) {
+        Derivation made = conversion(cell);
+        const unsigned bits = 8 * address_unit_of(in);
+        const uint64_t datum = (cell.index - conversion.base.index) * 8 / conversion.bits;
+        return made.result.coding != Coding::Stored
+                   ? constant_in(made.result)
+                   : Derivation{Kind::Move, made.result, {stored_datum(in, source, datum * bits, bits)}};
+    });
+    return step;
+}
+
+OpenStep write(const TensixState& state, const PackJob& job, Cycle now) {
+    OpenStep step = step_of(state, job, now);
+    const PackJob::Output datums = job.datums;
+    const PackJob::Output exponents = job.exponents;
+    const bool adds = job.adder != Adder::None;
+    const Region written = step->l1(datums.address, datums.bytes + datums.zeros, job.described.format);
+    step->read(packed_region(job, 0, datums.bytes));
+    step->read(packed_region(job, kExponentsAt, exponents.bytes));
+    step->read(adds ? written : Region{});
+    step->write(written);
+    step->write(step->l1(exponents.address, exponents.bytes + exponents.zeros, job.described.format));
+    step->begin(
+        [](Sampler&) {},
+        [=, base = packed_cell(job.issue), described = job.described](Cell cell) {
+            const bool is_datum = cell.index - datums.address < datums.bytes + datums.zeros;
+            const PackJob::Output& output = is_datum ? datums : exponents;
+            const uint64_t offset = cell.index - output.address;
+            if (offset >= output.bytes) {
+                return adds && is_datum ? Derivation{} : constant_in({{cell}}, "padding");
+            }
+            if (!adds || !is_datum) {
+                return copy_of({base.space, base.bank, base.index + offset + (is_datum ? 0 : kExponentsAt)}, cell);
+            }
+            const uint64_t first_bit = offset * 8 / described.bits * described.bits;
+            const Datum sum = stored_datum(described.format, {Space::L1, 0, datums.address}, first_bit, described.bits);
+            return Derivation{Kind::Add, sum, {stored_datum(described.format, base, first_bit, described.bits)}, sum};
+        });
+    return step;
+}
+
+OpenStep write_compressed(const TensixState& state, const PackJob& job, Cycle now) {
+    OpenStep step = step_of(state, job, now);
+    for (const PackedSection& section : job.compressed) {
+        step->write(step->l1(section.address, section.bytes.size()));
+    }
+    step->begin([](Sampler&) {},
+                [](Cell cell) {
+                    return Derivation{.kind = Kind::Function,
+                                      .result = {{cell}},
+                                      .note = "a compressed tile is not followed further"};
+                });
+    return step;
+}
+
+}  // namespace tilesim::pack_flow
