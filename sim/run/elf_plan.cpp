@@ -139,6 +139,7 @@ LaunchPlan plan_elf_launch(const Job& job, const ElfLaunch& elf, const Programs&
             buffer.codec == nullptr ? buffer.shape[0] : (buffer.tiles() - 1) * buffer.stride + buffer.codec->tile_bytes;
         require_in_l1(buffer.address, size, buffer.origin);
         plan.placements.push_back({&buffer, plan.worker, buffer.address, buffer.stride});
+        plan.l1_buffers.push_back({&buffer, buffer.address, static_cast<uint32_t>(size)});
         if (buffer.is_input()) {
             inputs.push_back({buffer.address, buffer.address + size, buffer.origin});
         }

@@ -147,6 +147,12 @@ LaunchPlan plan_kernel(const Job& job, size_t kernel, const Programs& programs, 
             message.streams[message.stream_count++] = stream_for(*placement);
         }
     }
+    for (const Buffer& buffer : job.buffers) {
+        if (buffer.kernel == kernel) {
+            const firmware::CircularBuffer& place = message.buffers[buffer.cb];
+            plan.l1_buffers.push_back({&buffer, place.address, place.page_size * place.page_count});
+        }
+    }
     // The movers serve streams in this order, and cycles should not depend on the order of a job file's keys.
     std::ranges::sort(std::span(message.streams, message.stream_count), {}, &firmware::TensorStream::cb);
     plan.arguments = {{firmware::launch_message_address, {reinterpret_cast<const char*>(&message), sizeof(message)}}};

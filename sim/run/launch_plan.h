@@ -16,6 +16,13 @@ struct Placement {
     uint32_t stride;  // from one tile to the next
 };
 
+// A circular buffer, or a buffer of a job with `elf`.
+struct L1Buffer {
+    const Buffer* buffer;
+    uint32_t address;
+    uint32_t bytes;
+};
+
 // All that the host does to start a kernel, in the order of these members. It is the same for every device.
 struct LaunchPlan {
     Coordinate worker;
@@ -28,6 +35,7 @@ struct LaunchPlan {
     uint32_t buffer_stream = 0;  // under firmware, the stream that counts the pages of circular buffer 0
     bool has_firmware = false;
     bool has_console = false;
+    std::vector<L1Buffer> l1_buffers;  // to name addresses by
 };
 
 // Where tt-llk's tests keep the names of their profiler zones. It is for the host, and is not loaded.
