@@ -26,7 +26,9 @@ public:
 
     const std::vector<Profile>& profiles() const { return profiles_; }
 
-    bool wants_core_events() const override { return true; }
+    Interests interests() const override {
+        return interest::kIssues | interest::kBanks | interest::kTransfers | interest::kControl | interest::kCores;
+    }
 
     using Observer::on;
     void on(const InstructionIssued& event) override;

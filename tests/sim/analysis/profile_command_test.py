@@ -68,7 +68,19 @@ class ProfileCommand(unittest.TestCase):
         for part, more, less in (("matrix", "16,0", "8,0"), ("vector", "1,2", "1,1")):
             (before,) = self.profile(MIX, f"compute.runtime_args=[64,{more},1,0]")
             (after,) = self.profile(MIX, f"compute.runtime_args=[64,{less},1,0]")
-            self.assertAlmostEqual((before["cycles"] - after["cycles"]) / before["critical_path"][part], 0.5, delta=0.04)
+            self.assertAlmostEqual(
+                (before["cycles"] - after["cycles"]) / before["critical_path"][part], 0.5, delta=0.04
+            )
+
+    def test_a_delay_goes_to_its_own_part_where_the_threads_take_turns(self):
+        settings = ["compute.runtime_args=[64,4,0,8,0]", "compute.dst_full_sync_en=true"]
+        (before,) = self.profile(MIX, *settings)
+        for part, change in (("packer", "pack_write_latency=200"), ("scalar", "scalar_memory_cycles=400")):
+            with self.subTest(part):
+                (after,) = self.profile(MIX, *settings, f"timing.{change}")
+                added = after["cycles"] - before["cycles"]
+                self.assertGreater(added, 2000)
+                self.assertGreater(after["critical_path"][part] - before["critical_path"].get(part, 0), 0.9 * added)
 
     def test_counts_calls_in_loops_and_unrolled(self):
         (profile,) = self.profile(MIX, "compute.source=calls.cpp", "buffers.b=null")
