@@ -102,6 +102,8 @@ bool Chip::run(Cycle cycles) {
 
 Cycle Chip::now() const { return kernel_cycle(); }
 
+SyncState Chip::sync_state() const { return parts_->grid.worker.sync_state(); }
+
 std::vector<Wait> Chip::waits() { return parts_->grid.worker.waits(); }
 
 }  // namespace tilesim

@@ -36,6 +36,7 @@ public:
 
     // What each core that is out of reset, and each thread that has work, is doing.
     std::vector<Wait> waits();
+    SyncState sync_state() const;
 
 private:
     class Parts;

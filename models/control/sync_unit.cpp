@@ -47,6 +47,8 @@ Dispatch SyncUnit::present(const Issue& issue) {
         case Opcode::Seminit:
             for_each_bit(op.semaphores, [&](unsigned index) {
                 semaphores_[index].maximum = op.maximum;
+                semaphores_[index].initial = op.value;
+                semaphores_[index].inits.note(issue.cycle, issue.origin);
                 set(index, op.value, issue.cycle, issue);
             });
             break;
@@ -80,6 +82,7 @@ Dispatch SyncUnit::acquire(const Issue& issue, unsigned index) {
     }
     state_.events.emit(InstructionIssued{issue});
     mutex.holder = issue.thread;
+    mutex.takes.note(issue.cycle, issue.origin);
     mutex.waiting &= ~(1U << issue.thread);
     return Dispatch::taken(issue.cycle + 1);
 }
@@ -103,6 +106,7 @@ Dispatch SyncUnit::release(const Issue& issue, unsigned index) {
 
 void SyncUnit::step(unsigned index, int by, Cycle cycle, Cause cause) {
     const uint32_t value = semaphores_[index].value + by;
+    (by > 0 ? semaphores_[index].posts : semaphores_[index].gets).note(cycle, cause.origin);
     if (value > kSemaphoreLimit) {
         state_.events.report(cycle, cause, Rule::SemaphoreSaturated,
                              fmt::format("Semaphore {} stays at {}.", index, semaphores_[index].value));

@@ -13,11 +13,9 @@ namespace tilesim {
 class SyncUnit : public sc_core::sc_module, public BackendUnit {
 public:
     static constexpr unsigned kSemaphores = 8;
-    static constexpr uint32_t kSemaphoreAddress = 0xFFE80020;  // where a TRISC sees the first one
+    static constexpr uint32_t kSemaphoreAddress = SyncState::kSemaphoreAddress;  // where a TRISC sees the first one
 
-    struct Semaphore {
-        uint32_t value = 0;
-        uint32_t maximum = 0;
+    struct Semaphore : SyncState::Semaphore {
         Cycle since = 0;
     };
 
@@ -26,6 +24,7 @@ public:
     Dispatch present(const Issue& issue) override;
 
     const Semaphore& semaphore(unsigned index) const { return semaphores_[index]; }
+    const SyncState::Mutex& mutex(unsigned index) const { return mutexes_[index]; }
     Signal& semaphore_changed(unsigned index) { return changed_[index]; }
     Signal& stream_written() { return stream_written_; }
 
@@ -33,8 +32,7 @@ public:
     Reply store(const Access& access, unsigned index, uint32_t value);
 
 private:
-    struct Mutex {
-        std::optional<unsigned> holder;
+    struct Mutex : SyncState::Mutex {
         unsigned waiting = 0;  // a bit for each thread
     };
 

@@ -188,6 +188,27 @@ struct NocTransferred {
     uint32_t bytes;
 };
 
+// State that outlives a kernel changed: one of kModes, the debug features, or a vector constant. It is rare enough for
+// every run to observe.
+struct ModeChanged {
+    enum class Kind : uint8_t { Config, DebugFeatures, VectorConstant };
+
+    Cycle cycle;
+    Cause cause;
+    Kind kind;
+    uint32_t index;  // of the configuration word or the LReg
+    uint32_t before;
+    uint32_t after;  // of an LReg: the first lane that is not as at reset, if any is
+};
+
+// A stream register was written. Software counts the pages of circular buffers in these.
+struct StreamWritten {
+    Cycle cycle;
+    Cause cause;
+    uint32_t address;
+    uint32_t value;
+};
+
 // A rule's case came up, and the model did what the rule says.
 struct Finding {
     Cycle cycle;

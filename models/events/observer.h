@@ -30,6 +30,9 @@ constexpr Interests kVectorFlow = 1U << 10;
 constexpr Interests kPackFlow = 1U << 11;
 constexpr Interests kScalarFlow = 1U << 12;  // the scalar unit, the mover and the cores' window on Dst
 constexpr Interests kNocFlow = 1U << 13;
+// These two leave the units on their fast paths.
+constexpr Interests kModes = 1U << 20;    // ModeChanged
+constexpr Interests kStreams = 1U << 21;  // StreamWritten
 
 constexpr Interests kTile = kIssues | kRows | kSettings | kBanks | kTransfers | kControl;
 constexpr Interests kCores = kCoreTime | kCoreAccesses;
@@ -45,6 +48,8 @@ constexpr Interests kOf = kAmong<Event, InstructionIssued, ThreadStalled, Engine
                           : kAmong<Event, BankChanged>                                          ? kBanks
                           : kAmong<Event, L1Packed, NocTransferred>                             ? kTransfers
                           : kAmong<Event, CoreExecuted, CoreStalled>                            ? kCoreTime
+                          : kAmong<Event, ModeChanged>                                          ? kModes
+                          : kAmong<Event, StreamWritten>                                        ? kStreams
                           : kAmong<Event, CoreAccessed>                                         ? kCoreAccesses
                                                                                                 : kControl;
 }  // namespace interest
@@ -77,6 +82,8 @@ public:
     virtual void on(const DebugFeaturesWritten& /*event*/) {}
     virtual void on(const L1Packed& /*event*/) {}
     virtual void on(const NocTransferred& /*event*/) {}
+    virtual void on(const ModeChanged& /*event*/) {}
+    virtual void on(const StreamWritten& /*event*/) {}
     virtual void on(const Finding& /*event*/) {}
     virtual void on(const CoreExecuted& /*event*/) {}
     virtual void on(const CoreStalled& /*event*/) {}

@@ -165,8 +165,13 @@ std::optional<Wait> TensixThread::wait() const {
     }
     const bool on_counter = stall_ == Stall::Semaphore || stall_ == Stall::Stream;
     const std::string what = on_counter ? gate_.describe_awaited() : std::string(awaited(stall_));
-    return Wait{fmt::format("{} thread", thread_name(issue_.thread)),
-                fmt::format("waits at {} for {}", instruction_info(issue_.word).mnemonic, what), issue_.origin};
+    return Wait{.who = fmt::format("{} thread", thread_name(issue_.thread)),
+                .what = fmt::format("waits at {} for {}", instruction_info(issue_.word).mnemonic, what),
+                .origin = on_counter ? gate_.latched_by() : issue_.origin,
+                .part = Wait::Part::Thread,
+                .stall = stall_,
+                .index = stall_ == Stall::Mutex ? op::Atgetm::decode(issue_.word).mutex : gate_.awaited_semaphore(),
+                .word = issue_.word};
 }
 
 }  // namespace tilesim

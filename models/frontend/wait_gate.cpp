@@ -76,6 +76,7 @@ void WaitGate::latch(const Issue& issue) {
     }
     block_mask_ = wait.block == 0 ? kBlockMatrix : wait.block | (wait.block == kBlockAll ? kBlockNop : 0U);
     latched_from_ = issue.cycle + 1;
+    latched_by_ = issue.origin;
     met_ = false;
     unmet_until_ = 0;
 }
@@ -160,6 +161,15 @@ WaitGate::Condition WaitGate::check_unit(unsigned bit) {
 bool WaitGate::holds_back(const SyncUnit::Semaphore& semaphore) const {
     return ((semaphore_conditions_ & kWhileZero) != 0 && semaphore.value == 0) ||
            ((semaphore_conditions_ & kWhileAtMaximum) != 0 && semaphore.value >= semaphore.maximum);
+}
+
+unsigned WaitGate::awaited_semaphore() const {
+    for (unsigned index = 0; index < SyncUnit::kSemaphores; ++index) {
+        if ((semaphores_ >> index & 1) != 0 && holds_back(sync_.semaphore(index))) {
+            return index;
+        }
+    }
+    return 0;
 }
 
 std::string WaitGate::describe_awaited() const {

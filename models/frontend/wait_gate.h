@@ -41,6 +41,8 @@ public:
 
     // What a latched SEMWAIT or STREAMWAIT finds wanting, for a hang report.
     std::string describe_awaited() const;
+    unsigned awaited_semaphore() const;
+    Origin latched_by() const { return latched_by_; }
 
 private:
     struct Condition {
@@ -70,6 +72,7 @@ private:
     std::optional<StreamCondition> stream_;
     bool met_ = false;
     Cycle latched_from_ = 0;
+    Origin latched_by_;
     Cycle unmet_until_ = 0;  // as far as is known: later work can only put it off
     Cycle opens_at_ = 0;
     Stall reason_ = Stall::None;

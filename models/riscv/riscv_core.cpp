@@ -200,14 +200,24 @@ RiscvCore::Outcome RiscvCore::stop(Rule rule, const std::string& detail) {
 }
 
 std::optional<Wait> RiscvCore::wait() const {
-    Wait wait{std::string(name_of(core_)), "is running", origin()};
+    Wait wait{std::string(name_of(core_)), "is running", origin(), false, Wait::Part::Core};
     if (!posted_.empty() && posted_.next_due() == kNever) {
-        return Wait{wait.who, "waits for " + describe(posted_.front().address), {posted_.front().pc, core_}};
+        wait.what = "waits for " + describe(posted_.front().address);
+        wait.origin.pc = posted_.front().pc;
+        wait.addresses = {posted_.front().address};
+        return wait;
+    }
+    wait.has_stores_on_the_way = !posted_.empty();
+    if (mode_ != Mode::Parked && mode_ != Mode::Stopped && !scheduler().is_asleep(actor_id())) {
+        wait.registers.assign(x_.begin(), x_.end() - 1);
     }
     switch (mode_) {
         case Mode::Reset: return std::nullopt;
         case Mode::Running: break;
-        case Mode::Blocked: wait.what = "waits for " + describe(blocked_on_); break;
+        case Mode::Blocked:
+            wait.what = "waits for " + describe(blocked_on_);
+            wait.addresses = {blocked_on_};
+            break;
         case Mode::Stopped: wait.what = "has stopped at a finding"; break;
         case Mode::Parked:
             wait.what = "jumps to itself for ever";
@@ -215,6 +225,7 @@ std::optional<Wait> RiscvCore::wait() const {
             break;
         case Mode::Polling:
             wait.what = "polls";
+            wait.addresses.assign(poll_.addresses().begin(), poll_.addresses().end());
             for (size_t i = 0; i < poll_.addresses().size(); ++i) {
                 const std::string item = fmt::format(" {} (now {})", describe(poll_.addresses()[i]), poll_.values()[i]);
                 if (wait.what.find(item) == std::string::npos) {

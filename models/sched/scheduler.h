@@ -63,6 +63,7 @@ public:
 
     Cycle last_cycle() const { return turns_[kActorCount] >> kIdBits; }
     Cycle next_due() const;  // kNever when all actors sleep
+    bool is_asleep(ActorId id) const { return turns_[static_cast<unsigned>(id)] >= kAsleep; }
     Cycle last_activity() const { return last_activity_; }
 
 private:

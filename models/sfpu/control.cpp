@@ -18,6 +18,15 @@ Predicate combined(unsigned mode, Predicate changed, Predicate other) {
     return {flags[mode - 1], other.in_use};
 }
 
+void announce_constant(unsigned lreg, const Lanes& value, const VectorContext& vector) {
+    const auto telling_lane = [usual = kProgrammableDefaults[lreg - kFirstProgrammable]](const Lanes& lanes) {
+        const auto* lane = std::find_if(lanes.begin(), lanes.end(), [&](uint32_t bits) { return bits != usual; });
+        return lane == lanes.end() ? usual : *lane;
+    };
+    vector.tile.events.emit(ModeChanged{vector.cycle, vector.issue, ModeChanged::Kind::VectorConstant, lreg,
+                                        telling_lane(vector.state.lregs[lreg]), telling_lane(value)});
+}
+
 uint32_t configured_value(const Operation& op, uint32_t old, uint32_t lreg0) {
     const bool immediate = op.has(kUseImmediate) && op.vd >= kFirstSequence;
     uint32_t value = immediate ? op.immediate : lreg0;
@@ -129,6 +138,7 @@ void sfpconfig(const Operation& op, const VectorContext& vector) {
         std::copy_n(value.begin(), kLaneColumns, &value[size_t{row} * kLaneColumns]);
     }
     if (to_lreg) {
+        announce_constant(op.vd, value, vector);
         state.lregs[op.vd] = value;
     } else {
         write_configuration(op.vd, value, vector);

@@ -2,12 +2,17 @@
 
 #include <utility>
 
+#include "models/state/modes.h"
+
 namespace tilesim {
 
 void Config::write(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause) {
     const uint32_t before = std::exchange(words_[state][index], value);
     stale_ |= before != value ? readers_[index] : 0;
     events_.emit(ConfigWritten{cycle, cause, false, state, index, before, value});
+    if (((before ^ value) & kModeBits[index]) != 0) {
+        events_.emit(ModeChanged{cycle, cause, ModeChanged::Kind::Config, index, before, value});
+    }
     if (index >= spec_.first_global_config_word) {
         words_[state ^ 1][index] = value;
         seeded_at_ = index == cfg::PRNG_SEED_Seed_Val.word ? cycle : seeded_at_;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "models/events/observer.h"
+#include "models/events/wait.h"
 #include "models/sched/scheduler.h"
 
 namespace tilesim {
@@ -45,6 +46,7 @@ public:
     void give(unsigned bank, BankOwner owner, Cycle from, Cycle now, Cause cause) {
         banks[bank].owner = owner;
         banks[bank].owned_from = from;
+        (owner == BankOwner::Matrix ? hand_overs : releases).note(now, cause.origin);
         announce(bank, now, cause);
         // An unpacker must see each release before the matrix unit moves on, however long a release takes to arrive.
         gained_by(owner).notify(owner == BankOwner::Unpacker ? now : from);
@@ -90,6 +92,8 @@ public:
     std::array<uint32_t, kThreadCount> context_counter{};
     Signal handed_over;
     Signal released;
+    Tally hand_overs;
+    Tally releases;
 
 private:
     void announce(unsigned bank, Cycle now, Cause cause) const {

@@ -11,15 +11,16 @@ namespace tilesim {
 // A FIFO from each of BRISC and the TRISCs to each of them. The address names the other end.
 class Mailboxes : public RegisterBlock {
 public:
-    static constexpr uint32_t kAddress = 0xFFEC0000;
-    static constexpr uint32_t kBytesEach = 0x1000;
-    static constexpr unsigned kCores = 4;
+    static constexpr uint32_t kAddress = SyncState::kMailboxAddress;
+    static constexpr uint32_t kBytesEach = SyncState::kMailboxBytes;
+    static constexpr unsigned kCores = SyncState::kMailboxCores;
 
     explicit Mailboxes(TensixState& state) : state_(state), changed_(state.scheduler) {}
 
     Reply load(const Access& access) override;
     Reply store(const Access& access, uint32_t value) override;
     std::string describe(uint32_t address) const override;
+    unsigned unread(unsigned sender, unsigned receiver) const { return boxes_[sender][receiver].size(); }
 
 private:
     static constexpr unsigned kWordsPerSender = 4;

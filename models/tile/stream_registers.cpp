@@ -11,6 +11,7 @@ unsigned stream_at(uint32_t address) { return (address - StreamRegisters::kAddre
 
 Reply StreamRegisters::store(const Access& access, uint32_t value) {
     word(access) = value;
+    state_.events.emit(StreamWritten{access.cycle, access.cause, access.address, value});
     state_.write_watch.written(access.address, 4, access.cycle);
     written_.notify(access.cycle + 1);
     return Reply::done();

@@ -151,6 +151,27 @@ bool TensixTile::access_registers(tlm::tlm_generic_payload& payload, Cycle cycle
     return true;
 }
 
+SyncState TensixTile::sync_state() const {
+    SyncState sync{.only_cores_are_awake = true};
+    for (unsigned index = 0; index < SyncUnit::kSemaphores; ++index) {
+        sync.semaphores[index] = static_cast<const SyncState::Semaphore&>(sync_.semaphore(index));
+        sync.mutexes[index] = sync_.mutex(index);
+    }
+    for (const SrcFile& file : state.src) {
+        sync.banks[static_cast<unsigned>(file.which)] = {{file.banks[0].owner, file.banks[1].owner}, file.unpacker_index,
+                                                         file.matrix_index, file.hand_overs, file.releases};
+    }
+    for (unsigned sender = 0; sender < Mailboxes::kCores; ++sender) {
+        for (unsigned receiver = 0; receiver < Mailboxes::kCores; ++receiver) {
+            sync.unread[sender][receiver] = mailboxes_.unread(sender, receiver);
+        }
+    }
+    for (ActorId id{}; id != ActorId::Brisc; id = id + 1) {
+        sync.only_cores_are_awake &= state.scheduler.is_asleep(id);
+    }
+    return sync;
+}
+
 std::vector<Wait> TensixTile::waits() {
     std::vector<Wait> waits;
     const auto add = [&waits](const auto& parts) {

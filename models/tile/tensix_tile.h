@@ -34,6 +34,7 @@ public:
     bool asleep() const { return state.scheduler.next_due() == kNever; }
     std::exception_ptr failure() const { return failure_; }
     std::vector<Wait> waits();
+    SyncState sync_state() const;
 
     TensixState state;
     NocInterface noc_interface;

@@ -102,6 +102,8 @@ Reply TileControl::store(const Access& access, uint32_t value) {
         set_soft_reset(access, value);
     } else if (access.address == kDebugFeatures) {
         state_.events.emit(DebugFeaturesWritten{access.cycle, access.cause, state_.debug_features, value});
+        state_.events.emit(
+            ModeChanged{access.cycle, access.cause, ModeChanged::Kind::DebugFeatures, 0, state_.debug_features, value});
         state_.debug_features = value;
     }
     words_[access.address] = value;

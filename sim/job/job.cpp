@@ -94,7 +94,7 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         version.fail(fmt::format("this tilesim reads job files of version {}", kJobVersion));
     }
     root.allow_keys({"version", "description", "chip", "vendor", "compute", "reader", "writer", "kernels", "elf",
-                     "buffers", "timing", "max_cycles", "expect_findings", "trace"});
+                     "buffers", "timing", "max_cycles", "expect_findings", "checks", "trace"});
     if (std::ranges::count_if(Names{"compute", "kernels", "elf"}, [&](auto key) { return !!root[key]; }) != 1) {
         root.fail(R"(a job has either "compute", for a kernel's source, "kernels", for several, )"
                   R"(or "elf", for programs built elsewhere)");
@@ -110,6 +110,9 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         job.max_cycles = limit.integer(1, 1'000'000'000'000'000);
     }
     job.expect_findings = read_rule_ids(root["expect_findings"]);
+    if (const Node checks = root["checks"]) {
+        job.checks = static_cast<Checks>(checks.choice("level of checks", Names{"auto", "all", "quick", "none"}));
+    }
     job.trace = read_trace(root["trace"]);
     if (root["compute"]) {
         read_kernel(root, read_vendor(root["vendor"]), job);

@@ -121,6 +121,9 @@ struct Buffer {
     size_t tiles() const { return TileGrid(shape, codec->tile).tiles; }
 };
 
+// Which state checks run. With Auto, a failed job runs again with all of them.
+enum class Checks : uint8_t { Auto, All, Quick, None };
+
 struct Job {
     std::filesystem::path file;
     std::shared_ptr<const ChipSpec> chip;  // with the job's changes to its timing
@@ -129,6 +132,7 @@ struct Job {
     std::vector<Buffer> buffers;  // of all kernels
     std::optional<uint64_t> max_cycles;
     std::vector<std::string> expect_findings;  // rule ids
+    Checks checks = Checks::Auto;
     TraceOptions trace;
     std::vector<std::filesystem::path> input_files;  // a run never overwrites these
 

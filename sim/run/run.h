@@ -37,6 +37,7 @@ private:
 struct RunOptions {
     std::optional<std::filesystem::path> peer;  // a libttsim library to run on, in place of our chip
     std::optional<double> peer_seconds;         // the default grows with the job
+    bool explains_failure = false;              // by a second run with every check, if the job leaves that open
     std::vector<Observer*> observers;
     ProgressCallback on_progress;
     std::function<void(const PrintedLine&)> on_print;
