@@ -1,11 +1,11 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace tilesim {
@@ -20,7 +20,9 @@ public:
         unsigned line = 0;
         unsigned column = 0;
 
-        auto operator<=>(const Position&) const = default;
+        bool operator<(const Position& other) const {
+            return std::tie(file, line, column) < std::tie(other.file, other.line, other.column);
+        }
     };
 
     struct Function {
