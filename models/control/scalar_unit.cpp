@@ -57,7 +57,9 @@ Dispatch ScalarUnit::present(const Issue& issue) {
 
 void ScalarUnit::occupy(const Issue& issue, Cycle cycles) {
     free_at_ = issue.cycle + cycles;
-    state_.events.emit(EngineOccupied{issue, Engine::Scalar, issue.cycle, free_at_});
+    if (state_.events.tracing()) {
+        state_.events.emit(EngineOccupied{issue, Engine::Scalar, issue.cycle, free_at_});
+    }
 }
 
 // Says why the instruction cannot start now, if it cannot.

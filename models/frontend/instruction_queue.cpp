@@ -7,9 +7,7 @@ namespace tilesim {
 // Gives the MOP expander's next word, if it has one by now.
 [[gnu::always_inline]] inline bool InstructionQueue::expand(Cycle now, Entry& out) {
     const auto emit = [&](Cycle earliest, Origin origin, uint32_t word, uint8_t marks) {
-        // The expander may have been ahead of the wait gate by as much as the FIFO between them holds.
-        const Cycle lead = std::min<Cycle>(now, state_.timing.expanded_fifo_entries - expanded_.size());
-        out.set(std::max({expander_free_at_, earliest, now - lead}), origin, word, marks);
+        out.set(with_greatest_lead(std::max(expander_free_at_, earliest), now), origin, word, marks);
         expander_free_at_ = out.ready + 1;
     };
     while (expansion_left_ == 0) {
@@ -42,7 +40,7 @@ void InstructionQueue::expand_ahead(Cycle now) {
     }
 }
 
-bool InstructionQueue::take(Cycle now, Issue& issue) {
+bool InstructionQueue::take_through_expanders(Cycle now, Issue& issue) {
     while (left_to_replay_ == 0) {
         if (core_awaits_mops_) {
             expand_ahead(now);
@@ -81,9 +79,7 @@ bool InstructionQueue::take(Cycle now, Issue& issue) {
         taken_marks_ = entry.marks;
         return true;
     }
-    issue.word = replay_buffer_[replay_index_++ % replay_buffer_.size()];
-    issue.origin = replay_.origin;
-    taken_marks_ = --left_to_replay_ == 0 ? replay_.marks : replay_.marks & ~kEndsPush;
+    take_replayed(issue);
     return true;
 }
 

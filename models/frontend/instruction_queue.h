@@ -38,7 +38,13 @@ public:
     }
 
     // Gives the next instruction's word and origin, if one has arrived. pass() must follow before the next call.
-    bool take(Cycle now, Issue& issue);
+    [[gnu::always_inline]] bool take(Cycle now, Issue& issue) {
+        if (left_to_replay_ != 0) {
+            take_replayed(issue);
+            return true;
+        }
+        return take_passing(now, issue) || take_through_expanders(now, issue);
+    }
     void pass(Cycle now) {
         if ((taken_marks_ & kEndsPush) != 0) {
             untrack(now);
@@ -86,6 +92,52 @@ private:
         }
     };
 
+    [[gnu::always_inline]] void take_replayed(Issue& issue) {
+        issue.word = replay_buffer_[replay_index_++ % replay_buffer_.size()];
+        issue.origin = replay_.origin;
+        taken_marks_ = --left_to_replay_ == 0 ? replay_.marks : replay_.marks & ~kEndsPush;
+    }
+
+    // The usual case: a word that neither expander holds up or acts on. Otherwise it changes nothing.
+    [[gnu::always_inline]] bool take_passing(Cycle now, Issue& issue) {
+        if (!expanded_.empty() || left_to_record_ != 0 || core_awaits_mops_) {
+            return false;
+        }
+        Cycle leaves_at = expander_free_at_;
+        if (expansion_left_ > 1) {
+            const uint32_t word = *(expansion_.end() - expansion_left_);
+            if (leaves_at > now || opcode_of(word) == Opcode::Replay) {
+                return false;
+            }
+            --expansion_left_;
+            issue.word = word;
+            issue.origin = expansion_origin_;
+            taken_marks_ = kFromMop;
+        } else {
+            if (expansion_left_ != 0 || pushed_.empty()) {
+                return false;
+            }
+            const Entry& entry = pushed_.front();
+            leaves_at = std::max({leaves_at, entry.ready, mop_bubble_until_});
+            if (leaves_at > now || opcode_of(entry.word) <= Opcode::Resourcedecl) {
+                return false;
+            }
+            issue.word = entry.word;
+            issue.origin = entry.origin;
+            taken_marks_ = kEndsPush;
+            pushed_.pop();
+        }
+        expander_free_at_ = with_greatest_lead(leaves_at, now) + 1;
+        return true;
+    }
+
+    // The MOP expander may have been ahead of the wait gate by as much as the FIFO between them holds.
+    Cycle with_greatest_lead(Cycle earliest, Cycle now) const {
+        const Cycle lead = state_.timing.expanded_fifo_entries - expanded_.size();
+        return std::max(earliest + lead, now) - lead;
+    }
+
+    bool take_through_expanders(Cycle now, Issue& issue);
     bool expand(Cycle now, Entry& out);
     void expand_ahead(Cycle now);
     void consume(const Entry& entry, Cycle now);

@@ -38,6 +38,14 @@ public:
         return start;
     }
 
+    // The same where nothing is traced and Dst takes no part.
+    [[gnu::always_inline]] void run_on_registers(const Operation& op, const Issue& issue, Cycle start) {
+        if (op.two_cycles) {
+            hide_results(op, start + 1);
+        }
+        op.execute(op, {tile_, state, issue, issue.cycle, state.enabled()});
+    }
+
     VectorState state;
     OperationCache operations;
 

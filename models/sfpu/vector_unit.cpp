@@ -20,7 +20,6 @@ inline void VectorUnit::occupy(const Issue& issue, Cycle start, bool two_cycles,
     others_from_ = nop_from_ + static_cast<Cycle>(exclusive);
     state_.busy.vector.busy_until(issue.thread,
                                   nop_from_ + static_cast<Cycle>(two_cycles) + state_.timing.vector_idle_latency);
-    state_.events.emit(EngineOccupied{issue, Engine::Vector, start, nop_from_});
 }
 
 Dispatch VectorUnit::present(const Issue& issue) {
@@ -28,7 +27,7 @@ Dispatch VectorUnit::present(const Issue& issue) {
     const Cycle now = issue.cycle;
     const Cycle access_over_at = state_.dst_halves.vector_access.over_at;
     if (const Cycle turn = turns_.turn_of(issue, std::max(nop_from_, access_over_at)); turn > now) {
-        const bool for_dst = turn == access_over_at && (turn > nop_from_ || waits_for_dst_);
+        const bool for_dst = turn == dst_wait_over_at_ || (turn == access_over_at && turn > nop_from_);
         return Dispatch::retry_at(turn, for_dst ? Stall::DstHazard : Stall::VectorBusy);
     }
     const sfpu::Operation& op = pipeline.operations.issued(issue.word);
@@ -37,19 +36,34 @@ Dispatch VectorUnit::present(const Issue& issue) {
         state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0) {
         ++start;
     }
-    if (pipeline.runs_alone(op, start)) [[likely]] {
-        state_.events.emit(InstructionIssued{issue});
-        const Cycle started = pipeline.run_alone(op, issue, start);
-        waits_for_dst_ = started > start;
-        occupy(issue, started, op.two_cycles, op.exclusive);
-    } else if (start > now) {
+    if (op.moves_dst || state_.events.tracing() || !pipeline.runs_alone(op, start)) {
+        return present_unusual(issue, op, start);
+    }
+    occupy(issue, start, op.two_cycles, op.exclusive);
+    pipeline.run_on_registers(op, issue, start);
+    return Dispatch::taken(issue.cycle + 1);
+}
+
+[[gnu::noinline]] Dispatch VectorUnit::present_unusual(const Issue& issue, const sfpu::Operation& op, Cycle start) {
+    sfpu::Pipeline& pipeline = *pipeline_;
+    const Cycle now = issue.cycle;
+    const bool alone = pipeline.runs_alone(op, start);
+    if (!alone && start > now) {
         return Dispatch::retry_at(start, Stall::VectorBusy);
+    }
+    state_.events.emit(InstructionIssued{issue});
+    if (alone) {
+        const Cycle started = pipeline.run_alone(op, issue, start);
+        dst_wait_over_at_ = started > start ? started + 1 : 0;
+        occupy(issue, started, op.two_cycles, op.exclusive);
     } else {
         const bool executes = !pipeline.takes_as_template(op);
-        state_.events.emit(InstructionIssued{issue});
         occupy(issue, now, op.two_cycles && executes, op.exclusive && executes);
         pipeline.run_cycle(now, &issue);
         wake(pipeline.has_work_without_issue() ? now + 1 : kNever);
+    }
+    if (state_.events.tracing()) {
+        state_.events.emit(EngineOccupied{issue, Engine::Vector, nop_from_ - 1, nop_from_});
     }
     return Dispatch::taken(now + 1);
 }

@@ -10,6 +10,7 @@ namespace tilesim {
 
 namespace sfpu {
 class Pipeline;
+struct Operation;
 struct VectorState;
 }  // namespace sfpu
 
@@ -25,6 +26,7 @@ public:
     sfpu::VectorState& registers();
 
 private:
+    Dispatch present_unusual(const Issue& issue, const sfpu::Operation& op, Cycle start);
     void occupy(const Issue& issue, Cycle start, bool two_cycles, bool exclusive);
     Cycle act(Cycle now) override;
 
@@ -32,7 +34,7 @@ private:
     std::unique_ptr<sfpu::Pipeline> pipeline_;
 
     ThreadTurns turns_;
-    bool waits_for_dst_ = false;  // the latest instruction, in the entry
+    Cycle dst_wait_over_at_ = 0;  // when a load or store that found its half of Dst taken leaves the entry
 
     // The first cycle at which each of these can start.
     Cycle nop_from_ = 0;

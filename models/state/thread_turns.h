@@ -36,6 +36,7 @@ private:
         }
         const Cycle turn = std::max(free_from, now + 1);
         own.lapses_at = turn + 1;
+#pragma GCC unroll 3
         for (unsigned other = 0; other < kThreadCount; ++other) {
             if (other != issue.thread) {
                 uncontested_from_[other] = std::max(uncontested_from_[other], own.lapses_at);
