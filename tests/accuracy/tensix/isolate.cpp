@@ -1,7 +1,7 @@
 // The math thread's work on a tile, alone: the unpack thread hands Src banks over as soon as they are free, and nothing
 // is packed. The arguments are the row's number and the number of tiles.
-#include "probe.h"
 #include "sequence.h"
+#include "tests/accuracy/probe.h"
 
 namespace {
 

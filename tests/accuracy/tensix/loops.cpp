@@ -1,7 +1,8 @@
 // Times a loop of Tensix instructions. Its arguments are the body's number, the method, the number of threads, and
 // the rounds of the loop.
+#include "firmware/thread.h"
 #include "loop_bodies.h"
-#include "probe.h"
+#include "tests/accuracy/probe.h"
 
 namespace {
 
@@ -15,13 +16,8 @@ enum Method : uint32_t {
     drained_burst,
 };
 
-#if defined(TRISC_MATH)
-constexpr uint32_t rank = 0;
-#elif defined(TRISC_UNPACK)
-constexpr uint32_t rank = 1;
-#else
-constexpr uint32_t rank = 2;
-#endif
+// Threads join in this order: math, unpack, pack.
+constexpr uint32_t rank = (4 - tilesim::firmware::this_thread) % 3;
 
 constexpr uint32_t last_body = 72;
 
