@@ -77,6 +77,8 @@ Chip::~Chip() = default;
 
 void Chip::attach(Observer& observer) { parts_->grid.worker.state.events.attach(observer); }
 
+void Chip::inject(DelaySource& delays) { parts_->grid.worker.inject(delays); }
+
 void Chip::write(Coordinate tile, uint64_t address, std::span<const uint8_t> bytes) {
     // TLM has one pointer for both directions.
     parts_->grid.access(tlm::TLM_WRITE_COMMAND, tile, address, {const_cast<uint8_t*>(bytes.data()), bytes.size()});

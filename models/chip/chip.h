@@ -7,6 +7,7 @@
 
 #include "models/events/observer.h"
 #include "models/events/wait.h"
+#include "models/sched/delay_source.h"
 #include "models/spec/chip_spec.h"
 
 namespace tilesim {
@@ -20,6 +21,7 @@ public:
 
     // The observer must outlive the chip's last run.
     void attach(Observer& observer);
+    void inject(DelaySource& delays);  // likewise
 
     // Host accesses take no simulated time. They throw std::out_of_range where nothing answers.
     void write(Coordinate tile, uint64_t address, std::span<const uint8_t> bytes);

@@ -10,6 +10,9 @@ namespace tilesim {
 struct CoreExecuted {
     Cycle cycle;
     Origin origin;
+    // The register or push window that it stored to, if the store arrives later, and else 0.
+    uint32_t sent_to = 0;
+    uint32_t sent = 0;
 };
 
 enum class CoreStall : uint8_t {

@@ -50,6 +50,14 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
     }
 }
 
+void TensixThread::inject(DelaySource& delays) {
+    for (Route& route : routes_) {
+        if (route.unit != nullptr) {
+            route.unit = &delaying_units_.emplace_back(*route.unit, delays);
+        }
+    }
+}
+
 Cycle TensixThread::act(Cycle now) {
     do {
         now = step(now);

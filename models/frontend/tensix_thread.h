@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <optional>
 #include <systemc>
 
 #include "models/events/wait.h"
+#include "models/frontend/delaying_unit.h"
 #include "models/frontend/instruction_queue.h"
 #include "models/frontend/wait_gate.h"
 
@@ -43,6 +45,8 @@ public:
     Reply wait_for_mops(const Access& access);
     Reply wait_until_idle(const Access& access);
 
+    void inject(DelaySource& delays);
+
     // For automatic TTSync.
     std::vector<uint32_t> pending_pushes() { return queue_.pending_pushes(at_gate_ ? &issue_ : nullptr); }
     const ResourceDeclarations& declarations() const { return queue_.declarations(); }
@@ -73,6 +77,7 @@ private:
     bool starved_ = true;
     Cycle free_at_ = 0;
     Stall stall_ = Stall::NoInstruction;
+    std::deque<DelayingUnit> delaying_units_;
 };
 
 }  // namespace tilesim

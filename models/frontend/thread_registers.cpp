@@ -5,7 +5,6 @@
 namespace tilesim {
 namespace {
 
-constexpr uint32_t kThreadIdle = ThreadRegisters::kSyncAddress + 4;
 constexpr uint32_t kMopsExpanded = ThreadRegisters::kSyncAddress + 8;
 
 unsigned semaphore_at(uint32_t address) { return (address - SyncUnit::kSemaphoreAddress) / 4; }

@@ -12,6 +12,7 @@ class ThreadRegisters : public RegisterBlock {
 public:
     static constexpr uint32_t kMopAddress = 0xFFB80000;
     static constexpr uint32_t kSyncAddress = 0xFFE80000;
+    static constexpr uint32_t kThreadIdle = kSyncAddress + 4;
     static constexpr uint32_t kPcBufferBytes = 0x10000;
 
     ThreadRegisters(Scheduler& scheduler, std::span<TensixThread, kThreadCount> threads, SyncUnit& sync)

@@ -22,24 +22,7 @@ enum Block : uint32_t {
     kBlockNop = 1 << 9,  // not in the instruction: it follows from all the others
 };
 
-enum UnitCondition : unsigned {
-    kScalarIdle,
-    kUnpacker0Idle,
-    kUnpacker1Idle,
-    kPackerIdle,
-    kMatrixIdle,
-    kSrcAWithUnpacker,
-    kSrcBWithUnpacker,
-    kSrcAWithMatrix,
-    kSrcBWithMatrix,
-    kMoverIdle,
-    kCoreAccessesDone,
-    kVectorIdle,
-    kConfigIdle,
-};
 constexpr uint32_t kDefaultConditions = 0xf;
-constexpr uint32_t kWhileZero = 1;
-constexpr uint32_t kWhileAtMaximum = 2;
 
 }  // namespace
 
@@ -61,20 +44,31 @@ uint32_t WaitGate::blockers_of(uint32_t word) {
     }
 }
 
+uint32_t WaitGate::block_mask_of(uint32_t wait) {
+    const uint32_t block = op::Semwait::decode(wait).block;
+    return block == 0 ? kBlockMatrix : block | (block == kBlockAll ? kBlockNop : 0U);
+}
+
+uint32_t WaitGate::unit_conditions_of(uint32_t wait) {
+    if (opcode_of(wait) == Opcode::Stallwait) {
+        const uint32_t conditions = op::Stallwait::decode(wait).conditions;
+        return conditions != 0 ? conditions : kDefaultConditions;
+    }
+    return opcode_of(wait) == Opcode::Semwait && op::Semwait::decode(wait).conditions == 0 ? kDefaultConditions : 0;
+}
+
 void WaitGate::latch(const Issue& issue) {
     const auto wait = op::Semwait::decode(issue.word);
     const bool is_semwait = opcode_of(issue.word) == Opcode::Semwait;
     const bool on_semaphores = is_semwait && wait.conditions != 0;
-    const uint32_t conditions = is_semwait ? 0 : op::Stallwait::decode(issue.word).conditions;
     semaphores_ = on_semaphores ? wait.semaphores : 0;
     semaphore_conditions_ = wait.conditions;
-    unit_conditions_ = on_semaphores || conditions != 0 ? conditions : kDefaultConditions;
+    unit_conditions_ = unit_conditions_of(issue.word);
     stream_.reset();
     if (opcode_of(issue.word) == Opcode::Streamwait) [[unlikely]] {
-        unit_conditions_ = 0;
         stream_ = stream_condition(issue.word);
     }
-    block_mask_ = wait.block == 0 ? kBlockMatrix : wait.block | (wait.block == kBlockAll ? kBlockNop : 0U);
+    block_mask_ = block_mask_of(issue.word);
     latched_from_ = issue.cycle + 1;
     latched_by_ = issue.origin;
     met_ = false;

@@ -24,6 +24,28 @@ public:
     // The block-mask bits that stop an instruction.
     static uint32_t blockers_of(uint32_t word);
 
+    // What a wait blocks, and the units that it waits for, a bit for each UnitCondition.
+    enum UnitCondition : unsigned {
+        kScalarIdle,
+        kUnpacker0Idle,
+        kUnpacker1Idle,
+        kPackerIdle,
+        kMatrixIdle,
+        kSrcAWithUnpacker,
+        kSrcBWithUnpacker,
+        kSrcAWithMatrix,
+        kSrcBWithMatrix,
+        kMoverIdle,
+        kCoreAccessesDone,
+        kVectorIdle,
+        kConfigIdle,
+    };
+    static uint32_t block_mask_of(uint32_t wait);
+    static uint32_t unit_conditions_of(uint32_t wait);
+    // SEMWAIT's conditions.
+    static constexpr uint32_t kWhileZero = 1;
+    static constexpr uint32_t kWhileAtMaximum = 2;
+
     void latch(const Issue& issue);
 
     // Checks the conditions. Call it before blocks() in each of the thread's turns. Where opens_at() stays kNever,

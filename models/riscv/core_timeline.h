@@ -10,13 +10,20 @@ class CoreTimeline {
 public:
     explicit CoreTimeline(const EventStream& events) : events_(events) {}
 
+    // For the instruction that is executed next.
+    void sends(uint32_t address, uint32_t value) {
+        sent_to_ = address;
+        sent_ = value;
+    }
+
     void executed(Cycle cycle, Origin origin) {
         // Some cycles come twice if a core is reset while it runs ahead, or the run pauses while it awaits room.
         if (cycle >= told_until_ || (cycle == last_executed_ && cycle + 1 == told_until_)) {
             last_executed_ = cycle;
-            events_.emit_from_core(CoreExecuted{cycle, origin});
+            events_.emit_from_core(CoreExecuted{cycle, origin, sent_to_, sent_});
             told_until_ = cycle + 1;
         }
+        sent_to_ = 0;
     }
 
     // Gives `reason` the cycles before `until` that have none yet.
@@ -31,6 +38,8 @@ private:
     const EventStream& events_;
     Cycle told_until_ = 0;
     Cycle last_executed_ = kNever;
+    uint32_t sent_to_ = 0;
+    uint32_t sent_ = 0;
 };
 
 }  // namespace tilesim

@@ -1,5 +1,6 @@
 // The instruction loop of a RiscvCore.
 #include <cstring>
+#include <utility>
 
 #include "models/riscv/arithmetic.h"
 #include "models/riscv/riscv_core.h"
@@ -29,6 +30,13 @@ Cycle RiscvCore::execute() {
             timeline_.stalled(until, {pc(), core_}, reason);
         }
     };
+    const auto delay = [&]() __attribute__((always_inline)) {
+        if (Traced && delays_ != nullptr) {
+            save();
+            take_delay();
+            cycle = cycle_;
+        }
+    };
     const auto retire = [&](Cycle occupancy = 1, CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
         if constexpr (Traced) {
             timeline_.executed(cycle, {pc(), core_});
@@ -44,6 +52,7 @@ Cycle RiscvCore::execute() {
         const uint32_t& b = x_[in.rs2];
         const uint32_t& imm = in.immediate;
         stall(std::max({cycle, ready_at_[in.rs1], ready_at_[in.rs2]}), CoreStall::Operand);
+        delay();
 
         const auto write = [&](size_t rd, uint32_t value, Cycle ready_at) __attribute__((always_inline)) {
             x_[rd] = value;
@@ -118,6 +127,9 @@ Cycle RiscvCore::execute() {
         };
         const auto store_as = [&]<typename Type>(Type value) __attribute__((always_inline)) {
             const uint32_t address = a + imm;
+            if (Traced && push_window_at(address) < kThreadCount) {
+                timeline_.sends(address, value);
+            }
             if (const uint32_t offset = address - kLocalRamAddress; is_local(offset, sizeof value)) {
                 if (std::memcmp(&local_ram_[offset], &value, sizeof value) != 0) {
                     std::memcpy(&local_ram_[offset], &value, sizeof value);
@@ -133,6 +145,10 @@ Cycle RiscvCore::execute() {
         // Takes a whole run of them.
         const auto push_in_line = [&]() __attribute__((always_inline)) {
             do {
+                delay();
+                if constexpr (Traced) {
+                    timeline_.sends(kPushAddress, slot->instruction.immediate);
+                }
                 if (!try_push(slot->instruction.immediate, pc(), cycle)) {
                     save();
                     const Outcome outcome = push(0, slot->instruction.immediate);
@@ -290,6 +306,13 @@ RiscvCore::Outcome RiscvCore::jump_unforeseen(uint32_t offset) {
     move_to(target, retired() + 1);
     mode_ = parks ? Mode::Parked : mode_;
     return {cycle_, 0, 0, !parks && cycle_ <= scheduler().last_cycle()};
+}
+
+// An instruction may take several attempts, and is delayed at the first.
+void RiscvCore::take_delay() {
+    if (std::exchange(delay_asked_at_, retired()) != retired()) {
+        wait_until(cycle_ + delays_->before_instruction(origin()), CoreStall::Fetch);
+    }
 }
 
 template Cycle RiscvCore::execute<false>();

@@ -54,8 +54,13 @@ RiscvCore::Outcome RiscvCore::store_to_register(uint32_t address, uint32_t value
     } else {
         last_register_store_leaves_ = lsu_.leaves_at(cycle_);
         const Cycle arrives = last_register_store_leaves_ + timing_.store_latency;
+        Cycle due = arrives;
+        if (is_traced()) {
+            timeline_.sends(address, value);
+            due += delays_ != nullptr && address >= ConfigUnit::kAddress ? delays_->before_landing(origin()) : 0;
+        }
         const bool stalls_thread = is_backend && is_trisc();
-        posted_.post({arrives, arrives, page->block, address, value, pc_, static_cast<uint8_t>(bytes), stalls_thread});
+        posted_.post({arrives, due, page->block, address, value, pc_, static_cast<uint8_t>(bytes), stalls_thread});
         if (stalls_thread) {
             state_.busy.core_stores.begin(thread_of(core_));
         }
@@ -160,7 +165,7 @@ inline void RiscvCore::await_run() {
     while (run < kLongestRun && slots[run].instruction.op == RiscvOp::Tensix) {
         ++run;
     }
-    if (run > 1 && is_trisc() && !options_.fuses && lsu_.is_queue_clear(cycle_)) {
+    if (run > 1 && is_trisc() && !options_.fuses && lsu_.is_queue_clear(cycle_) && delays_ == nullptr) {
         awaited_run_ = own_thread_->await_places(run);
     }
 }
@@ -176,6 +181,7 @@ void RiscvCore::push_run(Cycle now) {
             break;
         }
         if (is_traced()) {
+            timeline_.sends(kPushAddress, slot->instruction.immediate);
             timeline_.executed(cycle_, origin());
         }
         ++cycle_;

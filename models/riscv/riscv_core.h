@@ -21,6 +21,10 @@ namespace tilesim {
 class RiscvCore final : public sc_core::sc_module, private Actor {
 public:
     static constexpr uint32_t kLocalRamAddress = 0xFFB00000;
+    // One window for each thread. A TRISC uses the first, and reaches its own thread through it.
+    static constexpr uint32_t kPushAddress = 0xFFE40000;
+    static constexpr uint32_t kPushWindowBytes = 0x10000;
+    static unsigned push_window_at(uint32_t address) { return (address - kPushAddress) / kPushWindowBytes; }
 
     RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState& state,
               std::span<TensixThread, kThreadCount> threads);
@@ -28,6 +32,7 @@ public:
     void release_reset(uint32_t pc, Cycle cycle);
     void assert_reset();
     void invalidate_instructions() { code_.clear(); }
+    void inject(DelaySource& delays) { delays_ = &delays; }
 
     std::span<uint8_t> local_ram() { return local_ram_; }
     std::optional<Wait> wait() const;
@@ -36,11 +41,6 @@ public:
     void account_until(Cycle cycle);
 
 private:
-    // One window for each thread. A TRISC uses the first, and reaches its own thread through it.
-    static constexpr uint32_t kPushAddress = 0xFFE40000;
-    static constexpr uint32_t kPushWindowBytes = 0x10000;
-    static unsigned push_window_at(uint32_t address) { return (address - kPushAddress) / kPushWindowBytes; }
-
     enum class Mode : uint8_t { Reset, Running, Blocked, Polling, Parked, Stopped };
 
     // How an instruction that reaches outside the core ended. If it is done, it started at cycle_. If not, it runs
@@ -94,6 +94,7 @@ private:
     template <bool Traced>
     Cycle execute();
     Outcome jump_unforeseen(uint32_t offset);
+    void take_delay();
 
     // execute_float.cpp
     Outcome execute_float(const RiscvInstruction& instruction, uint32_t integer);
@@ -157,6 +158,8 @@ private:
     InstructionCache code_;
     Cycle redirected_at_ = 0;      // the end of the latest misprediction
     Cycle unpredicted_until_ = 0;  // jumps up to this cycle are expected to fall through
+    DelaySource* delays_ = nullptr;
+    uint64_t delay_asked_at_ = ~uint64_t{0};  // in instructions retired
     CoreOptions options_;
     LoadStoreUnit lsu_;
     PostedStores posted_;

@@ -5,8 +5,6 @@
 namespace tilesim {
 namespace {
 
-constexpr uint32_t kAsksIfAnyWaits = 4;
-
 unsigned other_end(uint32_t address) { return (address - Mailboxes::kAddress) / Mailboxes::kBytesEach; }
 
 }  // namespace

@@ -14,6 +14,7 @@ public:
     static constexpr uint32_t kAddress = SyncState::kMailboxAddress;
     static constexpr uint32_t kBytesEach = SyncState::kMailboxBytes;
     static constexpr unsigned kCores = SyncState::kMailboxCores;
+    static constexpr uint32_t kAsksIfAnyWaits = 4;  // a bit of the address
 
     explicit Mailboxes(TensixState& state) : state_(state), changed_(state.scheduler) {}
 

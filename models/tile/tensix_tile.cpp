@@ -91,6 +91,11 @@ void TensixTile::map_trackable(RegisterBlock& config, RegisterBlock& gprs, Regis
     }
 }
 
+void TensixTile::inject(DelaySource& delays) {
+    std::ranges::for_each(cores_, [&](RiscvCore& core) { core.inject(delays); });
+    std::ranges::for_each(threads_, [&](TensixThread& thread) { thread.inject(delays); });
+}
+
 void TensixTile::resume(Cycle last) {
     last_ = last;
     pausing_ = false;
@@ -158,8 +163,11 @@ SyncState TensixTile::sync_state() const {
         sync.mutexes[index] = sync_.mutex(index);
     }
     for (const SrcFile& file : state.src) {
-        sync.banks[static_cast<unsigned>(file.which)] = {{file.banks[0].owner, file.banks[1].owner}, file.unpacker_index,
-                                                         file.matrix_index, file.hand_overs, file.releases};
+        sync.banks[static_cast<unsigned>(file.which)] = {{file.banks[0].owner, file.banks[1].owner},
+                                                         file.unpacker_index,
+                                                         file.matrix_index,
+                                                         file.hand_overs,
+                                                         file.releases};
     }
     for (unsigned sender = 0; sender < Mailboxes::kCores; ++sender) {
         for (unsigned receiver = 0; receiver < Mailboxes::kCores; ++receiver) {

@@ -32,6 +32,8 @@ public:
     // Lets the tile run through `last`. It pauses the kernel earlier at a watched write or an exception.
     void resume(Cycle last);
     bool asleep() const { return state.scheduler.next_due() == kNever; }
+    void inject(DelaySource& delays);
+
     std::exception_ptr failure() const { return failure_; }
     std::vector<Wait> waits();
     SyncState sync_state() const;

@@ -11,6 +11,7 @@
 
 #include "models/spec/chip_spec.h"
 #include "sim/job/compare.h"
+#include "sim/job/delay.h"
 #include "sim/job/tensor.h"
 #include "sim/job/tiles.h"
 #include "sim/trace/trace_options.h"
@@ -131,6 +132,7 @@ struct Job {
     std::optional<ElfLaunch> elf;
     std::vector<Buffer> buffers;  // of all kernels
     std::optional<uint64_t> max_cycles;
+    std::vector<Delay> delays;
     std::vector<std::string> expect_findings;  // rule ids
     Checks checks = Checks::Auto;
     TraceOptions trace;

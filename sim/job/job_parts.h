@@ -9,6 +9,7 @@ namespace tilesim {
 std::shared_ptr<const ChipSpec> read_chip(const Node& name, const Node& changes);  // to its timing
 std::optional<Vendor> read_vendor(const Node& node);
 void read_kernel(const Node& node, const std::optional<Vendor>& vendor, Job& job);  // with its buffers
+std::vector<Delay> read_delays(const Node& node, const Job& job);
 ElfLaunch read_elf_launch(const Node& node, Job& job);
 void read_buffers(const Node& node, Job& job);  // adds them to the job, for its last kernel
 

@@ -9,8 +9,10 @@
 #include "models/events/unmodelled.h"
 #include "models/isa/riscv.h"
 #include "sim/job/files.h"
+#include "sim/job/input_error.h"
 #include "sim/run/chip_device.h"
 #include "sim/run/console.h"
+#include "sim/run/delay_plan.h"
 #include "sim/run/finding_log.h"
 #include "sim/run/hang_report.h"
 #include "sim/run/peer_device.h"
@@ -123,6 +125,9 @@ RunResult run_stages(const PreparedJob& prepared, const RunOptions& options, Dev
 }
 
 RunResult run_on_peer(const PreparedJob& prepared, const RunOptions& options, const std::filesystem::path& library) {
+    if (!prepared.job().delays.empty()) {
+        throw InputError(prepared.job().delays.front().origin + ": a peer takes no delays");
+    }
     const Limits limits{cycle_limit(prepared),
                         options.peer_seconds.value_or(kBasePeerSeconds + kPeerSecondsPerTile * tiles_moved(prepared))};
     PeerDevice device(library, *prepared.job().chip, limits.seconds);
@@ -154,7 +159,12 @@ void add_findings(const Job& job, const Stage& stage, FindingLog& log, Device& d
 RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
     const Job& job = prepared.job();
     FindingLog log;
+    DelayPlan delays(job.delays);
     Chip chip(*job.chip);
+    if (!job.delays.empty()) {
+        chip.attach(delays);
+        chip.inject(delays);
+    }
     chip.attach(log);
     for (Observer* observer : options.observers) {
         chip.attach(*observer);
@@ -178,7 +188,15 @@ RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
         result.cycles = result.cycles.value_or(0) + cycles;
         add_findings(job, stage, log, device, result);
     };
-    RunResult result = run_stages(prepared, options, device, {cycle_limit(prepared)}, conclude);
+    RunOptions staged = options;
+    staged.on_stage = [&](const Stage& stage) {
+        delays.begin(stage);
+        if (options.on_stage) {
+            options.on_stage(stage);
+        }
+    };
+    RunResult result = run_stages(prepared, staged, device, {cycle_limit(prepared)}, conclude);
+    delays.warn_of_unused();
     for (const std::string& rule : job.expect_findings) {
         if (std::ranges::count(result.findings, rule, &ReportedFinding::rule) == 0) {
             result.missing_findings.push_back(rule);

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "models/events/observer.h"
+#include "models/sched/delay_source.h"
+#include "sim/run/run.h"
+
+namespace tilesim {
+
+// A job's delays in one run. It is also an observer, because cores ask for delays only while they are observed.
+class DelayPlan final : public DelaySource, public Observer {
+public:
+    explicit DelayPlan(const std::vector<Delay>& delays);
+
+    void begin(const Stage& stage) { stage_ = &stage; }
+    // Warns of each delay that matched nothing.
+    void warn_of_unused() const;
+
+    Interests interests() const override;
+    Cycle before_instruction(Origin origin) override;
+    Cycle before_landing(Origin origin) override;
+    Cycle before_issue(const Issue& issue) override;
+
+private:
+    struct Entry {
+        const Delay* delay;
+        uint64_t matches = 0;
+        bool is_within = false;  // the core's last instruction matched
+    };
+
+    bool is_at(const Delay& delay, Origin origin) const;
+    Cycle cycles_at(Delay::Kind kind, unsigned who, Origin origin, std::string_view mnemonic = {});
+
+    std::vector<Entry> entries_;
+    const Stage* stage_ = nullptr;
+};
+
+}  // namespace tilesim
