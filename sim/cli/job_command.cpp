@@ -37,11 +37,15 @@ std::vector<Option> with_job_options(const std::vector<Option>& own) {
     return options;
 }
 
-JobCommand::JobCommand(const CommandLine& line, const Arguments& overrides)
-    : folder_(line.has("out") ? line.all("out").front() : "out") {
+void choose_log_level(const CommandLine& line) {
     spdlog::set_level(line.has("verbose") ? spdlog::level::debug
                       : line.has("quiet") ? spdlog::level::warn
                                           : spdlog::level::info);
+}
+
+JobCommand::JobCommand(const CommandLine& line, const Arguments& overrides)
+    : folder_(line.has("out") ? line.all("out").front() : "out") {
+    choose_log_level(line);
     Arguments all_overrides = line.all("set");
     all_overrides.insert(all_overrides.end(), overrides.begin(), overrides.end());
     try {

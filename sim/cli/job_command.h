@@ -8,6 +8,8 @@ namespace tilesim {
 // The command's own options, between those of every command that runs a job: --out, --set, --quiet and --verbose.
 std::vector<Option> with_job_options(const std::vector<Option>& own);
 
+void choose_log_level(const CommandLine& line);
+
 // What the commands that run a job share. The job file is the first operand.
 class JobCommand {
 public:

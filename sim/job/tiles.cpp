@@ -4,6 +4,8 @@
 #include <array>
 #include <limits>
 
+#include "sim/job/tile_places.h"
+
 namespace tilesim {
 
 namespace {
@@ -36,6 +38,16 @@ public:
     // A single column of faces holds its values in their plain order.
     TileShape stored_shape() const {
         return row_major_ ? TileShape{tile_.rows * tile_.columns / kFaceSide, kFaceSide} : tile_;
+    }
+
+    // From an offset in the tile's cells to the order of storage.
+    size_t datum_at(size_t offset) const {
+        const TileShape stored = stored_shape();
+        const size_t face_rows = row_major_ ? stored.rows : std::min(stored.rows, kFaceSide);
+        const size_t row = offset / stored.columns;
+        const size_t column = offset % stored.columns;
+        const size_t face = row / face_rows * (stored.columns / kFaceSide) + column / kFaceSide;
+        return (face * face_rows + row % face_rows) * kFaceSide + column % kFaceSide;
     }
 
     // Calls `action(offset in the tile's cells, offset in the tensor, count)` for each run that the tensor has.
@@ -115,6 +127,33 @@ void encode_filled_tile(const Shape& shape, double fill, size_t index, const Til
     std::array<float, kSide> row;
     row.fill(codec.element.cell_of(fill));
     encode_padded([&](size_t) { return row.data(); }, Window(shape, codec, index), codec, pad, tile);
+}
+
+TilePlace place_of_element(const Shape& shape, const TileCodec& codec, size_t element) {
+    const TileGrid grid(shape, codec.tile);
+    const size_t row = element / grid.columns;
+    std::optional<TilePlace> place;
+    for (size_t tile = (row / grid.rows * grid.tile_rows + row % grid.rows / codec.tile.rows) * grid.tile_columns;
+         !place; ++tile) {
+        const Window window(shape, codec, tile);
+        window.for_each_run([&](size_t in_tile, size_t in_tensor, size_t count) {
+            if (element - in_tensor < count) {
+                place = {tile, window.datum_at(in_tile + element - in_tensor)};
+            }
+        });
+    }
+    return *place;
+}
+
+std::optional<size_t> element_at(const Shape& shape, const TileCodec& codec, TilePlace place) {
+    const Window window(shape, codec, place.tile);
+    std::optional<size_t> element;
+    window.for_each_run([&](size_t in_tile, size_t in_tensor, size_t count) {
+        for (size_t at = 0; at < count; ++at) {
+            element = window.datum_at(in_tile + at) == place.datum ? in_tensor + at : element;
+        }
+    });
+    return element;
 }
 
 void decode_tile(const std::byte* tile, const TileCodec& codec, size_t index, Tensor& tensor) {
