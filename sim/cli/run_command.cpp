@@ -9,12 +9,12 @@ namespace tilesim {
 namespace {
 
 Syntax syntax() {
-    return {"tilesim run JOB [--out DIR] [--set PATH=VALUE]... [--trace vcd,json] [--peer LIB.so]",
+    return {"tilesim run JOB [--out DIR] [--set PATH=VALUE]... [--trace FORMATS] [--peer LIB.so]",
             "Compiles the job's kernel, runs it, and compares its outputs with what the job expects.",
-            with_job_options({{"trace", "FORMATS", "Write trace.vcd (vcd), trace.jsonl (json) or both", true},
+            with_job_options({{"trace", "FORMATS", "Write these traces: vcd, json, perfetto, html", true},
                               {"trace-cycles", "FIRST:LAST", "Trace only these cycles; either end may be left out"},
                               {"trace-units", "UNITS", "Trace only these units, such as math,pack", true},
-                              {"watch", "ROWS", "Show these rows in the VCD, such as dst:0-15,srcb:16", true},
+                              {"watch", "ROWS", "Show these rows in the VCD and the page, such as dst:0-15,srcb:16", true},
                               {"peer", "LIB.so", "Run on another simulator, through the libttsim interface"},
                               {"peer-timeout", "SECONDS",
                                "Stop the peer after this long; the default is 60 and more for large jobs"}}),

@@ -33,9 +33,6 @@ TraceOptions read_trace(const Node& node) {
     node.allow_keys({"formats", "cycles", "units", "watch"});
     TraceOptions options;
     const auto apply = [&](const Node& item, void (TraceOptions::*setter)(std::string_view), const std::string& text) {
-        if (setter == &TraceOptions::add_format && find_name(text, {"perfetto", "html"})) {
-            item.fail(fmt::format("this version has no {} trace; it has vcd and json", text));
-        }
         try {
             (options.*setter)(text);
         } catch (const std::invalid_argument& error) {

@@ -9,6 +9,7 @@
 #include "sim/job/input_error.h"
 #include "sim/job/npy.h"
 #include "sim/run/report.h"
+#include "sim/run/trace_summary.h"
 #include "sim/trace/trace_writers.h"
 
 namespace tilesim {
@@ -45,7 +46,8 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
         }
     }
     std::ranges::copy(files_listed_in(folder / kReportFileName), std::back_inserter(names));
-    names.insert(names.end(), {kVcdFileName, kLayoutFileName, kJsonFileName});  // a run that stops early lists none
+    // A run that stops early lists no traces.
+    names.insert(names.end(), {kVcdFileName, kLayoutFileName, kJsonFileName, kPerfettoFileName, kHtmlFileName});
     for (const std::string& name : names) {
         std::error_code ignored;
         if (name.find('/') == std::string::npos && !fs::is_directory(folder / name, ignored) &&
@@ -56,11 +58,11 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
 }
 
 // Returns the cause of a failure, or nothing. A trace that fills the disk must not cost the run its results.
-std::string finish_traces(const std::vector<std::unique_ptr<TraceWriter>>& writers) {
+std::string finish_traces(const std::vector<std::unique_ptr<TraceWriter>>& writers, const RunSummary& summary) {
     std::string failure;
     for (const auto& writer : writers) {
         try {
-            writer->finish();
+            writer->finish(summary);
         } catch (const InputError& error) {
             failure = error.what();
         }
@@ -90,17 +92,17 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
         if (callers) {
             callers(stage);
         }
-        running = &stage;
         std::ranges::for_each(writers, &TraceWriter::forget_sources);
+        running = &stage;
     };
     RunResult result;
     try {
         result = run(prepared, options);
-    } catch (const Unmodelled&) {
-        finish_traces(writers);  // they show how the run got there
+    } catch (const Unmodelled& error) {
+        finish_traces(writers, summary_for_traces(prepared, error));  // they show how the run got there
         throw;
     }
-    const std::string trace_failure = finish_traces(writers);
+    const std::string trace_failure = finish_traces(writers, summary_for_traces(prepared, result));
     for (const Output& output : result.outputs) {
         const fs::path path = folder / output.file_name();
         output.tensor ? write_npy(path, *output.tensor) : write_atomically(path, {output.raw_bytes});

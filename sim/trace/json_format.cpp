@@ -1,6 +1,9 @@
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "models/isa/config_field.h"
 #include "sim/trace/json_text.h"
@@ -40,7 +43,7 @@ public:
     void start() override { started_ = true; }
 
     void forget_sources() override { origins_ = {}; }
-    void finish(Cycle last_cycle) override {
+    void finish(Cycle last_cycle, const RunSummary& /*summary*/) override {
         file_ << R"({"cycle":)" << last_cycle << R"(,"event":"end"})"
               << "\n";
         file_.commit();
@@ -181,6 +184,8 @@ public:
     }
 
 private:
+    using EffectKey = std::tuple<Cycle, const char*, uint32_t, uint64_t>;  // the name's address stands for it
+
     [[gnu::always_inline]] TraceFile& number(std::string_view key, uint64_t value) {
         return file_ << ",\"" << key << "\":" << value;
     }
@@ -204,10 +209,22 @@ private:
         if (started_ && !units_.accepts(event.cause)) {
             return false;
         }
-        open(event.cycle, name);
-        if (started_) {
-            event.cause.issue != nullptr ? identify(*event.cause.issue) : describe_core(event.cause);
+        if (!started_ || event.cause.issue == nullptr) {
+            open(event.cycle, name);
+            if (started_) {
+                describe_core(event.cause);
+            }
+            return true;
         }
+        // One instruction writes many rows, whose lines all begin alike.
+        const EffectKey key{event.cycle, name.data(), event.cause.issue->thread, event.cause.issue->serial};
+        if (std::exchange(last_effect_, key) != key) {
+            effect_opening_.clear();
+            fmt::format_to(fmt::appender(effect_opening_),
+                           FMT_COMPILE(R"({{"cycle":{},"event":"{}","thread":"{}","serial":{})"), event.cycle, name,
+                           thread_name(event.cause.issue->thread), event.cause.issue->serial);
+        }
+        file_ << std::string_view(effect_opening_.data(), effect_opening_.size());
         return true;
     }
 
@@ -247,6 +264,8 @@ private:
     TextCache<> words_;
     TextCache<> origins_;
     TextCache<std::string, 8> messages_;
+    EffectKey last_effect_;
+    fmt::memory_buffer effect_opening_;
     bool started_ = false;
 };
 

@@ -9,12 +9,13 @@
 namespace tilesim {
 
 // Writes one file format. It sees the state at the start of the cycle range, as events, and then the range's events.
+// Engines' and cores' events are not in cycle order, and it gets them all.
 class TraceFormat : public Observer {
 public:
     // The events so far restored the state. The run's own follow.
     virtual void start() = 0;
     virtual void forget_sources() = 0;
-    virtual void finish(Cycle last_cycle) = 0;
+    virtual void finish(Cycle last_cycle, const RunSummary& summary) = 0;
 };
 
 struct TraceSetup {
@@ -26,5 +27,7 @@ struct TraceSetup {
 
 std::unique_ptr<TraceFormat> make_json_format(const TraceSetup& setup);
 std::unique_ptr<TraceFormat> make_vcd_format(const TraceSetup& setup);
+std::unique_ptr<TraceFormat> make_perfetto_format(const TraceSetup& setup);
+std::unique_ptr<TraceFormat> make_html_format(const TraceSetup& setup);
 
 }  // namespace tilesim

@@ -62,8 +62,13 @@ void TraceOptions::add_format(std::string_view name) {
         vcd = true;
     } else if (format == "json" || format == "jsonl") {
         json = true;
+    } else if (format == "perfetto") {
+        perfetto = true;
+    } else if (format == "html") {
+        html = true;
     } else {
-        throw std::invalid_argument(fmt::format("unknown trace format '{}'; choose from vcd, json", name));
+        throw std::invalid_argument(
+            fmt::format("unknown trace format '{}'; choose from vcd, json, perfetto, html", name));
     }
 }
 
@@ -105,6 +110,12 @@ std::vector<std::string> TraceOptions::file_names() const {
     }
     if (json) {
         names.emplace_back(kJsonFileName);
+    }
+    if (perfetto) {
+        names.emplace_back(kPerfettoFileName);
+    }
+    if (html) {
+        names.emplace_back(kHtmlFileName);
     }
     return names;
 }

@@ -20,17 +20,19 @@ struct WatchedRows {
 struct TraceOptions {
     bool vcd = false;
     bool json = false;
+    bool perfetto = false;
+    bool html = false;
     Cycle first_cycle = 0;
     Cycle last_cycle = kNever;           // inclusive
     std::vector<std::string> units;      // empty for all
     std::optional<WatchedRows> watched;  // by default, every row that the run writes
 
-    void add_format(std::string_view name);   // "vcd" or "json"
+    void add_format(std::string_view name);   // "vcd", "json", "perfetto" or "html"
     void set_cycles(std::string_view range);  // "100:200", "100:" or ":200"
     void add_unit(std::string_view name);     // "math", "packer", "noc"...
     void add_watch(std::string_view rows);    // "dst:0-15", "srca:3", "srcb" or "none"
 
-    bool any() const { return vcd || json; }
+    bool any() const { return vcd || json || perfetto || html; }
     // The files that these options give, by name.
     std::vector<std::string> file_names() const;
 };
@@ -38,5 +40,7 @@ struct TraceOptions {
 constexpr const char* kVcdFileName = "trace.vcd";
 constexpr const char* kLayoutFileName = "trace.gtkw";
 constexpr const char* kJsonFileName = "trace.jsonl";
+constexpr const char* kPerfettoFileName = "perfetto.json";
+constexpr const char* kHtmlFileName = "trace.html";
 
 }  // namespace tilesim

@@ -25,9 +25,16 @@ public:
     explicit TraceUnits(const std::vector<std::string>& names);
 
     bool has_thread(unsigned thread) const { return threads_[thread]; }
-    bool has_any_thread() const { return threads_.any(); }
     bool has_any_execution_unit() const { return units_.any(); }
     bool has(Unit unit) const { return units_[static_cast<unsigned>(unit)]; }
+
+    // The state that the chosen units use. Where state is shown, it follows every write, whoever makes it.
+    bool shows_dst() const {
+        return has_thread(1) || has_thread(2) || has(Unit::Matrix) || has(Unit::Vector) || has(Unit::Packer);
+    }
+    bool shows_src() const { return has_thread(0) || has_thread(1) || has(Unit::Unpacker) || has(Unit::Matrix); }
+    bool shows_lregs() const { return threads_.any() || has(Unit::Vector); }
+    bool shows_semaphores() const { return threads_.any() || has(Unit::Sync); }
 
     bool accepts(const Cause& cause) const {
         const std::optional<unsigned> thread = thread_of(cause);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/events/core_events.h"
+#include "models/events/data_flow.h"
 #include "sim/trace/state_recorder.h"
 #include "sim/trace/trace_format.h"
 
@@ -30,14 +32,20 @@ public:
     void on(const L1Packed& event) override { pass(event, event.cycle); }
     void on(const NocTransferred& event) override { pass(event, event.cycle); }
     void on(const Finding& event) override { pass(event, event.cycle); }
+    void on(const DataFlow& event) override { pass(event, event.cycle); }
+    void on(const CoreAccessed& event) override { pass(event, event.cycle); }
+    void on(const EngineOccupied& event) override { format_->on(event); }
+    void on(const CoreExecuted& event) override { format_->on(event); }
+    void on(const CoreStalled& event) override { format_->on(event); }
 
+    Interests interests() const override { return format_->interests(); }
     void forget_sources() override { format_->forget_sources(); }
 
-    void finish() override {
+    void finish(const RunSummary& summary) override {
         if (earlier_) {
             format_->start();  // the run ended before the range, and there is nothing to show
         }
-        format_->finish(std::min(latest_, last_));
+        format_->finish(std::min(latest_, last_), summary);
     }
 
 private:
@@ -76,6 +84,12 @@ std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceOptions&
     }
     if (options.json) {
         writers.push_back(std::make_unique<CycleWindow>(options, make_json_format(setup)));
+    }
+    if (options.perfetto) {
+        writers.push_back(std::make_unique<CycleWindow>(options, make_perfetto_format(setup)));
+    }
+    if (options.html) {
+        writers.push_back(std::make_unique<CycleWindow>(options, make_html_format(setup)));
     }
     return writers;
 }

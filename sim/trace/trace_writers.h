@@ -8,6 +8,7 @@
 #include "models/events/observer.h"
 #include "models/spec/chip_spec.h"
 #include "sim/toolchain/source_map.h"
+#include "sim/trace/run_summary.h"
 #include "sim/trace/trace_options.h"
 
 namespace tilesim {
@@ -18,11 +19,11 @@ using SourceFinder = std::function<SourceLocation(Core core, uint32_t pc)>;
 // Streams a run's events to disk. Its files get their names in finish(); without that call, nothing is left behind.
 class TraceWriter : public Observer {
 public:
-    // Other programs now lie at the same addresses.
+    // Call it before each launch, while the SourceFinder still answers for the programs of the last.
     virtual void forget_sources() = 0;
 
     // Call it once the run has ended, in whatever way. Throws InputError if anything could not be written.
-    virtual void finish() = 0;
+    virtual void finish(const RunSummary& summary) = 0;
 };
 
 // One writer for each format asked for. The folder must exist. Throws InputError.

@@ -16,15 +16,6 @@ namespace {
 constexpr unsigned kSemaphores = 8;
 constexpr std::string_view kNothing = "-";
 
-bool shows_dst(const TraceUnits& units) {
-    return units.has_thread(1) || units.has_thread(2) || units.has(Unit::Matrix) || units.has(Unit::Vector) ||
-           units.has(Unit::Packer);
-}
-
-bool shows_src(const TraceUnits& units) {
-    return units.has_thread(0) || units.has_thread(1) || units.has(Unit::Unpacker) || units.has(Unit::Matrix);
-}
-
 // Units choose which signals there are. A signal of state follows every write, whoever makes it.
 class VcdFormat final : public TraceFormat {
 public:
@@ -33,7 +24,7 @@ public:
           units_(setup.options.units),
           file_(setup.folder / kVcdFileName, setup.options.first_cycle),
           settings_(file_, setup.chip, units_),
-          rows_(file_, setup.options.watched, shows_dst(units_), shows_src(units_)) {
+          rows_(file_, setup.options.watched, units_.shows_dst(), units_.shows_src()) {
         for (unsigned thread = 0; thread < kThreadCount; ++thread) {
             if (units_.has_thread(thread) || units_.has_any_execution_unit()) {
                 const std::string scope(thread_name(thread));
@@ -42,12 +33,12 @@ public:
                                     &file_.add_text(scope, "stall", name_of(Stall::NoInstruction))};
             }
         }
-        for (unsigned index = 0; index < owners_.size() && shows_src(units_); ++index) {
+        for (unsigned index = 0; index < owners_.size() && units_.shows_src(); ++index) {
             const std::string scope = fmt::format("{}{}", name_of(static_cast<Src>(index / 2)), index % 2);
             owners_[index] = &file_.add_text(scope, "owner", name_of(BankOwner::Unpacker));
             tags_[index] = &file_.add_text(scope, "format", name_of(SrcBank().tag));
         }
-        for (unsigned index = 0; index < kSemaphores && (units_.has_any_thread() || units_.has(Unit::Sync)); ++index) {
+        for (unsigned index = 0; index < kSemaphores && units_.shows_semaphores(); ++index) {
             semaphores_[index] = &file_.add_number("sync", fmt::format("semaphore{}", index), 4);
         }
     }
@@ -72,7 +63,7 @@ public:
     void on(const DebugFeaturesWritten& event) override { change_settings(event); }
 
     void on(const LregWritten& event) override {
-        if (!units_.has_any_thread() && !units_.has(Unit::Vector)) {
+        if (!units_.shows_lregs()) {
             return;
         }
         advance(event.cycle);
@@ -111,7 +102,7 @@ public:
 
     void forget_sources() override { places_ = {}; }
 
-    void finish(Cycle last_cycle) override {
+    void finish(Cycle last_cycle, const RunSummary& /*summary*/) override {
         rows_.flush();
         rows_.add_unwritten_rows();
         file_.finish(last_cycle);
@@ -147,7 +138,7 @@ private:
     void change_settings(const Event& event) {
         advance(event.cycle);
         settings_.on(event);
-        rows_.set_dst_view(settings_.dst_is_wide(), settings_.dst_layout());
+        rows_.set_dst_view(settings_.tracked().dst_is_wide(), settings_.tracked().dst_layout());
     }
 
     const Place& place_of(Origin origin) {

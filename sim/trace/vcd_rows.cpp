@@ -135,22 +135,32 @@ void VcdRows::flush() {
     changed_.clear();
 }
 
+VcdRows::NumberText::NumberText(float value) {
+    char* end = std::to_chars(text.begin(), text.end() - 1, value).ptr;
+    *end = ',';
+    size = end + 1 - text.begin();
+}
+
+inline const VcdRows::NumberText& VcdRows::text_of(uint16_t high, uint16_t low) {
+    if (low != 0) {
+        return wide_numbers_.get(uint32_t{low} << 16 | high, [&] { return NumberText(value_of(high, low)); });
+    }
+    // By exponent first, so that the values of one tensor lie close together.
+    NumberText& number = narrow_numbers_[std::rotl(high, 8)];
+    if (number.size == 0) [[unlikely]] {
+        number = NumberText(value_of(high, 0));
+    }
+    return number;
+}
+
 std::string_view VcdRows::values_of(const Row& high, const Row& low) {
     if (const WideRow row{high, low}; std::exchange(last_row_, row) == row && !last_text_.empty()) {
         return last_text_;  // clears and broadcasts repeat one row many times
     }
     char* next = row_text_.data();
     for (unsigned column = 0; column < kColumns; ++column) {
-        const float value = value_of(high[column], low[column]);
-        // Neighbouring bf16 values make neighbouring keys, which never collide.
-        const NumberText& number = numbers_.get(std::rotr(std::bit_cast<uint32_t>(value), 16), [&] {
-            NumberText made{};
-            char* end = std::to_chars(made.text.begin(), made.text.end() - 1, value).ptr;
-            *end = ',';
-            made.size = end + 1 - made.text.begin();
-            return made;
-        });
-        std::memcpy(next, number.text.data(), number.text.size());
+        const NumberText& number = text_of(high[column], low[column]);
+        std::memcpy(next, &number, sizeof(number));
         next += number.size;
     }
     last_text_ = {row_text_.data(), next - 1};

@@ -45,12 +45,20 @@ private:
         VcdSignal* low = nullptr;
         bool changed = false;
     };
+    struct NumberText {
+        NumberText() = default;
+        explicit NumberText(float value);
+
+        std::array<char, 16> text{};  // with a comma at its end
+        uint8_t size = 0;
+    };
     using SrcSignals = std::array<VcdSignal*, SrcBank::kRows>;
 
     void map_physical_rows();
     DstSignals& dst_signals(bool wide, unsigned row);
     VcdSignal* src_signal(Src src, unsigned bank, unsigned row);
     void touch(bool wide, unsigned row, bool may_add);
+    const NumberText& text_of(uint16_t high, uint16_t low);
     std::string_view values_of(const Row& high, const Row& low);
 
     VcdFile& file_;
@@ -70,12 +78,9 @@ private:
 
     std::array<std::array<SrcSignals, 2>, 2> src_signals_{};
 
-    struct NumberText {
-        std::array<char, 16> text;  // with a comma at its end
-        size_t size;
-    };
-    TextCache<NumberText, 14> numbers_;
-    std::array<char, sizeof(NumberText::text) * kColumns> row_text_{};
+    std::vector<NumberText> narrow_numbers_ = std::vector<NumberText>(1U << 16);
+    TextCache<NumberText, 14> wide_numbers_;
+    std::array<char, sizeof(NumberText) * kColumns> row_text_{};
     std::string_view last_text_;
     WideRow last_row_;
 };

@@ -17,8 +17,7 @@ constexpr ConfigField format_in(ConfigField tile_descriptor) { return {tile_desc
 
 }  // namespace
 
-VcdSettings::VcdSettings(VcdFile& file, const ChipSpec& chip, const TraceUnits& units)
-    : file_(file), config_(chip, no_events_) {
+VcdSettings::VcdSettings(VcdFile& file, const ChipSpec& chip, const TraceUnits& units) : file_(file), tracked_(chip) {
     const auto shows = [&](unsigned thread) {
         constexpr std::array kUnitOf = {Unit::Unpacker, Unit::Matrix, Unit::Packer};
         return units.has_thread(thread) || units.has(kUnitOf[thread]) || units.has(Unit::Config);
@@ -61,26 +60,23 @@ VcdSettings::VcdSettings(VcdFile& file, const ChipSpec& chip, const TraceUnits& 
 }
 
 void VcdSettings::on(const ConfigWritten& event) {
-    if (event.per_thread) {
-        config_.write_thread(event.bank, event.word, event.after, event.cycle, event.cause);
-    } else {
-        config_.write(event.bank, event.word, event.after, event.cycle, event.cause);
-    }
+    tracked_.on(event);
     if (words_shown_[event.per_thread][event.word]) {
         refresh();
     }
 }
 
 void VcdSettings::on(const DebugFeaturesWritten& event) {
-    debug_features_ = event.after;
+    tracked_.on(event);
     file_.set_number(debug_register_, event.after);
     file_.set_number(debug_bit_11_, (event.after & TensixState::kNarrowDstIsHighHalf) != 0);
 }
 
 void VcdSettings::refresh() {
+    const Config& config = tracked_.config();
     for (const auto& [signal, thread, place, per_thread] : shown_) {
         const uint32_t value =
-            per_thread ? config_.get(thread, ThreadField{place}) : config_.get(thread, ConfigField{place});
+            per_thread ? config.get(thread, ThreadField{place}) : config.get(thread, ConfigField{place});
         if (signal->width == 0) {
             file_.set_text(signal, name_of(static_cast<DataFormat>(value)));
         } else {
@@ -88,14 +84,6 @@ void VcdSettings::refresh() {
         }
     }
 }
-
-bool VcdSettings::dst_is_wide() const {
-    return config_.get(kMath, cfg::ALU_ACC_CTRL_Fp32_enabled) != 0 ||
-           config_.get(kMath, cfg::ALU_ACC_CTRL_INT8_math_enabled) != 0 ||
-           (debug_features_ & TensixState::kNarrowDstIsHighHalf) != 0;
-}
-
-DstLayout VcdSettings::dst_layout() { return DstLayout::read(ConfigReader(config_, kMath)); }
 
 void VcdSettings::add_to(GtkwaveLayout& layout) const {
     std::vector<VcdSignal*> others{debug_register_};

@@ -2,10 +2,9 @@
 
 #include <vector>
 
-#include "models/state/config.h"
-#include "models/state/dst.h"
 #include "sim/trace/gtkwave_layout.h"
 #include "sim/trace/trace_units.h"
+#include "sim/trace/tracked_settings.h"
 #include "sim/trace/vcd_file.h"
 
 namespace tilesim {
@@ -18,9 +17,7 @@ public:
     void on(const ConfigWritten& event);
     void on(const DebugFeaturesWritten& event);
 
-    // How the math thread addresses Dst.
-    bool dst_is_wide() const;
-    DstLayout dst_layout();
+    TrackedSettings& tracked() { return tracked_; }
 
     void add_to(GtkwaveLayout& layout) const;
 
@@ -35,9 +32,7 @@ private:
     void refresh();
 
     VcdFile& file_;
-    EventStream no_events_;
-    Config config_;
-    uint32_t debug_features_ = 0;
+    TrackedSettings tracked_;
     std::vector<Shown> shown_;
     std::array<std::bitset<Config::kMaxWords>, 2> words_shown_;  // shared words, then the threads' own
     VcdSignal* fp32_enabled_ = nullptr;

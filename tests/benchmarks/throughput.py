@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import numpy as np
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 TILE = 32
+TRACE_FILES = {"vcd": "trace.vcd", "json": "trace.jsonl", "perfetto": "perfetto.json", "html": "trace.html"}
 
 
 @dataclass
@@ -120,6 +122,23 @@ def print_founding_job(options: argparse.Namespace, folder: Path) -> None:
     print(f"\nexamples/row-reduce with a warm compile cache: {seconds:.3f} s, {megabytes:.0f} MB at the peak")
 
 
+def print_trace_costs(options: argparse.Namespace, folder: Path) -> None:
+    print(f"Whole command with a trace, against a plain run: {options.tiles} tiles, best of {options.rounds} rounds")
+    print(f"{'':<8}" + "".join(f"{name:>20}" for name in TRACE_FILES))
+    random = np.random.default_rng(options.seed)
+    for name, kernel in BASIC.items():
+        job = write_job(kernel, options.tiles, folder, random)
+        seconds: dict[str, list[float]] = {trace: [] for trace in ["plain", *TRACE_FILES]}
+        for _ in range(options.rounds):
+            for trace, times in seconds.items():
+                shutil.rmtree(folder / trace, ignore_errors=True)
+                arguments = [] if trace == "plain" else ["--trace", trace]
+                times.append(run_job(options.tilesim, job, folder / trace, arguments).command_seconds)
+        ratios = {trace: min(times) / min(seconds["plain"]) for trace, times in seconds.items()}
+        sizes = {trace: (folder / trace / file).stat().st_size / 1e6 for trace, file in TRACE_FILES.items()}
+        print(f"{name:<8}" + "".join(f"{ratios[trace]:>11.1f}x{size:>5.0f} MB" for trace, size in sizes.items()))
+
+
 def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
@@ -133,11 +152,15 @@ def main() -> None:
     parser.add_argument("--tiles", type=positive, default=4096, help="tiles in each run (%(default)s)")
     parser.add_argument("--rounds", type=positive, default=7, help="runs of each kernel (%(default)s)")
     parser.add_argument("--seed", type=int, default=time.time_ns() % 10**9, help="for the data; new by default")
+    parser.add_argument("--traces", action="store_true", help="measure what each trace format costs instead")
     options = parser.parse_args()
     if any(options.tiles % kernel.tiles_across for kernel in KERNELS.values()):
         parser.error("--tiles must be a multiple of 4")
 
     with tempfile.TemporaryDirectory() as name:
+        if options.traces:
+            print_trace_costs(options, Path(name))
+            return
         runs = measure(options, Path(name))
         checked = ", outputs equal bit for bit" if options.peer else ""
         print(f"Tiles a second: {options.tiles} tiles, best of {options.rounds} rounds, seed {options.seed}{checked}")

@@ -81,10 +81,4 @@ std::string_view name_of(Limit limit) {
     return kNames[static_cast<unsigned>(limit)];
 }
 
-std::string_view name_of(Engine engine) {
-    constexpr std::array<std::string_view, kEngineCount> kNames = {
-        "unpacker0", "unpacker1", "matrix", "vector", "packer", "scalar", "config", "mover", "noc0", "noc1"};
-    return kNames[static_cast<unsigned>(engine)];
-}
-
 }  // namespace tilesim

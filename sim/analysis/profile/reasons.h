@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "models/events/core_events.h"
+#include "models/events/engine_names.h"
 
 namespace tilesim {
 
@@ -88,6 +89,5 @@ constexpr Limit limit_of_thread(unsigned thread) {
 Limit limit_of(Engine engine);
 
 std::string_view name_of(Limit limit);
-std::string_view name_of(Engine engine);
 
 }  // namespace tilesim

@@ -136,7 +136,7 @@ TEST_F(JobFile, BadValuesAreRefusedWithTheirCause) {
             {"chip=blackhol", "did you mean \"blackhole\""},
             {"max_cycles=0", "job.json with --set max_cycles=0: max_cycles: expected a whole number from 1"},
             {"expect_findings=TEN-4254", "did you mean \"TEN-4245\""},
-            {"trace.formats=vcd,html", "no html trace"},
+            {"trace.formats=vcd,fst", "unknown trace format 'fst'"},
             {"trace.formats=fst", "trace.formats: unknown trace format"},
             {"trace.cycles=[9,5]", "not a range of cycles"},
             {"trace.watch=dst:5000", "trace.watch"},

@@ -1,6 +1,6 @@
 tilesim_test(trace tilesim_trace tilesim_test_workspace nlohmann_json::nlohmann_json)
 
-foreach(suite command reference)
+foreach(suite command reference perfetto page)
     add_test(NAME trace.${suite} COMMAND "${PYTHON}" -B -m unittest -v ${suite}_test
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     set_tests_properties(trace.${suite} PROPERTIES

@@ -2,40 +2,29 @@
 
 import json
 import shutil
-import tempfile
-import unittest
-from pathlib import Path
 
 import jsonschema
-from readers import FIXED, FOUNDING_JOB, ROOT, read_events, read_waves, tilesim, validate, value_at
+from readers import FIXED, FOUNDING_JOB, ROOT, JobRuns, read_events, read_waves, validate, value_at
 
-BOTH = ["--trace", "vcd,json"]
-TRACE_FILES = ["trace.gtkw", "trace.jsonl", "trace.vcd"]
+ALL = ["--trace", "vcd,json,perfetto,html"]
+TRACE_FILES = ["perfetto.json", "trace.gtkw", "trace.html", "trace.jsonl", "trace.vcd"]
 
 
-class Traces(unittest.TestCase):
+class Traces(JobRuns):
     @classmethod
     def setUpClass(cls):
-        cls.scratch = Path(tempfile.mkdtemp())
-        cls.addClassCleanup(shutil.rmtree, cls.scratch)
-        cls.full = cls.run_job(*BOTH)
+        super().setUpClass()
+        cls.full = cls.run_job(*ALL)
         cls.events = read_events(cls.full / "trace.jsonl")
         cls.waves = read_waves(cls.full / "trace.vcd")
         cls.errors = [event for event in cls.events if event.get("rule") == "TEN-4245"]
-
-    @classmethod
-    def run_job(cls, *arguments, job=FOUNDING_JOB, status=1):
-        out = Path(tempfile.mkdtemp(dir=cls.scratch))
-        result = tilesim(job, out, *arguments)
-        assert result.returncode == status, result.stdout + result.stderr
-        return out
 
     def test_tracing_changes_neither_output_nor_cycles(self):
         jobs = [(FOUNDING_JOB, [], 1), (FOUNDING_JOB, FIXED, 0)]
         jobs += [(ROOT / "examples" / name / "job.json", [], 0) for name in ("copy", "add", "reduce", "matmul")]
         for job, settings, status in jobs:
             with self.subTest(job=job.parent.name, settings=settings):
-                folders = [self.run_job(*settings, *trace, job=job, status=status) for trace in ([], BOTH)]
+                folders = [self.run_job(*settings, *trace, job=job, status=status) for trace in ([], ALL)]
                 plain, traced = (json.loads((folder / "report.json").read_text()) for folder in folders)
                 self.assertGreater(plain["cycles"], 0)
                 self.assertEqual((plain["cycles"], plain["findings"]), (traced["cycles"], traced["findings"]))
@@ -92,15 +81,17 @@ class Traces(unittest.TestCase):
         self.assertEqual(next(line for line in lines if line[0] == "*").split()[1], str(self.errors[0]["cycle"]))
 
     def test_a_copy_of_the_job_elsewhere_gives_the_same_bytes(self):
-        copy = shutil.copytree(FOUNDING_JOB.parent, self.scratch / "another place")
-        again = self.run_job(*BOTH, job=copy / "job.json")
-        self.assertEqual(sorted(path.name for path in again.glob("trace*")), TRACE_FILES)
+        copy = shutil.copytree(FOUNDING_JOB.parent, self.scratch / "another place" / FOUNDING_JOB.parent.name)
+        again = self.run_job(*ALL, job=copy / "job.json")
+        self.assertEqual(
+            sorted(path.name for path in again.iterdir() if path.stem not in ("out", "report")), TRACE_FILES
+        )
         for name in TRACE_FILES:
             self.assertTrue((again / name).read_bytes() == (self.full / name).read_bytes(), name)
 
     def test_a_range_starts_from_the_right_state(self):
         first, last = self.errors[0]["cycle"] - 3, self.errors[0]["cycle"] + 20
-        out = self.run_job(*BOTH, "--trace-cycles", f"{first}:{last}")
+        out = self.run_job(*ALL, "--trace-cycles", f"{first}:{last}")
         events = read_events(out / "trace.jsonl")
         validate(events)
         inside = [event for event in self.events[1:-1] if first <= event["cycle"] <= last]
@@ -122,12 +113,12 @@ class Traces(unittest.TestCase):
                     self.assertEqual(value_at(wave, cycle), value_at(self.waves[name], cycle), (name, cycle))
 
     def test_a_range_after_the_end_is_empty(self):
-        out = self.run_job(*BOTH, "--trace-cycles", "1000000:")
+        out = self.run_job(*ALL, "--trace-cycles", "1000000:")
         self.assertEqual([event["event"] for event in read_events(out / "trace.jsonl")], ["header", "end"])
         self.assertEqual(read_waves(out / "trace.vcd")["math.instruction"], [(1000000, "-")])
 
     def test_a_thread_can_be_chosen_and_findings_stay(self):
-        out = self.run_job(*BOTH, "--trace-units", "pack")
+        out = self.run_job(*ALL, "--trace-units", "pack")
         wanted = [event for event in self.events if event.get("thread") == "pack" or event["event"] == "finding"]
         self.assertEqual(read_events(out / "trace.jsonl")[1:-1], wanted)
         waves = read_waves(out / "trace.vcd")
@@ -151,7 +142,7 @@ class Traces(unittest.TestCase):
 
     def test_a_run_that_is_cut_short_keeps_its_trace(self):
         limit = self.errors[0]["cycle"]
-        events = read_events(self.run_job(*BOTH, "--set", f"max_cycles={limit}") / "trace.jsonl")
+        events = read_events(self.run_job(*ALL, "--set", f"max_cycles={limit}") / "trace.jsonl")
         self.assertEqual(events[-1]["event"], "end")
         self.assertLess(100, len(events))
         self.assertLess(len(events), len(self.events))

@@ -3,9 +3,11 @@
 import codecs
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import unittest
 from pathlib import Path
 
 import jsonschema
@@ -19,6 +21,20 @@ VALIDATOR = jsonschema.Draft202012Validator(json.loads((ROOT / "traces/trace.sch
 def tilesim(job: Path, out: Path, *arguments: str) -> subprocess.CompletedProcess:
     command = [os.environ["TILESIM"], "run", job, "--out", out, *arguments]
     return subprocess.run(command, capture_output=True, text=True)
+
+
+class JobRuns(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.scratch = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, cls.scratch)
+
+    @classmethod
+    def run_job(cls, *arguments, job=FOUNDING_JOB, status=1):
+        out = Path(tempfile.mkdtemp(dir=cls.scratch))
+        result = tilesim(job, out, *arguments)
+        assert result.returncode == status, result.stdout + result.stderr
+        return out
 
 
 def read_events(path: Path) -> list[dict]:

@@ -42,7 +42,11 @@ protected:
         }
     }
 
-    void finish() { std::ranges::for_each(writers, &TraceWriter::finish); }
+    void finish() {
+        for (const auto& writer : writers) {
+            writer->finish({});
+        }
+    }
 
     void set(Cycle cycle, ConfigField field) { emit(ConfigWritten{cycle, nop, false, 0, field.word, 0, field.mask()}); }
 
@@ -174,9 +178,31 @@ TEST_F(TraceWriters, AFailedWriteIsReportedAndLeavesNothing) {
         emit(DstWritten{cycle, nop, 0, row_of(cycle), true});
     }
     setrlimit(RLIMIT_FSIZE, &usual);
-    EXPECT_THAT(refusal([&] { writers[0]->finish(); }), HasSubstr("trace.vcd: cannot write it: File too large"));
-    EXPECT_THAT(refusal([&] { writers[1]->finish(); }), HasSubstr("trace.jsonl: cannot write it: File too large"));
+    EXPECT_THAT(refusal([&] { writers[0]->finish({}); }), HasSubstr("trace.vcd: cannot write it: File too large"));
+    EXPECT_THAT(refusal([&] { writers[1]->finish({}); }), HasSubstr("trace.jsonl: cannot write it: File too large"));
     EXPECT_EQ(files_left(), 0);
+}
+
+TEST_F(TraceWriters, AViewersTraceIsWholeOrAbsent) {
+    options = {.perfetto = true, .html = true};
+    open();
+    emit(InstructionIssued{nop});
+    EXPECT_FALSE(std::filesystem::exists(path("trace.html")) || std::filesystem::exists(path("perfetto.json")));
+    writers.clear();
+    EXPECT_EQ(files_left(), 0);
+}
+
+TEST_F(TraceWriters, APagePastItsLimitPointsToARangeAndLeavesNothing) {
+    options = {.html = true};
+    const std::array<uint32_t, 32> lanes{};
+    for (const auto& [events, cycles_apart] : {std::pair<Cycle, Cycle>{1'100'000, 1}, {2, 5'000'000'000}}) {
+        open();
+        for (Cycle event = 0; event < events; ++event) {
+            emit(LregWritten{event * cycles_apart, nop, 0, lanes});
+        }
+        EXPECT_EQ(files_left(), 0);
+        EXPECT_THAT(refusal([&] { finish(); }), HasSubstr("choose a part with --trace-cycles, such as 0:"));
+    }
 }
 
 TEST(TextCache, NeverGivesAnotherKeysText) {
