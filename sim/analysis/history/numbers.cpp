@@ -37,8 +37,7 @@ double stored_number(const Datum& datum, std::span<const uint32_t> cells) {
         case Float32:
         case Tf32:
         case Float16_b: return std::bit_cast<float>(bits << (32 - width));
-        case Float16:
-        case Lf8: return fp16(bits << (16 - width));
+        case Float16: return fp16(bits);
         case Int32: return integer_word(bits);
         case UInt16: return bits;
         case Int8: return small_integer;
@@ -46,6 +45,12 @@ double stored_number(const Datum& datum, std::span<const uint32_t> cells) {
             const int bias = datum.format == Bfp8 || datum.format == Bfp4 || datum.format == Bfp2 ? 15 : 127;
             return std::ldexp(small_integer, cells.size() < 2 ? 0 : static_cast<int>(cells[1] - width) + 2 - bias);
     }
+}
+
+// One format code stands for both E5M2 and E4M3, and another for both signed and unsigned bytes.
+bool is_ambiguous(const Datum& datum, uint32_t first_cell) {
+    return datum.coding == Coding::Stored &&
+           (datum.format == DataFormat::Lf8 || (datum.format == DataFormat::Int8 && first_cell >= 0x80));
 }
 
 double register_number(const Datum& datum, std::span<const uint32_t> cells) {
@@ -96,7 +101,7 @@ Reading read_datum(const Datum& datum, const std::function<std::optional<uint32_
         }
         reading.cells.push_back(*value);
     }
-    if (datum.coding != Coding::Bits && !reading.cells.empty()) {
+    if (datum.coding != Coding::Bits && !reading.cells.empty() && !is_ambiguous(datum, reading.cells[0])) {
         reading.number = datum.coding == Coding::Word     ? std::bit_cast<float>(reading.cells[0])
                          : datum.coding == Coding::Stored ? stored_number(datum, reading.cells)
                                                           : register_number(datum, reading.cells);
