@@ -31,7 +31,7 @@ struct Cell {
     uint16_t bank = 0;
     uint64_t index = 0;
 
-    auto operator<=>(const Cell&) const = default;
+    auto operator<=>(const Cell&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the comparison
 };
 
 // Adjacent cells. In Src, Dst and the vector registers they are whole rows or registers, even if some stay as they
