@@ -9,16 +9,18 @@ namespace tilesim {
 namespace {
 
 Syntax syntax() {
-    return {"tilesim run JOB [--out DIR] [--set PATH=VALUE]... [--trace FORMATS] [--peer LIB.so]",
-            "Compiles the job's kernel, runs it, and compares its outputs with what the job expects.",
-            with_job_options({{"trace", "FORMATS", "Write these traces: vcd, json, perfetto, html", true},
-                              {"trace-cycles", "FIRST:LAST", "Trace only these cycles; either end may be left out"},
-                              {"trace-units", "UNITS", "Trace only these units, such as math,pack", true},
-                              {"watch", "ROWS", "Show these rows in the VCD and the page, such as dst:0-15,srcb:16", true},
-                              {"peer", "LIB.so", "Run on another simulator, through the libttsim interface"},
-                              {"peer-timeout", "SECONDS",
-                               "Stop the peer after this long; the default is 60 and more for large jobs"}}),
-            1, 1};
+    return {
+        "tilesim run JOB [--out DIR] [--set PATH=VALUE]... [--trace FORMATS] [--peer LIB.so]",
+        "Compiles the job's kernel, runs it, and compares its outputs with what the job expects.",
+        with_job_options(
+            {{"trace", "FORMATS", "Write these traces: vcd, json, perfetto, html", true},
+             {"trace-cycles", "FIRST:LAST", "Trace only these cycles; either end may be left out"},
+             {"trace-units", "UNITS", "Trace only these units, such as math,pack", true},
+             {"watch", "ROWS", "Show these rows in the VCD and the page, such as dst:0-15,srcb:16", true},
+             {"checks", "LEVEL", "State checks: all, quick, none, or auto for all after a failure"},
+             {"peer", "LIB.so", "Run on another simulator, through the libttsim interface"},
+             {"peer-timeout", "SECONDS", "Stop the peer after this long; the default is 60 and more for large jobs"}}),
+        1, 1};
 }
 
 // The trace options are short for the job's `trace` keys.
@@ -49,14 +51,18 @@ ExitCode run_command(const Arguments& arguments) {
     if (!line) {
         return ExitCode::Passed;
     }
-    RunOptions options;
+    RunOptions options{.explains_failure = true};
     if (line->has("peer")) {
         options.peer = line->all("peer").front();
     }
     if (line->has("peer-timeout")) {
         options.peer_seconds = read_seconds(line->all("peer-timeout").front());
     }
-    const JobCommand command(*line, trace_overrides(*line));
+    Arguments overrides = trace_overrides(*line);
+    if (line->has("checks")) {
+        overrides.push_back("checks=" + line->all("checks").front());
+    }
+    const JobCommand command(*line, overrides);
     if (!command.job().trace.any() && (line->has("trace-cycles") || line->has("trace-units") || line->has("watch"))) {
         spdlog::warn("no trace is written; add --trace vcd,json");
     }

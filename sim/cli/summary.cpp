@@ -74,13 +74,21 @@ public:
     }
 
     void add_hang(const RunResult& result) {
-        text += fmt::format("{}: {}\n", paint("hang", fmt::terminal_color::red), result.hang_message);
+        const std::string lead = wrapped("hang: ", printable(result.hang_message));
+        text += paint("hang", fmt::terminal_color::red) + lead.substr(lead.find(':'));
+        for (const ReportedWait& link : result.hang_chain) {
+            text += wrapped("  ", printable(link.who + " " + link.what));
+            add_source(link.source, 4);
+        }
+        text += result.hang_advice.empty() ? "" : wrapped("  advice: ", printable(result.hang_advice));
+        text += result.hang_chain.empty() ? "" : "\n";
         size_t width = 0;
         for (const ReportedWait& wait : result.waits) {
             width = std::max(width, wait.who.size());
         }
         for (const ReportedWait& wait : result.waits) {
-            text += wrapped(fmt::format("  {:{}}  ", wait.who, width), wait.what);
+            text += wrapped(fmt::format("  {:{}}  ", wait.who, width),
+                            wait.what + (wait.released_by.empty() ? "" : "; that is up to " + wait.released_by));
             add_source(wait.source, width + 4);
         }
         text += "\n";
@@ -199,6 +207,9 @@ std::string summary(const RunResult& result, const std::filesystem::path& folder
         if (output.comparison && result.status != RunResult::Status::Hang && !result.assertion) {
             summary.add_comparison(output, *output.comparison);
         }
+    }
+    if (result.checks == "partial") {
+        summary.text += "The slower checks covered only the start of this run; --checks all covers the whole.\n\n";
     }
     summary.add_kernels(result.kernels);
     summary.add_verdict(result);

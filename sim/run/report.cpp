@@ -50,6 +50,7 @@ Json describe(const ReportedFinding& finding) {
 Json describe(const ReportedWait& wait) {
     return {{"who", wait.who},
             {"what", wait.what},
+            {"released_by", text_or_null(wait.released_by)},
             {"pc", wait.pc ? Json(*wait.pc) : Json()},
             {"source", source_of(wait.source)},
             {"api_call", text_or_null(wait.source.api_call)}};
@@ -121,6 +122,7 @@ std::string report_text(const RunResult& result, const std::filesystem::path& jo
                 {"simulation_seconds", result.simulation_seconds},
                 {"findings", list_of(result.findings)},
                 {"missing_findings", result.missing_findings},
+                {"checks", result.checks},
                 {"hang", nullptr},
                 {"assertion", result.assertion ? describe(*result.assertion) : Json()},
                 {"prints", list_of(result.prints)},
@@ -131,7 +133,10 @@ std::string report_text(const RunResult& result, const std::filesystem::path& jo
                 {"programs", describe(result.kernels.back())["programs"]},
                 {"files", result.files}};
     if (result.status == RunResult::Status::Hang) {
-        report["hang"] = {{"message", result.hang_message}, {"waits", list_of(result.waits)}};
+        report["hang"] = {{"message", result.hang_message},
+                          {"advice", text_or_null(result.hang_advice)},
+                          {"chain", list_of(result.hang_chain)},
+                          {"waits", list_of(result.waits)}};
     }
     for (const Output& output : result.outputs) {
         report["outputs"][output.name] = describe_output(output);

@@ -10,11 +10,11 @@
 #include "models/isa/riscv.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
-#include "sim/run/chip_device.h"
+#include "sim/run/checks/state_checks.h"
 #include "sim/run/console.h"
 #include "sim/run/delay_plan.h"
 #include "sim/run/finding_log.h"
-#include "sim/run/hang_report.h"
+#include "sim/run/hang/hang_report.h"
 #include "sim/run/peer_device.h"
 #include "sim/run/zones.h"
 
@@ -27,6 +27,10 @@ constexpr uint64_t kBaseCycles = 100'000'000;
 constexpr uint64_t kCyclesPerTile = 100'000;
 constexpr double kBasePeerSeconds = 60;
 constexpr double kPeerSecondsPerTile = 0.05;
+
+// How far the second run of a failed job goes. It is several times slower, and a hang must be reported at once.
+constexpr uint64_t kExplainedCycles = 2'000'000;
+constexpr uint64_t kExplainedCyclesOfHang = 200'000;
 
 constexpr size_t kPrintsKept = 10'000;
 
@@ -156,20 +160,37 @@ void add_findings(const Job& job, const Stage& stage, FindingLog& log, Device& d
     }
 }
 
-RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
+Checks level_of(const Job& job) {
+    return job.checks == Checks::Auto && std::ranges::any_of(job.expect_findings, needs_all_checks) ? Checks::All
+                                                                                                    : job.checks;
+}
+
+RunResult run_on_chip(const PreparedJob& prepared, RunOptions options, Checks level, uint64_t limit) {
     const Job& job = prepared.job();
     FindingLog log;
     DelayPlan delays(job.delays);
+    StateChecks checks(job, level, log);
     Chip chip(*job.chip);
     if (!job.delays.empty()) {
         chip.attach(delays);
         chip.inject(delays);
     }
     chip.attach(log);
+    checks.attach_to(chip);
     for (Observer* observer : options.observers) {
         chip.attach(*observer);
     }
-    ChipDevice device(chip);
+    WatchedDevice device(chip);
+    Launch running;
+    options.on_stage = [&, callers = options.on_stage](const Stage& stage) {
+        running = {&job, &stage, static_cast<size_t>(&stage - prepared.stages().data())};
+        checks.begin(running);
+        device.begin(running);
+        delays.begin(stage);
+        if (callers) {
+            callers(stage);
+        }
+    };
     Cycle launched = 0;
     const auto conclude = [&](const Stage& stage, Device::Progress end, RunResult& result) {
         add_zones(stage, device, *job.chip, launched, chip.now(), result);
@@ -178,25 +199,23 @@ RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options) {
         }
         uint64_t cycles = chip.now() - std::exchange(launched, chip.now());
         if (result.status == RunResult::Status::Hang) {
-            result.hang_message = hang_message(end);
-            result.waits = describe_waits(job, result.kernels.size() - 1, stage, chip);
+            describe_hang({running, checks, device, chip.sync_state(), device.waits()}, end, result);
         } else if (!job.elf && !result.assertion) {
             cycles =
                 kernel_cycles(read_value<firmware::LaunchStatus>(device, stage.plan.worker, firmware::status_address));
+        }
+        if (result.status == RunResult::Status::Pass) {
+            checks.end(chip.sync_state());
         }
         result.kernels.back().cycles = cycles;
         result.cycles = result.cycles.value_or(0) + cycles;
         add_findings(job, stage, log, device, result);
     };
-    RunOptions staged = options;
-    staged.on_stage = [&](const Stage& stage) {
-        delays.begin(stage);
-        if (options.on_stage) {
-            options.on_stage(stage);
-        }
-    };
-    RunResult result = run_stages(prepared, staged, device, {cycle_limit(prepared)}, conclude);
-    delays.warn_of_unused();
+    RunResult result = run_stages(prepared, options, device, {limit}, conclude);
+    result.checks = level == Checks::All ? "all" : level == Checks::None ? "none" : "quick";
+    if (level == level_of(job)) {  // a repeat would warn again
+        delays.warn_of_unused();
+    }
     for (const std::string& rule : job.expect_findings) {
         if (std::ranges::count(result.findings, rule, &ReportedFinding::rule) == 0) {
             result.missing_findings.push_back(rule);
@@ -212,12 +231,33 @@ bool has_failed(const RunResult& result) {
            !result.missing_findings.empty();
 }
 
+// Runs are repeatable, so a second one with every check sees what the first did.
+void explain_failure(const PreparedJob& prepared, RunResult& result) {
+    const bool has_hung = result.status == RunResult::Status::Hang;
+    const uint64_t limit = std::min(cycle_limit(prepared), has_hung ? kExplainedCyclesOfHang : kExplainedCycles);
+    const RunResult again = run_on_chip(prepared, {}, Checks::All, limit);
+    std::ranges::copy_if(again.findings, std::back_inserter(result.findings),
+                         [](const ReportedFinding& finding) { return needs_all_checks(finding.rule); });
+    if (has_hung && again.cycles == result.cycles) {
+        result.hang_message = again.hang_message;
+        result.hang_advice = again.hang_advice;
+        result.hang_chain = again.hang_chain;
+    }
+    result.checks = again.cycles == result.cycles ? "all" : "partial";
+}
+
 }  // namespace
 
 RunResult run(const PreparedJob& prepared, const RunOptions& options) {
-    RunResult result = options.peer ? run_on_peer(prepared, options, *options.peer) : run_on_chip(prepared, options);
+    const Checks level = level_of(prepared.job());
+    RunResult result = options.peer ? run_on_peer(prepared, options, *options.peer)
+                                    : run_on_chip(prepared, options, level, cycle_limit(prepared));
     if (result.status == RunResult::Status::Pass && has_failed(result)) {
         result.status = RunResult::Status::Fail;
+    }
+    if (options.explains_failure && !options.peer && level == Checks::Auto &&
+        result.status != RunResult::Status::Pass) {
+        explain_failure(prepared, result);
     }
     return result;
 }

@@ -9,6 +9,7 @@ namespace {
 
 using testing::AllOf;
 using testing::Contains;
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::EndsWith;
 using testing::Field;
@@ -115,8 +116,13 @@ TEST_F(ElfJob, MergesRepeatedFindingsAndFailsUnlessTheyAreDeclared) {
     EXPECT_THAT(missing.missing_findings, ElementsAre("TEN-4245"));
 }
 
+TEST_F(ElfJob, APollThatCountsIsADeadlock) {
+    assemble("a", "1: addi t0, t0, 1; sw t0, 0x500(zero); lw t1, 0x600(zero); beqz t1, 1b; ebreak", "0x8000");
+    EXPECT_THAT(run_with({}).hang_message, ContainsRegex("deadlock.* L1 word 0x600 to change from 0x0"));
+}
+
 TEST_F(ElfJob, StopsAtTheCycleLimit) {
-    assemble("a", "1: addi t0, t0, 1; sw t0, 0x500(zero); j 1b", "0x8000");
+    assemble("a", "1: addi t0, t0, 1; sw t0, 0x500(zero); bnez t0, 1b; ebreak", "0x8000");
     const RunResult result = run_with({"max_cycles=3000000"});
     EXPECT_EQ(result.status, Status::Hang);
     EXPECT_EQ(result.cycles, 3000000);

@@ -1,0 +1,168 @@
+#include "sim/run/hang/watched_device.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "firmware/console.h"
+#include "firmware/launch_message.h"
+#include "models/events/unmodelled.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr Cycle kLookEvery = 1 << 19;
+constexpr uint32_t kLocalRam = 0xFFB00000;
+constexpr uint32_t kNocRegisters = 0xFFB20000;
+constexpr uint32_t kStreamsEnd = 0xFFB80000;
+constexpr uint32_t kPcBuffer = 0xFFE80000;
+constexpr uint32_t kMailboxHasWord = 4;
+
+bool is_awake(const Wait& wait) { return !wait.registers.empty(); }
+
+bool is_mailbox(uint32_t address) {
+    return address - SyncState::kMailboxAddress < SyncState::kMailboxCores * SyncState::kMailboxBytes;
+}
+
+}  // namespace
+
+void WatchedDevice::begin(const Launch& launch) {
+    launch_ = launch;
+    next_look_ = next_search_ = chip_.now() + kLookEvery;
+}
+
+Device::Progress WatchedDevice::advance(Coordinate tile, std::span<const WordValue> done, uint64_t clock_limit) {
+    Progress progress = ChipDevice::advance(tile, done, clock_limit);
+    if (progress.state != State::Running || progress.clocks < next_look_) {
+        return progress;
+    }
+    next_look_ = progress.clocks + kLookEvery;
+    sync_ = chip_.sync_state();
+    const std::vector<Wait> waits = chip_.waits();
+    if (sync_.only_cores_are_awake && is_deadlocked(waits)) {
+        progress.state = State::Stuck;
+    } else if (runaway_ || progress.clocks >= next_search_) {
+        next_search_ = 2 * progress.clocks;  // a search that fails is long
+        runaway_ = find_runaway(waits);
+        progress.state = runaway_ ? State::Stuck : State::Running;
+    }
+    return progress;
+}
+
+std::optional<uint32_t> WatchedDevice::steady_word(Core core, uint32_t address) {
+    if (const uint32_t index = (address - SyncState::kSemaphoreAddress) / 4; index < sync_.semaphores.size()) {
+        return sync_.semaphores[index].value;
+    }
+    if (is_mailbox(address) && (address & kMailboxHasWord) != 0 && core != Core::Ncrisc) {
+        const uint32_t sender = (address - SyncState::kMailboxAddress) / SyncState::kMailboxBytes;
+        return sync_.unread[sender][static_cast<unsigned>(core)] != 0;
+    }
+    if (address >= launch_.job->chip->l1_bytes && (address < kNocRegisters || address >= kStreamsEnd)) {
+        return std::nullopt;
+    }
+    try {
+        return read_value<uint32_t>(*this, launch_.stage->plan.worker, address);
+    } catch (const Unmodelled&) {  // the core has yet to come to that load
+        return std::nullopt;
+    }
+}
+
+Surroundings WatchedDevice::surroundings_of(Core core) {
+    const ChipSpec& chip = *launch_.job->chip;
+    const auto is_local = [&chip, core](uint32_t address) {
+        return address - kLocalRam < chip.core(core).local_ram_bytes;
+    };
+    return {.own_word =
+                [=, this, &chip](uint32_t address) {
+                    const Coordinate tile = launch_.stage->plan.worker;
+                    return is_local(address) ? read_value<uint32_t>(
+                                                   *this, tile, address - kLocalRam + chip.core(core).local_ram_window)
+                           : address < chip.l1_bytes ? read_value<uint32_t>(*this, tile, address & ~3U)
+                                                     : ~0U;  // no instruction
+                },
+            .is_local = is_local,
+            .shared_word = [this, core](uint32_t address) { return steady_word(core, address); },
+            .is_harmless = [](uint32_t, bool) { return true; }};
+}
+
+bool WatchedDevice::signals_the_end(uint32_t address) const {
+    const LaunchPlan& plan = launch_.stage->plan;
+    const bool is_console = address >= firmware::console_address && address < firmware::ring_address(kCoreCount);
+    return std::ranges::count(plan.done, address, &WordValue::address) != 0 || (plan.has_console && is_console);
+}
+
+// Each core's proof takes for granted what the others leave alone, so it is repeated until that no longer shrinks.
+bool WatchedDevice::is_deadlocked(const std::vector<Wait>& waits) {
+    if (std::ranges::any_of(waits, &Wait::has_stores_on_the_way)) {
+        return false;
+    }
+    const auto wakes_a_core = [&](uint32_t address) {
+        return std::ranges::any_of(waits,
+                                   [&](const Wait& wait) { return std::ranges::count(wait.addresses, address); });
+    };
+    std::set<std::pair<uint32_t, Core>> stores;
+    for (size_t before = SIZE_MAX; std::exchange(before, stores.size()) != stores.size();) {
+        for (const Wait& wait : waits) {
+            if (!is_awake(wait)) {
+                continue;
+            }
+            const Core core = wait.origin.core;
+            Surroundings surroundings = surroundings_of(core);
+            surroundings.shared_word = [&](uint32_t address) {
+                const bool changes = std::ranges::any_of(
+                    stores, [&](const auto& store) { return store.first == address && store.second != core; });
+                return changes ? std::nullopt : steady_word(core, address);
+            };
+            surroundings.is_harmless = [&](uint32_t address, bool is_store) {
+                return is_store ? address < launch_.job->chip->l1_bytes && !signals_the_end(address) &&
+                                      !wakes_a_core(address)
+                                : address != kPcBuffer && (!is_mailbox(address) || (address & kMailboxHasWord) != 0);
+            };
+            const std::optional<std::set<uint32_t>> stored = prove_endless(wait, surroundings);
+            if (!stored) {
+                return false;
+            }
+            for (const uint32_t address : *stored) {
+                stores.emplace(address, core);
+            }
+        }
+    }
+    return true;
+}
+
+// Only under our firmware is it known which cores must finish.
+std::optional<Core> WatchedDevice::find_runaway(const std::vector<Wait>& waits) {
+    for (const Wait& wait : launch_.stage->plan.has_firmware ? waits : std::vector<Wait>()) {
+        const Core core = wait.origin.core;
+        if (!is_awake(wait) || (core == Core::Ncrisc && !launch_.job->kernels[launch_.kernel].reader)) {
+            continue;
+        }
+        Surroundings surroundings = surroundings_of(core);
+        surroundings.others_act = true;
+        surroundings.shared_word = [](uint32_t) { return std::nullopt; };
+        surroundings.is_harmless = [this](uint32_t address, bool is_store) {
+            const bool is_stage =
+                address >= firmware::stage_word(0) && address <= firmware::stage_word(firmware::reader_stage);
+            return !is_stage && !(is_store && signals_the_end(address));
+        };
+        if (prove_endless(wait, surroundings)) {
+            return core;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Wait> WatchedDevice::waits() {
+    sync_ = chip_.sync_state();
+    std::vector<Wait> waits = chip_.waits();
+    for (Wait& wait : waits) {
+        if (is_awake(wait) && wait.addresses.empty() && wait.origin.core != runaway_) {
+            const PolledWords polled = words_polled_by(wait, surroundings_of(wait.origin.core));
+            wait.addresses = polled.addresses;
+            wait.origin.pc = polled.addresses.empty() ? wait.origin.pc : polled.pc;
+        }
+    }
+    return waits;
+}
+
+}  // namespace tilesim
