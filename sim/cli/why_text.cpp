@@ -15,7 +15,7 @@ constexpr size_t kPathLines = 18;
 constexpr size_t kLeadSettings = 5;
 
 std::string setting_text(const SettingReport& setting) {
-    const std::string text = fmt::format("{} = {}", setting.name, setting.value);
+    std::string text = fmt::format("{} = {}", setting.name, setting.value);
     if (!setting.setter) {
         return text;
     }
