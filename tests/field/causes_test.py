@@ -15,6 +15,10 @@ LINES = re.findall(r"^\| `([\w-]+)` \| `(tilesim .*?)` \| (.*) \|$", PAGE, re.MU
 
 
 class Causes(unittest.TestCase):
+    def test_every_pair_has_a_line(self):
+        pairs = {job.parent.name for job in ROOT.glob("examples/field-bugs/*/wrong.json")}
+        self.assertEqual({case for case, _, _ in LINES}, pairs)
+
     def test_each_command_names_its_cause(self):
         examples = shutil.copytree(ROOT / "examples", Path(self.enterContext(tempfile.TemporaryDirectory()), "copy"))
         for case, command, words in LINES:
