@@ -52,6 +52,7 @@ public:
             delay.origin.clear();  // it has had its warning
         }
         job_.delays.emplace_back();
+        job_.checks = Checks::None;  // they give only warnings
     }
 
     // Doubles the delay up to `longest`.
