@@ -12,6 +12,7 @@ using Arguments = std::vector<std::string>;  // those after the command's name
 ExitCode run_command(const Arguments& arguments);
 ExitCode profile_command(const Arguments& arguments);
 ExitCode why_command(const Arguments& arguments);
+ExitCode diff_command(const Arguments& arguments);
 ExitCode races_command(const Arguments& arguments);
 ExitCode rules_command(const Arguments& arguments);
 ExitCode timing_command(const Arguments& arguments);

@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "sim/cli/options.h"
+#include "sim/cli/text.h"
+#include "sim/diff/trace_diff.h"
+#include "sim/job/files.h"
+#include "sim/job/input_error.h"
+#include "sim/trace/trace_options.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr Both<char> kRunNames = {'A', 'B'};
+
+std::filesystem::path trace_path(const std::filesystem::path& operand) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(operand, ignored)) {
+        return operand;
+    }
+    if (!std::filesystem::exists(operand / kJsonFileName, ignored)) {
+        throw InputError(fmt::format("{}: the folder has no {}; run the job with --trace json", display_path(operand),
+                                     kJsonFileName));
+    }
+    return operand / kJsonFileName;
+}
+
+class DiffPrinter {
+public:
+    explicit DiffPrinter(bool shows_all) : shows_all_(shows_all) {}
+
+    void print(const TraceDiff& diff, const Both<std::filesystem::path>& paths) const {
+        for (const unsigned side : {0, 1}) {
+            const TraceHeader& header = diff.headers[side];
+            line("", fmt::format("{}  {} ({}{})", kRunNames[side], display_path(paths[side]), header.chip,
+                                 header.is_partial ? ", some cycles or units only" : ""), 0);
+        }
+        print_alignment(diff);
+        print_differences("issue", first(diff.instructions, 1));
+        print_settings(diff.settings);
+        print_differences("data", diff.data);
+        print_differences("Dst", diff.dst);
+        print_differences("end", diff.endings);
+        for (const unsigned side : {0, 1}) {
+            print_findings(side, diff.findings[side]);
+        }
+        fmt::print("\n{}\n", diff.differs() ? "DIFFERENT" : "SAME instructions, settings, data and findings");
+        if (!diff.addresses.empty()) {
+            fmt::print("Left out: {} in L1, which --addresses compares\n", counted(diff.addresses.size(), "differing buffer location"));
+        }
+    }
+
+private:
+    static void line(std::string_view heading, const std::string& text, int width = 9) {
+        fmt::print("{:{}}{}\n", heading, width, printable(text));
+    }
+
+    static std::string where(const Site& site) {
+        if (site.thread.empty()) {
+            return "before the traced cycles";
+        }
+        return fmt::format("cycle {}, {}{}{}{}{}{}{}", site.cycle, site.thread, site.source.empty() ? "" : ", ", site.source,
+                           site.api_call.empty() ? "" : " ", site.api_call, site.text.empty() ? "" : ": ", site.text);
+    }
+
+    template <typename Item>
+    std::span<const Item> first(const std::vector<Item>& items, size_t count) const {
+        return std::span(items).first(shows_all_ ? items.size() : std::min(count, items.size()));
+    }
+
+    static void print_rest(size_t count) {
+        if (count > 0) {
+            line("", fmt::format("and {} more; --all shows them", count));
+        }
+    }
+
+    static void print_alignment(const TraceDiff& diff) {
+        ThreadAlignment total;
+        for (const ThreadAlignment& thread : diff.threads) {
+            total.paired += thread.paired;
+            total.alone = {total.alone[0] + thread.alone[0], total.alone[1] + thread.alone[1]};
+        }
+        fmt::print("{} paired, {} only in A, {} only in B\n", counted(total.paired, "instruction"),
+                   with_commas(total.alone[0]), with_commas(total.alone[1]));
+    }
+
+    static std::string values(const Difference& difference) {
+        std::vector<std::string> parts;
+        for (const unsigned side : {0, 1}) {
+            const std::string& value = difference.values[side];
+            const bool is_unset = value == "0" && !difference.sites[side];
+            if (!value.empty()) {
+                parts.push_back(fmt::format("{} in {}", is_unset ? "as at reset" : value, kRunNames[side]));
+            }
+        }
+        return parts.empty() ? difference.what + " thread" : fmt::format("{}: {}", difference.what, fmt::join(parts, "; "));
+    }
+
+    static void print_differences(std::string_view heading, std::span<const Difference> differences) {
+        for (const Difference& difference : differences) {
+            fmt::print("{}", heading.empty() ? "" : "\n");
+            line(std::exchange(heading, ""), values(difference));
+            for (const unsigned side : {0, 1}) {
+                if (const std::optional<Site>& site = difference.sites[side]) {
+                    line("", fmt::format("  {}{}  {}", difference.sites[1 - side] ? "" : "only ", kRunNames[side], where(*site)));
+                }
+            }
+        }
+    }
+
+    // The first in full, and then a line for each of the next. A format tag steers whole units, so it is always shown.
+    void print_settings(const std::vector<Difference>& settings) const {
+        constexpr size_t kBrief = 5;
+        size_t hidden = 0;
+        for (size_t i = 0; i < settings.size(); ++i) {
+            if (i == 0 || shows_all_ || settings[i].what.ends_with("format tag")) {
+                print_differences(i == 0 ? "setting" : "", {&settings[i], 1});
+            } else if (i <= kBrief) {
+                line("", values(settings[i]));
+            } else {
+                ++hidden;
+            }
+        }
+        print_rest(hidden);
+    }
+
+    void print_findings(unsigned side, const std::vector<FindingGroup>& groups) const {
+        std::string heading = fmt::format("only {}", kRunNames[side]);
+        fmt::print("{}", groups.empty() ? "" : "\n");
+        for (const FindingGroup& group : first(groups, 2)) {
+            fmt::print("{}", wrapped(fmt::format("{:9}", std::exchange(heading, "")),
+                                     printable(fmt::format("{} {}, {}: {}", group.severity, group.rule,
+                                                           counted(group.count, "time"), group.message))));
+            line("", "  " + where(group.first));
+        }
+        print_rest(groups.size() - first(groups, 2).size());
+    }
+
+    bool shows_all_;
+};
+
+}  // namespace
+
+ExitCode diff_command(const Arguments& arguments) {
+    const Syntax syntax{"tilesim diff A B [--all] [--addresses]",
+                        "Aligns two JSON traces by instruction, and shows where the runs first differ. A and B are "
+                        "trace.jsonl files or the folders that hold them. The exit code is 0 if nothing differs that "
+                        "matters, 1 if something does, and 2 if a trace cannot be read.",
+                        {{"all", nullptr, "Show every differing setting and finding, and each thread's first instruction"},
+                         {"addresses", nullptr, "Count the L1 addresses of buffers as settings"}},
+                        2,
+                        2};
+    const std::optional<CommandLine> line = parse_command_line(syntax, arguments);
+    if (!line) {
+        return ExitCode::Passed;
+    }
+    const Both<std::filesystem::path> paths{trace_path(line->operands[0]), trace_path(line->operands[1])};
+    const TraceDiff diff = diff_traces(
+        {[&] { return TraceReader::from_file(paths[0]); }, [&] { return TraceReader::from_file(paths[1]); }},
+        line->has("addresses"));
+    DiffPrinter(line->has("all")).print(diff, paths);
+    return diff.differs() ? ExitCode::KernelFault : ExitCode::Passed;
+}
+
+}  // namespace tilesim

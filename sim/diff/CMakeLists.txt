@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+tilesim_library(diff tilesim_trace_reader Threads::Threads)

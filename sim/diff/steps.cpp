@@ -1,0 +1,102 @@
+#include "sim/diff/steps.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/diff/survey.h"
+
+namespace tilesim {
+
+using Kind = TraceEvent::Kind;
+
+namespace {
+
+// An instruction's effects are taken to land before its thread has issued this many more.
+constexpr size_t kLandingSteps = 512;
+constexpr size_t kMostWritesHeld = 1 << 21;
+
+bool concerns_lane(std::string_view line, std::string_view quoted_lane) {
+    const auto has = [&](std::string_view part) { return memmem(line.data(), line.size(), part.data(), part.size()) != nullptr; };
+    if (has(quoted_lane)) {
+        return !has(R"("event":"stall")") && !has(R"("event":"gpr")");
+    }
+    return has(R"("after")") || has(R"("owner")") || has(R"("lanes")");
+}
+
+DataWrite write_of(const TraceEvent& event) {
+    using enum DataWrite::Space;
+    const DataWrite::Space space = event.kind == Kind::Lreg ? Lreg : event.kind != Kind::Src ? Dst : event.name == "srca" ? SrcA : SrcB;
+    return {space, event.valid || space != Dst, event.kind == Kind::DstFlags, event.index, event.count, event.values};
+}
+
+}  // namespace
+
+StepReader::StepReader(TraceReader reader, const std::string& lane) : reader_(std::move(reader)), lane_(lane) {
+    reader_.skim(concerns_lane, '"' + lane + '"');
+}
+
+size_t StepReader::fill(size_t wanted) {
+    while (!has_ended_ && steps.size() < wanted + kLandingSteps) {
+        const TraceEvent* event = reader_.next();
+        has_ended_ = event == nullptr;
+        if (event != nullptr) {
+            add(*event);
+        }
+    }
+    return std::min(wanted, steps.size());
+}
+
+Step StepReader::take() {
+    Step step = std::move(steps.front());
+    steps.pop_front();
+    writes_held_ -= step.writes.size();
+    return step;
+}
+
+void StepReader::add(const TraceEvent& event) {
+    const bool is_own = lane_of(event) == lane_;
+    if (is_own && event.kind == Kind::Instruction) {
+        start_step(event);
+        return;
+    }
+    Step* step = is_own && event.serial ? step_with(*event.serial) : nullptr;
+    if (is_own && writes_data(event)) {
+        step = event.serial ? step : &start_step(event);
+        if (step != nullptr) {  // or else its instruction issued before the traced cycles
+            step->writes.push_back(write_of(event));
+            if (++writes_held_ > kMostWritesHeld) {
+                reader_.fail("its instructions write more rows than any can");
+            }
+        }
+    }
+    for (auto& [name, value] : settings_changed_by(event)) {
+        if (step != nullptr) {
+            step->settings[name] = {std::move(value), Setting::Writer::OwnInstruction, step->site};
+        } else {
+            const bool is_ours = event.thread.empty() || event.thread == lane_;
+            trailing[name] = {std::move(value), is_ours ? Setting::Writer::OwnStore : Setting::Writer::Other, Site::of(event)};
+        }
+    }
+}
+
+Step& StepReader::start_step(const TraceEvent& event) {
+    Step& step = steps.emplace_back(Site::of(event), event.serial.value_or(0));
+    const std::hash<std::string_view> hash;
+    step.mnemonic_key = hash(step.site.mnemonic());
+    // The scalar unit's operands are mostly addresses, and count once they have reached a setting.
+    step.key = event.unit == "scalar" ? step.mnemonic_key : hash(step.site.text);
+    step.uses_settings = event.unit == "unpacker" || event.unit == "matrix" || event.unit == "vector" ||
+                         event.unit == "packer" || event.unit == "mover";
+    step.settings.swap(trailing);
+    return step;
+}
+
+Step* StepReader::step_with(uint64_t serial) {
+    if (!steps.empty() && steps.back().serial == serial) {
+        return &steps.back();
+    }
+    const auto found = std::ranges::partition_point(steps, [&](const Step& step) { return step.serial < serial; });
+    return found != steps.end() && found->serial == serial ? &*found : nullptr;
+}
+
+}  // namespace tilesim

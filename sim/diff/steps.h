@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "sim/diff/trace_diff.h"
+
+namespace tilesim {
+
+struct DataWrite {
+    enum class Space : uint8_t { Dst, SrcA, SrcB, Lreg };
+
+    Space space;
+    bool valid;
+    bool is_flags;  // it changes the valid flags of `count` rows, and no values
+    uint32_t index;
+    uint32_t count;
+    TraceValues values;
+};
+
+struct Setting {
+    // A core's stores and other threads' instructions land at places in a lane that depend on timing.
+    enum class Writer : uint8_t { OwnInstruction, OwnStore, Other };
+
+    std::string value;
+    Writer writer = Writer::Other;
+    Site site;
+};
+
+// One instruction of a lane, with all that it does, however much later that lands.
+struct Step {
+    Site site;
+    uint64_t serial = 0;
+    uint64_t key = 0;           // equal for instructions that are the same
+    uint64_t mnemonic_key = 0;  // equal for those that differ in operands at most
+    bool uses_settings = false;
+    std::map<std::string, Setting> settings;  // its own, and all that changed since the step before
+    std::vector<DataWrite> writes;
+};
+
+// Reads one lane of a checked trace, a bounded way ahead.
+class StepReader {
+public:
+    StepReader(TraceReader reader, const std::string& lane);
+
+    // Reads on until `wanted` steps are complete or the trace ends, and returns how many of them there are.
+    size_t fill(size_t wanted);
+    bool has_more_than(size_t count) const { return !has_ended_ || steps.size() > count; }
+    Step take();
+
+    std::deque<Step> steps;
+    std::map<std::string, Setting> trailing;  // changed since the latest step
+
+private:
+    void add(const TraceEvent& event);
+    Step& start_step(const TraceEvent& event);
+    Step* step_with(uint64_t serial);
+
+    TraceReader reader_;
+    std::string lane_;
+    size_t writes_held_ = 0;
+    bool has_ended_ = false;
+};
+
+}  // namespace tilesim
