@@ -102,6 +102,8 @@ bool Chip::run(Cycle cycles) {
     return !worker.asleep();
 }
 
+TensixTile& Chip::worker_tile() { return parts_->grid.worker; }
+
 Cycle Chip::now() const { return kernel_cycle(); }
 
 SyncState Chip::sync_state() const { return parts_->grid.worker.sync_state(); }

@@ -12,6 +12,8 @@
 
 namespace tilesim {
 
+class TensixTile;
+
 // A chip as its host sees it: the worker tile, the other workers' L1, DRAM and the NoC between them.
 // Chips may follow one another in a process, but only one exists at a time.
 class Chip {
@@ -39,6 +41,8 @@ public:
     // What each core that is out of reset, and each thread that has work, is doing.
     std::vector<Wait> waits();
     SyncState sync_state() const;
+
+    TensixTile& worker_tile();  // for a debugger
 
 private:
     class Parts;

@@ -46,6 +46,13 @@ Cycle RiscvCore::execute() {
     };
 
     for (;;) {
+        if (Traced && probe_ != nullptr) {
+            save();
+            if (!probe_->before_instruction()) {
+                return cycle;
+            }
+            slot = code + pc_ / 4;
+        }
         // References, so that each instruction reads only what it needs.
         const RiscvInstruction& in = slot->instruction;
         const uint32_t& a = x_[in.rs1];
@@ -161,7 +168,7 @@ Cycle RiscvCore::execute() {
                 const bool fuses_with_next = options_.fuses && (pc() + 4) % InstructionCache::kLineBytes != 0 &&
                                              slot[1].instruction.op == RiscvOp::Tensix;
                 retire(fuses_with_next ? 0 : 1);
-            } while (slot->instruction.op == RiscvOp::Tensix);
+            } while (slot->instruction.op == RiscvOp::Tensix && !(Traced && probe_ != nullptr));
             return true;
         };
 

@@ -183,6 +183,9 @@ void RiscvCore::push_run(Cycle now) {
         if (is_traced()) {
             timeline_.sends(kPushAddress, slot->instruction.immediate);
             timeline_.executed(cycle_, origin());
+            if (probe_ != nullptr) {
+                probe_->before_instruction();
+            }
         }
         ++cycle_;
         pc_ += 4;

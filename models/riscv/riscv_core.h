@@ -7,6 +7,7 @@
 
 #include "models/frontend/tensix_thread.h"
 #include "models/isa/riscv.h"
+#include "models/riscv/core_probe.h"
 #include "models/riscv/core_timeline.h"
 #include "models/riscv/csrs.h"
 #include "models/riscv/instruction_cache.h"
@@ -39,6 +40,14 @@ public:
 
     // Tells the core's observers of the wait that it is in, up to `cycle`.
     void account_until(Cycle cycle);
+
+    // For a debugger: debug_access.cpp. A core that waits, polls or has stopped accepts no change.
+    void attach(CoreProbe& probe) { probe_ = &probe; }
+    CorePosition position() const;
+    bool has_turn() const { return is_turn(cycle_); }
+    bool has_stores_due() const { return posted_.next_due() <= cycle_; }
+    bool accept_change();
+    bool set_register(unsigned number, uint32_t value);
 
 private:
     enum class Mode : uint8_t { Reset, Running, Blocked, Polling, Parked, Stopped };
@@ -167,6 +176,7 @@ private:
     CoreTimeline timeline_;
     Csrs csrs_;
     PollDetector poll_;
+    CoreProbe* probe_ = nullptr;
 };
 
 }  // namespace tilesim

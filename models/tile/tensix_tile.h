@@ -38,6 +38,12 @@ public:
     std::vector<Wait> waits();
     SyncState sync_state() const;
 
+    // For a debugger.
+    RiscvCore& core(Core which) { return cores_[static_cast<unsigned>(which)]; }
+    TensixThread& thread(unsigned index) { return threads_[index]; }
+    const SyncUnit& sync_unit() const { return sync_; }
+    const sfpu::VectorState& vector_state() { return vector_.registers(); }
+
     TensixState state;
     NocInterface noc_interface;
     tlm_utils::passthrough_target_socket<TensixTile> socket{"socket"};

@@ -92,6 +92,9 @@ Ending launch_stage(const Stage& stage, Device& device, Limits limits, const Run
         const std::string place = source.file.empty()
                                       ? fmt::format("{} at {:#x}", name_of(error.origin().core), error.origin().pc)
                                       : fmt::format("{}:{}", display_path(source.file), source.line);
+        if (options.on_cut_short) {
+            options.on_cut_short(place + ": " + error.what());
+        }
         throw Unmodelled(place + ": " + error.what(), error.origin());
     }
 }
@@ -180,6 +183,9 @@ RunResult run_on_chip(const PreparedJob& prepared, RunOptions options, Checks le
     for (Observer* observer : options.observers) {
         chip.attach(*observer);
     }
+    if (options.on_chip) {
+        options.on_chip(chip);
+    }
     WatchedDevice device(chip);
     Launch running;
     options.on_stage = [&, callers = options.on_stage](const Stage& stage) {
@@ -210,6 +216,9 @@ RunResult run_on_chip(const PreparedJob& prepared, RunOptions options, Checks le
         result.kernels.back().cycles = cycles;
         result.cycles = result.cycles.value_or(0) + cycles;
         add_findings(job, stage, log, device, result);
+        if (options.on_cut_short && result.status != RunResult::Status::Pass) {
+            options.on_cut_short(result.assertion ? result.assertion->text : result.hang_message);
+        }
     };
     RunResult result = run_stages(prepared, options, device, {limit}, conclude);
     result.checks = level == Checks::All ? "all" : level == Checks::None ? "none" : "quick";

@@ -10,6 +10,7 @@
 
 namespace tilesim {
 
+class Chip;
 class Observer;
 
 // One launch: a kernel of the job, or its ELF files.
@@ -43,6 +44,9 @@ struct RunOptions {
     std::function<void(const PrintedLine&)> on_print;
     std::function<void(const Stage&)> on_stage;              // before each launch
     std::function<void(Cycle, bool finished)> on_stage_end;  // after each launch on our chip
+    // For a debugger. The chip lasts until run() returns, and can still be read when the job is cut short.
+    std::function<void(Chip&)> on_chip;
+    std::function<void(const std::string& cause)> on_cut_short;
 };
 
 // Writes no file. Throws Unmodelled or PeerRefusal when the simulator cannot run the kernel.
