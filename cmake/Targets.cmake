@@ -21,3 +21,11 @@ function(tilesim_test name)
     target_compile_options(${name}_test PRIVATE -O1)
     gtest_discover_tests(${name}_test TEST_PREFIX "${name}." DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
+
+# tilesim_command_test(NAME SUITE) registers SUITE_test.py of the current folder, which runs the command, as NAME.SUITE.
+function(tilesim_command_test name suite)
+    add_test(NAME ${name}.${suite} COMMAND "${PYTHON}" -B -m unittest -v ${suite}_test
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(${name}.${suite} PROPERTIES
+        ENVIRONMENT "TILESIM=$<TARGET_FILE:tilesim>;TILESIM_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache")
+endfunction()

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <span>
 
+#include <utility>
 #include "sim/cli/options.h"
 #include "sim/cli/text.h"
 #include "sim/diff/trace_diff.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
+#include "sim/job/names.h"
 #include "sim/trace/trace_options.h"
 
 namespace tilesim {
@@ -35,21 +37,26 @@ public:
     void print(const TraceDiff& diff, const Both<std::filesystem::path>& paths) const {
         for (const unsigned side : {0, 1}) {
             const TraceHeader& header = diff.headers[side];
-            line("", fmt::format("{}  {} ({}{})", kRunNames[side], display_path(paths[side]), header.chip,
-                                 header.is_partial ? ", some cycles or units only" : ""), 0);
+            line("",
+                 fmt::format("{}  {} ({}{})", kRunNames[side], display_path(paths[side]), header.chip,
+                             header.is_partial ? ", some cycles or units only" : ""),
+                 0);
         }
         print_alignment(diff);
         print_differences("issue", first(diff.instructions, 1));
         print_settings(diff.settings);
-        print_differences("data", diff.data);
-        print_differences("Dst", diff.dst);
+        const bool dst_leads = !diff.dst.empty() && !diff.data.empty() && diff.dst[0].cycle() < diff.data[0].cycle();
+        for (const bool is_dst : {dst_leads, !dst_leads}) {
+            print_differences(is_dst ? "Dst" : "data", is_dst ? diff.dst : diff.data);
+        }
         print_differences("end", diff.endings);
         for (const unsigned side : {0, 1}) {
             print_findings(side, diff.findings[side]);
         }
         fmt::print("\n{}\n", diff.differs() ? "DIFFERENT" : "SAME instructions, settings, data and findings");
         if (!diff.addresses.empty()) {
-            fmt::print("Left out: {} in L1, which --addresses compares\n", counted(diff.addresses.size(), "differing buffer location"));
+            fmt::print("Left out: {} in L1, which --addresses compares\n",
+                       counted(diff.addresses.size(), "differing buffer location"));
         }
     }
 
@@ -58,12 +65,18 @@ private:
         fmt::print("{:{}}{}\n", heading, width, printable(text));
     }
 
-    static std::string where(const Site& site) {
+    // All but the cycle. A long instruction loses its operands that are 0.
+    std::string where(const Site& site) const {
+        constexpr size_t kLongInstruction = 80;
         if (site.thread.empty()) {
-            return "before the traced cycles";
+            return "or before it";
         }
-        return fmt::format("cycle {}, {}{}{}{}{}{}{}", site.cycle, site.thread, site.source.empty() ? "" : ", ", site.source,
-                           site.api_call.empty() ? "" : " ", site.api_call, site.text.empty() ? "" : ": ", site.text);
+        std::vector<std::string> words = split(site.text, ' ');
+        if (site.text.size() > kLongInstruction && !shows_all_) {
+            std::erase_if(words, [](const std::string& word) { return word.ends_with("=0"); });
+        }
+        return fmt::format("{}{}{}{}{}: {}", site.thread, site.source.empty() ? "" : ", ", site.source,
+                           site.api_call.empty() ? "" : " ", site.api_call, fmt::join(words, " "));
     }
 
     template <typename Item>
@@ -96,29 +109,45 @@ private:
                 parts.push_back(fmt::format("{} in {}", is_unset ? "as at reset" : value, kRunNames[side]));
             }
         }
-        return parts.empty() ? difference.what + " thread" : fmt::format("{}: {}", difference.what, fmt::join(parts, "; "));
+        return parts.empty()
+                   ? fmt::format("the {} thread{}", difference.what,
+                                 difference.sites[0] && difference.sites[1] ? "'s operands differ"
+                                                                            : " has an instruction in one run only")
+                   : fmt::format("{}: {}", difference.what, fmt::join(parts, "; "));
     }
 
-    static void print_differences(std::string_view heading, std::span<const Difference> differences) {
+    void print_sites(const Both<std::optional<Site>>& sites) const {
+        if (sites[0] && sites[1] && where(*sites[0]) == where(*sites[1])) {
+            line("", fmt::format("  both  cycle {}/{}, {}", sites[0]->cycle, sites[1]->cycle, where(*sites[0])));
+            return;
+        }
+        for (const unsigned side : {0, 1}) {
+            if (const std::optional<Site>& site = sites[side]) {
+                line("", fmt::format("  in {}  cycle {}, {}", kRunNames[side], site->cycle, where(*site)));
+            }
+        }
+    }
+
+    void print_differences(std::string_view heading, std::span<const Difference> differences) const {
         for (const Difference& difference : differences) {
             fmt::print("{}", heading.empty() ? "" : "\n");
             line(std::exchange(heading, ""), values(difference));
-            for (const unsigned side : {0, 1}) {
-                if (const std::optional<Site>& site = difference.sites[side]) {
-                    line("", fmt::format("  {}{}  {}", difference.sites[1 - side] ? "" : "only ", kRunNames[side], where(*site)));
-                }
-            }
+            print_sites(difference.sites);
         }
     }
 
     // The first in full, and then a line for each of the next. A format tag steers whole units, so it is always shown.
     void print_settings(const std::vector<Difference>& settings) const {
         constexpr size_t kBrief = 5;
+        constexpr size_t kFieldsOfOneWrite = 2;
+        size_t brief = 0;
         size_t hidden = 0;
         for (size_t i = 0; i < settings.size(); ++i) {
+            const bool repeats =
+                i >= kFieldsOfOneWrite && settings[i - kFieldsOfOneWrite].cycle() == settings[i].cycle();
             if (i == 0 || shows_all_ || settings[i].what.ends_with("format tag")) {
                 print_differences(i == 0 ? "setting" : "", {&settings[i], 1});
-            } else if (i <= kBrief) {
+            } else if (!repeats && brief++ < kBrief) {
                 line("", values(settings[i]));
             } else {
                 ++hidden;
@@ -134,7 +163,7 @@ private:
             fmt::print("{}", wrapped(fmt::format("{:9}", std::exchange(heading, "")),
                                      printable(fmt::format("{} {}, {}: {}", group.severity, group.rule,
                                                            counted(group.count, "time"), group.message))));
-            line("", "  " + where(group.first));
+            line("", fmt::format("  first in cycle {}, {}", group.first.cycle, where(group.first)));
         }
         print_rest(groups.size() - first(groups, 2).size());
     }
@@ -145,14 +174,15 @@ private:
 }  // namespace
 
 ExitCode diff_command(const Arguments& arguments) {
-    const Syntax syntax{"tilesim diff A B [--all] [--addresses]",
-                        "Aligns two JSON traces by instruction, and shows where the runs first differ. A and B are "
-                        "trace.jsonl files or the folders that hold them. The exit code is 0 if nothing differs that "
-                        "matters, 1 if something does, and 2 if a trace cannot be read.",
-                        {{"all", nullptr, "Show every differing setting and finding, and each thread's first instruction"},
-                         {"addresses", nullptr, "Count the L1 addresses of buffers as settings"}},
-                        2,
-                        2};
+    const Syntax syntax{
+        "tilesim diff A B [--all] [--addresses]",
+        "Aligns two JSON traces by instruction, and shows where the runs first differ. A and B are "
+        "trace.jsonl files or the folders that hold them. The exit code is 0 if nothing differs that "
+        "matters, 1 if something does, and 2 if a trace cannot be read.",
+        {{"all", nullptr, "Show every differing setting and finding, and each thread's first instruction"},
+         {"addresses", nullptr, "Count the L1 addresses of buffers as settings"}},
+        2,
+        2};
     const std::optional<CommandLine> line = parse_command_line(syntax, arguments);
     if (!line) {
         return ExitCode::Passed;

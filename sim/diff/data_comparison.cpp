@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/trace/trace_text.h"
+
 namespace tilesim {
 
 using Space = DataWrite::Space;
@@ -13,16 +15,13 @@ namespace {
 
 constexpr size_t kMostStrays = 64;
 
-// A register holds sign, upper seven mantissa bits and exponent, and then the rest of the mantissa.
-float from_register_order(uint32_t datum) {
-    return std::bit_cast<float>((datum & 0x8000ffff) | (datum >> 8 & 0x7f0000) | (datum << 7 & 0x7f800000));
-}
-
 std::string value_text(Space space, uint32_t value) {
     switch (space) {
-        case Space::Dst: return fmt::format("{:04x} ({} as bf16)", value, from_register_order(value << 16));
+        case Space::Dst:  // a cell without an exponent is more likely a low half than a number
+            return (value & 0xff) == 0 ? fmt::format("{:04x}", value)
+                                       : fmt::format("{:04x} ({} as bf16)", value, register_value(value, 0));
         case Space::Lreg: return fmt::format("{:08x} ({})", value, std::bit_cast<float>(value));
-        default: return fmt::format("{:08x} ({})", value, from_register_order(value));
+        default: return fmt::format("{:08x} ({})", value, register_value(value >> 16, value & 0xffff));
     }
 }
 
@@ -103,7 +102,8 @@ void DataComparison::alone(unsigned side, const Step& step) {
     if (changes.empty()) {
         return;
     }
-    const auto twin = std::ranges::find_if(strays_, [&](const Stray& stray) { return stray.side != side && stray.key == step.key; });
+    const auto twin =
+        std::ranges::find_if(strays_, [&](const Stray& stray) { return stray.side != side && stray.key == step.key; });
     if (twin != strays_.end()) {
         side == 0 ? compare({&changes, &twin->changes}, {&step.site, &twin->site})
                   : compare({&twin->changes, &changes}, {&twin->site, &step.site});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "sim/diff/alignment.h"
 
 namespace tilesim {
@@ -125,7 +126,8 @@ private:
         for (const std::string& name : std::exchange(unchecked_, {})) {
             const Both<std::optional<Setting>>& now = settings_[name];
             const auto is_by = [&](Setting::Writer writer) {
-                return std::ranges::any_of(now, [&](const auto& setting) { return setting && setting->writer == writer; });
+                return std::ranges::any_of(now,
+                                           [&](const auto& setting) { return setting && setting->writer == writer; });
             };
             Difference difference{name, {"0", "0"}};
             for (const unsigned side : {0, 1}) {

@@ -16,7 +16,9 @@ constexpr size_t kLandingSteps = 512;
 constexpr size_t kMostWritesHeld = 1 << 21;
 
 bool concerns_lane(std::string_view line, std::string_view quoted_lane) {
-    const auto has = [&](std::string_view part) { return memmem(line.data(), line.size(), part.data(), part.size()) != nullptr; };
+    const auto has = [&](std::string_view part) {
+        return memmem(line.data(), line.size(), part.data(), part.size()) != nullptr;
+    };
     if (has(quoted_lane)) {
         return !has(R"("event":"stall")") && !has(R"("event":"gpr")");
     }
@@ -25,7 +27,10 @@ bool concerns_lane(std::string_view line, std::string_view quoted_lane) {
 
 DataWrite write_of(const TraceEvent& event) {
     using enum DataWrite::Space;
-    const DataWrite::Space space = event.kind == Kind::Lreg ? Lreg : event.kind != Kind::Src ? Dst : event.name == "srca" ? SrcA : SrcB;
+    const DataWrite::Space space = event.kind == Kind::Lreg  ? Lreg
+                                   : event.kind != Kind::Src ? Dst
+                                   : event.name == "srca"    ? SrcA
+                                                             : SrcB;
     return {space, event.valid || space != Dst, event.kind == Kind::DstFlags, event.index, event.count, event.values};
 }
 
@@ -74,7 +79,8 @@ void StepReader::add(const TraceEvent& event) {
             step->settings[name] = {std::move(value), Setting::Writer::OwnInstruction, step->site};
         } else {
             const bool is_ours = event.thread.empty() || event.thread == lane_;
-            trailing[name] = {std::move(value), is_ours ? Setting::Writer::OwnStore : Setting::Writer::Other, Site::of(event)};
+            trailing[name] = {std::move(value), is_ours ? Setting::Writer::OwnStore : Setting::Writer::Other,
+                              Site::of(event)};
         }
     }
 }

@@ -1,4 +1,5 @@
 #include "sim/diff/survey.h"
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -27,7 +28,8 @@ bool sets_constant(const TraceEvent& event) {
 // Lanes are shown up to where they start to repeat.
 std::string lanes_text(std::span<const uint32_t> lanes) {
     size_t period = 1;
-    while (period < lanes.size() && !std::equal(lanes.begin() + static_cast<long>(period), lanes.end(), lanes.begin())) {
+    while (period < lanes.size() &&
+           !std::equal(lanes.begin() + static_cast<long>(period), lanes.end(), lanes.begin())) {
         ++period;
     }
     return fmt::format("{:08x}", fmt::join(lanes.first(period), ","));
@@ -36,7 +38,8 @@ std::string lanes_text(std::span<const uint32_t> lanes) {
 }  // namespace
 
 Site Site::of(const TraceEvent& event) {
-    return {event.cycle, std::string(lane_of(event)), std::string(event.serial || event.core.empty() ? event.text : "a RISC-V instruction"),
+    return {event.cycle, std::string(lane_of(event)),
+            std::string(event.serial || event.core.empty() ? event.text : "a RISC-V instruction"),
             std::string(event.api_call), std::string(event.source)};
 }
 

@@ -69,7 +69,8 @@ void add_endings(const Both<Survey>& surveys, TraceDiff& diff) {
     std::map<std::string, Difference> endings;
     for (const unsigned side : {0, 1}) {
         for (const auto& [thread, wait] : surveys[side].waits) {
-            Difference& ending = endings.try_emplace(thread, thread, Both<std::string>{"finishes", "finishes"}).first->second;
+            Difference& ending =
+                endings.try_emplace(thread, thread, Both<std::string>{"finishes", "finishes"}).first->second;
             ending.values[side] = "waits for " + wait.reason;
             ending.sites[side] = wait.site;
         }
@@ -85,7 +86,8 @@ void add_endings(const Both<Survey>& surveys, TraceDiff& diff) {
 
 bool TraceDiff::differs() const {
     return instructions.size() + settings.size() + data.size() + dst.size() + endings.size() + findings[0].size() +
-               findings[1].size() > 0;
+               findings[1].size() >
+           0;
 }
 
 TraceDiff diff_traces(const Both<TraceOpener>& traces, bool compares_addresses) {

@@ -59,7 +59,7 @@ struct TraceDiff {
     // The first between paired instructions, after the first by an instruction of one run alone if that is earlier.
     std::vector<Difference> data;
     std::vector<Difference> dst;
-    std::vector<Difference> endings;  // threads that are left waiting
+    std::vector<Difference> endings;           // threads that are left waiting
     Both<std::vector<FindingGroup>> findings;  // those that the other run lacks
 
     bool differs() const;

@@ -16,11 +16,6 @@ namespace {
 constexpr std::string_view kInvalid = "invalid";
 constexpr unsigned kRowsInFocus = 8;
 
-// Register files keep the exponent below the upper mantissa bits.
-float value_of(uint32_t high, uint32_t low) {
-    return std::bit_cast<float>((high & 0x8000) << 16 | (high & 0xff) << 23 | (high & 0x7f00) << 8 | low);
-}
-
 }  // namespace
 
 VcdRows::VcdRows(VcdFile& file, const std::optional<WatchedRows>& watched, bool show_dst, bool show_src)
@@ -143,12 +138,12 @@ VcdRows::NumberText::NumberText(float value) {
 
 inline const VcdRows::NumberText& VcdRows::text_of(uint16_t high, uint16_t low) {
     if (low != 0) {
-        return wide_numbers_.get(uint32_t{low} << 16 | high, [&] { return NumberText(value_of(high, low)); });
+        return wide_numbers_.get(uint32_t{low} << 16 | high, [&] { return NumberText(register_value(high, low)); });
     }
     // By exponent first, so that the values of one tensor lie close together.
     NumberText& number = narrow_numbers_[std::rotl(high, 8)];
     if (number.size == 0) [[unlikely]] {
-        number = NumberText(value_of(high, 0));
+        number = NumberText(register_value(high, 0));
     }
     return number;
 }

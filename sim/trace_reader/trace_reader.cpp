@@ -101,7 +101,9 @@ private:
         return value;
     }
 
-    std::string_view text(std::string_view key) const { return get<std::string_view>(key, "a string").substr(0, kLongestText); }
+    std::string_view text(std::string_view key) const {
+        return get<std::string_view>(key, "a string").substr(0, kLongestText);
+    }
     std::string_view text_if_any(std::string_view key) const { return has(key) ? text(key) : ""; }
 
     // Adds hexadecimal words with commas between them to the event's values.

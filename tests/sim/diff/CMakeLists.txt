@@ -1,0 +1,2 @@
+tilesim_test(diff tilesim_diff)
+tilesim_command_test(diff command)
