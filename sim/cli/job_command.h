@@ -17,6 +17,7 @@ public:
     explicit JobCommand(const CommandLine& line, const Arguments& overrides = {});
 
     const Job& job() const { return job_; }
+    const std::filesystem::path& folder() const { return folder_; }
 
     // Logs progress, shows what the kernel prints, and fills the output folder.
     RunResult run(RunOptions options, const std::vector<Attachment>& attachments = {}) const;

@@ -1,5 +1,6 @@
 #include <spdlog/spdlog.h>
 
+#include "sim/cli/gdb_run.h"
 #include "sim/cli/job_command.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
@@ -10,7 +11,7 @@ namespace {
 
 Syntax syntax() {
     return {
-        "tilesim run JOB [--out DIR] [--set PATH=VALUE]... [--trace FORMATS] [--peer LIB.so]",
+        "tilesim run JOB [--out DIR] [--set PATH=VALUE]... [--trace FORMATS] [--gdb PORT] [--peer LIB.so]",
         "Compiles the job's kernel, runs it, and compares its outputs with what the job expects.",
         with_job_options(
             {{"trace", "FORMATS", "Write these traces: vcd, json, perfetto, html", true},
@@ -18,6 +19,7 @@ Syntax syntax() {
              {"trace-units", "UNITS", "Trace only these units, such as math,pack", true},
              {"watch", "ROWS", "Show these rows in the VCD and the page, such as dst:0-15,srcb:16", true},
              {"checks", "LEVEL", "State checks: all, quick, none, or auto for all after a failure"},
+             {"gdb", "PORT", "Wait for GDB on this port of 127.0.0.1; 0 picks a free one"},
              {"peer", "LIB.so", "Run on another simulator, through the libttsim interface"},
              {"peer-timeout", "SECONDS", "Stop the peer after this long; the default is 60 and more for large jobs"}}),
         1, 1};
@@ -65,6 +67,9 @@ ExitCode run_command(const Arguments& arguments) {
     const JobCommand command(*line, overrides);
     if (!command.job().trace.any() && (line->has("trace-cycles") || line->has("trace-units") || line->has("watch"))) {
         spdlog::warn("no trace is written; add --trace vcd,json");
+    }
+    if (line->has("gdb")) {
+        return run_under_gdb(command, options, line->all("gdb").front());
     }
     return command.conclude(command.run(options));
 }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/cli/job_command.h"
+
+namespace tilesim {
+
+// `tilesim run --gdb PORT`.
+ExitCode run_under_gdb(const JobCommand& command, RunOptions options, const std::string& port);
+
+}  // namespace tilesim

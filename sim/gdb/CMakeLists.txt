@@ -1,0 +1,1 @@
+tilesim_library(gdb tilesim_run)

@@ -1,0 +1,2 @@
+tilesim_command_test(gdb session)
+tilesim_command_test(gdb protocol)
