@@ -66,7 +66,7 @@ private:
     }
 
     // All but the cycle. A long instruction loses its operands that are 0.
-    std::string where(const Site& site) const {
+    std::string where(const TraceSite& site) const {
         constexpr size_t kLongInstruction = 80;
         if (site.thread.empty()) {
             return "or before it";
@@ -116,13 +116,13 @@ private:
                    : fmt::format("{}: {}", difference.what, fmt::join(parts, "; "));
     }
 
-    void print_sites(const Both<std::optional<Site>>& sites) const {
+    void print_sites(const Both<std::optional<TraceSite>>& sites) const {
         if (sites[0] && sites[1] && where(*sites[0]) == where(*sites[1])) {
             line("", fmt::format("  both  cycle {}/{}, {}", sites[0]->cycle, sites[1]->cycle, where(*sites[0])));
             return;
         }
         for (const unsigned side : {0, 1}) {
-            if (const std::optional<Site>& site = sites[side]) {
+            if (const std::optional<TraceSite>& site = sites[side]) {
                 line("", fmt::format("  in {}  cycle {}, {}", kRunNames[side], site->cycle, where(*site)));
             }
         }

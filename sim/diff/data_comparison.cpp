@@ -48,7 +48,7 @@ std::optional<Difference> describe(Space space, uint32_t index, const Content& a
 
 }  // namespace
 
-DataComparison::Changes DataComparison::apply(unsigned side, const Step& step) {
+DataComparison::Changes DataComparison::apply(unsigned side, const LaneStep& step) {
     Changes changes;
     for (const DataWrite& write : step.writes) {
         if (is_done(write.space)) {
@@ -69,14 +69,14 @@ DataComparison::Changes DataComparison::apply(unsigned side, const Step& step) {
     return changes;
 }
 
-void DataComparison::pair(const Step& a, const Step& b) {
+void DataComparison::pair(const LaneStep& a, const LaneStep& b) {
     const Changes of_a = apply(0, a);
     const Changes of_b = apply(1, b);
     compare({&of_a, &of_b}, {&a.site, &b.site});
 }
 
 // Where one run writes a row and the other does not, the other's is what this lane last left there.
-void DataComparison::compare(const Both<const Changes*>& changes, const Both<const Site*>& sites) {
+void DataComparison::compare(const Both<const Changes*>& changes, const Both<const TraceSite*>& sites) {
     for (const unsigned side : {0, 1}) {
         for (const auto& [place, change] : *changes[side]) {
             const auto other = changes[1 - side]->find(place);
@@ -97,7 +97,7 @@ void DataComparison::compare(const Both<const Changes*>& changes, const Both<con
     }
 }
 
-void DataComparison::alone(unsigned side, const Step& step) {
+void DataComparison::alone(unsigned side, const LaneStep& step) {
     Changes changes = apply(side, step);
     if (changes.empty()) {
         return;

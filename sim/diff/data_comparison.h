@@ -15,8 +15,8 @@ struct FirstDifferences {
 // Follows what one lane writes in both runs.
 class DataComparison {
 public:
-    void pair(const Step& a, const Step& b);
-    void alone(unsigned side, const Step& step);
+    void pair(const LaneStep& a, const LaneStep& b);
+    void alone(unsigned side, const LaneStep& step);
     void finish();
 
     FirstDifferences data;  // in SrcA, SrcB and the LRegs
@@ -38,14 +38,14 @@ private:
     struct Stray {
         unsigned side;
         uint64_t key;
-        Site site;
+        TraceSite site;
         Changes changes;
     };
 
     bool is_done(DataWrite::Space space) { return first_in(space).paired.has_value(); }
     FirstDifferences& first_in(DataWrite::Space space) { return space == DataWrite::Space::Dst ? dst : data; }
-    Changes apply(unsigned side, const Step& step);
-    void compare(const Both<const Changes*>& changes, const Both<const Site*>& sites);
+    Changes apply(unsigned side, const LaneStep& step);
+    void compare(const Both<const Changes*>& changes, const Both<const TraceSite*>& sites);
     void give_up_oldest_stray();
 
     Both<std::map<Place, Content>> contents_;

@@ -47,7 +47,7 @@ public:
     }
 
 private:
-    std::vector<Take> align_by(uint64_t Step::*key, Both<size_t> from, Both<size_t> to) const {
+    std::vector<Take> align_by(uint64_t LaneStep::*key, Both<size_t> from, Both<size_t> to) const {
         Both<std::vector<uint64_t>> keys;
         for (const unsigned side : {0, 1}) {
             for (size_t i = from[side]; i < to[side]; ++i) {
@@ -64,10 +64,10 @@ private:
         Both<size_t> at{};
         const auto close_gap = [&] {
             if (gap != at) {
-                std::ranges::copy(align_by(&Step::mnemonic_key, gap, at), std::back_inserter(takes));
+                std::ranges::copy(align_by(&LaneStep::mnemonic_key, gap, at), std::back_inserter(takes));
             }
         };
-        for (const Take take : align_by(&Step::key, {}, sizes)) {
+        for (const Take take : align_by(&LaneStep::key, {}, sizes)) {
             if (take == Take::Pair) {
                 close_gap();
                 takes.push_back(take);
@@ -81,7 +81,7 @@ private:
     }
 
     void pair() {
-        Both<Step> steps{readers_[0].take(), readers_[1].take()};
+        Both<LaneStep> steps{readers_[0].take(), readers_[1].take()};
         ++result_.alignment.paired;
         if (steps[0].key != steps[1].key && !result_.instruction) {
             result_.instruction = {result_.alignment.thread, {}, {steps[0].site, steps[1].site}};
@@ -96,7 +96,7 @@ private:
     }
 
     void alone(unsigned side) {
-        Step step = readers_[side].take();
+        LaneStep step = readers_[side].take();
         ++result_.alignment.alone[side];
         if (!result_.instruction) {
             result_.instruction.emplace(result_.alignment.thread).sites[side] = step.site;
@@ -105,7 +105,7 @@ private:
         data_.alone(side, step);
     }
 
-    void apply_settings(unsigned side, std::map<std::string, Setting>& changes) {
+    void apply_settings(unsigned side, std::map<std::string, LaneSetting>& changes) {
         for (auto& [name, setting] : changes) {
             if (!result_.settings.contains(name)) {
                 settings_[name][side] = std::move(setting);
@@ -122,16 +122,16 @@ private:
 
     // Settings count where they are used, so neither the order of the writes nor a passing value matters.
     void compare_settings() {
-        using enum Setting::Writer;
+        using enum LaneSetting::Writer;
         for (const std::string& name : std::exchange(unchecked_, {})) {
-            const Both<std::optional<Setting>>& now = settings_[name];
-            const auto is_by = [&](Setting::Writer writer) {
+            const Both<std::optional<LaneSetting>>& now = settings_[name];
+            const auto is_by = [&](LaneSetting::Writer writer) {
                 return std::ranges::any_of(now,
                                            [&](const auto& setting) { return setting && setting->writer == writer; });
             };
             Difference difference{name, {"0", "0"}};
             for (const unsigned side : {0, 1}) {
-                if (const std::optional<Setting>& setting = now[side]) {
+                if (const std::optional<LaneSetting>& setting = now[side]) {
                     difference.values[side] = setting->value;
                     difference.sites[side] = setting->site;
                 }
@@ -146,7 +146,7 @@ private:
 
     Both<StepReader> readers_;
     const Both<Survey>& surveys_;
-    std::map<std::string, Both<std::optional<Setting>>> settings_;
+    std::map<std::string, Both<std::optional<LaneSetting>>> settings_;
     std::set<std::string> unchecked_;
     DataComparison data_;
     LaneDiff result_;

@@ -51,8 +51,8 @@ size_t StepReader::fill(size_t wanted) {
     return std::min(wanted, steps.size());
 }
 
-Step StepReader::take() {
-    Step step = std::move(steps.front());
+LaneStep StepReader::take() {
+    LaneStep step = std::move(steps.front());
     steps.pop_front();
     writes_held_ -= step.writes.size();
     return step;
@@ -64,7 +64,7 @@ void StepReader::add(const TraceEvent& event) {
         start_step(event);
         return;
     }
-    Step* step = is_own && event.serial ? step_with(*event.serial) : nullptr;
+    LaneStep* step = is_own && event.serial ? step_with(*event.serial) : nullptr;
     if (is_own && writes_data(event)) {
         step = event.serial ? step : &start_step(event);
         if (step != nullptr) {  // or else its instruction issued before the traced cycles
@@ -76,17 +76,17 @@ void StepReader::add(const TraceEvent& event) {
     }
     for (auto& [name, value] : settings_changed_by(event)) {
         if (step != nullptr) {
-            step->settings[name] = {std::move(value), Setting::Writer::OwnInstruction, step->site};
+            step->settings[name] = {std::move(value), LaneSetting::Writer::OwnInstruction, step->site};
         } else {
             const bool is_ours = event.thread.empty() || event.thread == lane_;
-            trailing[name] = {std::move(value), is_ours ? Setting::Writer::OwnStore : Setting::Writer::Other,
-                              Site::of(event)};
+            trailing[name] = {std::move(value), is_ours ? LaneSetting::Writer::OwnStore : LaneSetting::Writer::Other,
+                              TraceSite::of(event)};
         }
     }
 }
 
-Step& StepReader::start_step(const TraceEvent& event) {
-    Step& step = steps.emplace_back(Site::of(event), event.serial.value_or(0));
+LaneStep& StepReader::start_step(const TraceEvent& event) {
+    LaneStep& step = steps.emplace_back(TraceSite::of(event), event.serial.value_or(0));
     const std::hash<std::string_view> hash;
     step.mnemonic_key = hash(step.site.mnemonic());
     // The scalar unit's operands are mostly addresses, and count once they have reached a setting.
@@ -97,11 +97,11 @@ Step& StepReader::start_step(const TraceEvent& event) {
     return step;
 }
 
-Step* StepReader::step_with(uint64_t serial) {
+LaneStep* StepReader::step_with(uint64_t serial) {
     if (!steps.empty() && steps.back().serial == serial) {
         return &steps.back();
     }
-    const auto found = std::ranges::partition_point(steps, [&](const Step& step) { return step.serial < serial; });
+    const auto found = std::ranges::partition_point(steps, [&](const LaneStep& step) { return step.serial < serial; });
     return found != steps.end() && found->serial == serial ? &*found : nullptr;
 }
 

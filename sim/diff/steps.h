@@ -18,23 +18,23 @@ struct DataWrite {
     TraceValues values;
 };
 
-struct Setting {
+struct LaneSetting {
     // A core's stores and other threads' instructions land at places in a lane that depend on timing.
     enum class Writer : uint8_t { OwnInstruction, OwnStore, Other };
 
     std::string value;
     Writer writer = Writer::Other;
-    Site site;
+    TraceSite site;
 };
 
 // One instruction of a lane, with all that it does, however much later that lands.
-struct Step {
-    Site site;
+struct LaneStep {
+    TraceSite site;
     uint64_t serial = 0;
     uint64_t key = 0;           // equal for instructions that are the same
     uint64_t mnemonic_key = 0;  // equal for those that differ in operands at most
     bool uses_settings = false;
-    std::map<std::string, Setting> settings;  // its own, and all that changed since the step before
+    std::map<std::string, LaneSetting> settings;  // its own, and all that changed since the step before
     std::vector<DataWrite> writes;
 };
 
@@ -46,15 +46,15 @@ public:
     // Reads on until `wanted` steps are complete or the trace ends, and returns how many of them there are.
     size_t fill(size_t wanted);
     bool has_more_than(size_t count) const { return !has_ended_ || steps.size() > count; }
-    Step take();
+    LaneStep take();
 
-    std::deque<Step> steps;
-    std::map<std::string, Setting> trailing;  // changed since the latest step
+    std::deque<LaneStep> steps;
+    std::map<std::string, LaneSetting> trailing;  // changed since the latest step
 
 private:
     void add(const TraceEvent& event);
-    Step& start_step(const TraceEvent& event);
-    Step* step_with(uint64_t serial);
+    LaneStep& start_step(const TraceEvent& event);
+    LaneStep* step_with(uint64_t serial);
 
     TraceReader reader_;
     std::string lane_;

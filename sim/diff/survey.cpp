@@ -37,7 +37,7 @@ std::string lanes_text(std::span<const uint32_t> lanes) {
 
 }  // namespace
 
-Site Site::of(const TraceEvent& event) {
+TraceSite TraceSite::of(const TraceEvent& event) {
     return {event.cycle, std::string(lane_of(event)),
             std::string(event.serial || event.core.empty() ? event.text : "a RISC-V instruction"),
             std::string(event.api_call), std::string(event.source)};
@@ -88,11 +88,11 @@ Survey::Survey(TraceReader reader) : header(reader.header()) {
             lanes.emplace(lane);
         }
         if (event->kind == Kind::Stall && event->serial) {
-            waits[std::string(event->thread)] = {std::string(event->subject), Site::of(*event)};
+            waits[std::string(event->thread)] = {std::string(event->subject), TraceSite::of(*event)};
         } else if (event->kind == Kind::Stall || event->kind == Kind::Instruction) {
             waits.erase(std::string(event->thread));
         } else if (event->kind == Kind::Finding) {
-            const Site site = Site::of(*event);
+            const TraceSite site = TraceSite::of(*event);
             FindingGroup& group = findings[fmt::format("{} {} {}", event->subject, lane, site.mnemonic())];
             if (group.count++ == 0) {
                 group = {std::string(event->subject), std::string(event->status), std::string(event->message), site, 1};

@@ -19,7 +19,7 @@ bool is_l1_address(std::string_view setting);
 struct Survey {
     struct Wait {
         std::string reason;
-        Site site;
+        TraceSite site;
     };
 
     explicit Survey(TraceReader reader);

@@ -24,7 +24,7 @@ std::vector<Difference> first_of(const std::vector<LaneDiff>& lanes, FirstDiffer
     for (const LaneDiff& lane : lanes) {
         if (const std::optional<Difference>& stray = (lane.*kind).alone) {
             const unsigned side = stray->sites[0] ? 0 : 1;
-            if (!paired || stray->cycle() < paired->sites[side].value_or(Site{}).cycle) {
+            if (!paired || stray->cycle() < paired->sites[side].value_or(TraceSite{}).cycle) {
                 keep_earlier(alone, stray);
             }
         }

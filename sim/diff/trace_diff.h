@@ -15,21 +15,21 @@ template <typename Value>
 using Both = std::array<Value, 2>;
 
 // A Tensix instruction, or a core's store, in one trace.
-struct Site {
+struct TraceSite {
     uint64_t cycle = 0;
     std::string thread;  // empty for state from before the trace
     std::string text;
     std::string api_call;
     std::string source;
 
-    static Site of(const TraceEvent& event);
+    static TraceSite of(const TraceEvent& event);
     std::string_view mnemonic() const { return std::string_view(text).substr(0, text.find(' ')); }
 };
 
 struct Difference {
     std::string what;
     Both<std::string> values;
-    Both<std::optional<Site>> sites;  // where each run got its value, if it did anywhere
+    Both<std::optional<TraceSite>> sites;  // where each run got its value, if it did anywhere
 
     uint64_t cycle() const { return sites[0] ? sites[0]->cycle : sites[1] ? sites[1]->cycle : 0; }
 };
@@ -39,7 +39,7 @@ struct FindingGroup {
     std::string rule;
     std::string severity;
     std::string message;
-    Site first;
+    TraceSite first;
     uint64_t count = 0;
 };
 

@@ -16,12 +16,12 @@ namespace tilesim {
 
 namespace {
 
-std::string cycle(const DebugTarget& target, const Operands& /*operands*/) {
+std::string cycle(const DebugTarget& target, const MonitorWords& /*operands*/) {
     return fmt::format("cycle {}{}\n", target.debugger->now(),
                        target.stage->name.empty() ? "" : ", in " + target.stage->name);
 }
 
-std::string threads(const DebugTarget& target, const Operands& /*operands*/) {
+std::string threads(const DebugTarget& target, const MonitorWords& /*operands*/) {
     std::string text;
     for (unsigned index = 0; index < kThreadCount; ++index) {
         TensixThread& thread = target.debugger->thread(index);
@@ -47,10 +47,10 @@ std::string report_lines(const DebugTarget& target, bool of_buffers) {
     return text.empty() ? "none\n" : text;
 }
 
-std::string buffers(const DebugTarget& target, const Operands& /*operands*/) { return report_lines(target, true); }
-std::string waits(const DebugTarget& target, const Operands& /*operands*/) { return report_lines(target, false); }
+std::string buffers(const DebugTarget& target, const MonitorWords& /*operands*/) { return report_lines(target, true); }
+std::string waits(const DebugTarget& target, const MonitorWords& /*operands*/) { return report_lines(target, false); }
 
-std::string lockstep(const DebugTarget& target, const Operands& operands) {
+std::string lockstep(const DebugTarget& target, const MonitorWords& operands) {
     if (!operands.empty()) {
         target.debugger->is_lockstep = choose_names("state", operands, {"off", "on"}).front() == 1;
     }
@@ -59,8 +59,8 @@ std::string lockstep(const DebugTarget& target, const Operands& operands) {
                : "lockstep is off\n";
 }
 
-template <std::string (*Print)(TensixTile&, const Operands&)>
-std::string of_tile(const DebugTarget& target, const Operands& operands) {
+template <std::string (*Print)(TensixTile&, const MonitorWords&)>
+std::string of_tile(const DebugTarget& target, const MonitorWords& operands) {
     return Print(target.debugger->tile(), operands);
 }
 
@@ -68,7 +68,7 @@ struct Command {
     std::string_view name;
     std::string_view operands;
     std::string_view help;
-    std::string (*run)(const DebugTarget&, const Operands&);
+    std::string (*run)(const DebugTarget&, const MonitorWords&);
 };
 
 constexpr std::array<Command, 15> kCommands{{
@@ -100,7 +100,7 @@ std::string monitor(const DebugTarget& target, std::string_view command) {
     std::istringstream stream{std::string(command)};
     std::string name = "help";
     stream >> name;
-    const Operands operands{std::istream_iterator<std::string>(stream), {}};
+    const MonitorWords operands{std::istream_iterator<std::string>(stream), {}};
     Names names;
     std::string help;
     for (const Command& known : kCommands) {

@@ -22,7 +22,7 @@ struct RowChoice {
     bool is_hex = false;
 };
 
-RowChoice choose_rows(const Operands& operands, unsigned rows) {
+RowChoice choose_rows(const MonitorWords& operands, unsigned rows) {
     RowChoice choice;
     for (const std::string& operand : operands) {
         if (same_name(operand, "hex")) {
@@ -52,7 +52,7 @@ std::string row_text(unsigned index, const Row& high, const Row* low, bool is_he
     return text;
 }
 
-std::string dst_rows(TensixState& state, const Operands& operands, bool is_wide) {
+std::string dst_rows(TensixState& state, const MonitorWords& operands, bool is_wide) {
     const DstLayout layout = DstLayout::read(ConfigReader(state.config, kMathThread));
     const RowChoice choice = choose_rows(operands, is_wide ? Dst::kRows / 2 : Dst::kRows);
     std::string text = fmt::format("Dst, {}-bit rows\n", is_wide ? 32 : 16);
@@ -65,7 +65,7 @@ std::string dst_rows(TensixState& state, const Operands& operands, bool is_wide)
     return text;
 }
 
-std::string src_text(const SrcFile& src, const Operands& operands) {
+std::string src_text(const SrcFile& src, const MonitorWords& operands) {
     const RowChoice choice = choose_rows(operands, SrcBank::kRows);
     std::string text;
     for (unsigned index = 0; index < src.banks.size(); ++index) {
@@ -82,7 +82,7 @@ std::string src_text(const SrcFile& src, const Operands& operands) {
 
 }  // namespace
 
-std::string dst_text(TensixTile& tile, const Operands& operands) {
+std::string dst_text(TensixTile& tile, const MonitorWords& operands) {
     const Config& config = tile.state.config;
     return dst_rows(tile.state, operands,
                     config.get(kMathThread, cfg::ALU_ACC_CTRL_Fp32_enabled) != 0 ||
@@ -90,14 +90,20 @@ std::string dst_text(TensixTile& tile, const Operands& operands) {
                         (tile.state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0);
 }
 
-std::string narrow_dst_text(TensixTile& tile, const Operands& operands) {
+std::string narrow_dst_text(TensixTile& tile, const MonitorWords& operands) {
     return dst_rows(tile.state, operands, false);
 }
-std::string wide_dst_text(TensixTile& tile, const Operands& operands) { return dst_rows(tile.state, operands, true); }
-std::string src_a_text(TensixTile& tile, const Operands& operands) { return src_text(tile.state.src_a(), operands); }
-std::string src_b_text(TensixTile& tile, const Operands& operands) { return src_text(tile.state.src_b(), operands); }
+std::string wide_dst_text(TensixTile& tile, const MonitorWords& operands) {
+    return dst_rows(tile.state, operands, true);
+}
+std::string src_a_text(TensixTile& tile, const MonitorWords& operands) {
+    return src_text(tile.state.src_a(), operands);
+}
+std::string src_b_text(TensixTile& tile, const MonitorWords& operands) {
+    return src_text(tile.state.src_b(), operands);
+}
 
-std::string lreg_text(TensixTile& tile, const Operands& operands) {
+std::string lreg_text(TensixTile& tile, const MonitorWords& operands) {
     const sfpu::VectorState& vector = tile.vector_state();
     const RowChoice choice = choose_rows(operands, sfpu::kMacroRegister + 1);
     std::string text = fmt::format("enabled lanes {:08x}\n", vector.enabled());
@@ -111,7 +117,7 @@ std::string lreg_text(TensixTile& tile, const Operands& operands) {
     return text;
 }
 
-std::string config_text(TensixTile& tile, const Operands& operands) {
+std::string config_text(TensixTile& tile, const MonitorWords& operands) {
     const Config& config = tile.state.config;
     const auto is_chosen = [&](std::string_view name, bool is_set) {
         return operands.empty() ? is_set : strcasestr(std::string(name).c_str(), operands.front().c_str()) != nullptr;
@@ -138,7 +144,7 @@ std::string config_text(TensixTile& tile, const Operands& operands) {
                               : "no field's name contains " + in_quotes(operands.front()) + "\n";
 }
 
-std::string counter_text(TensixTile& tile, const Operands& /*operands*/) {
+std::string counter_text(TensixTile& tile, const MonitorWords& /*operands*/) {
     const auto show = [](const Counter& counter) { return fmt::format("{}/{}", counter.value, counter.checkpoint); };
     constexpr std::array kUnits = {"unpacker 0", "unpacker 1", "packer"};
     std::string text = "Each is value/checkpoint.\n";
@@ -158,7 +164,7 @@ std::string counter_text(TensixTile& tile, const Operands& /*operands*/) {
     return text;
 }
 
-std::string gpr_text(TensixTile& tile, const Operands& /*operands*/) {
+std::string gpr_text(TensixTile& tile, const MonitorWords& /*operands*/) {
     std::string text;
     for (unsigned thread = 0; thread < kThreadCount; ++thread) {
         text += fmt::format("{}:", thread_name(thread));
@@ -172,7 +178,7 @@ std::string gpr_text(TensixTile& tile, const Operands& /*operands*/) {
     return text;
 }
 
-std::string semaphore_text(TensixTile& tile, const Operands& /*operands*/) {
+std::string semaphore_text(TensixTile& tile, const MonitorWords& /*operands*/) {
     std::string text;
     for (unsigned index = 0; index < SyncUnit::kSemaphores; ++index) {
         const SyncUnit::Semaphore& semaphore = tile.sync_unit().semaphore(index);

@@ -111,7 +111,7 @@ TEST(Diff, TellsMovedWritesFromMissingOnes) {
     EXPECT_TRUE(diff_of(a, Script().issue("Q").write(1, 2).issue("P").write(0, 1).text()).dst.empty());
     const TraceDiff missing = diff_of(a, Script().issue("Q").write(1, 2).text());
     ASSERT_EQ(missing.dst.size(), 1);
-    EXPECT_EQ(missing.dst[0].sites[0].value_or(Site{}).text, "P");
+    EXPECT_EQ(missing.dst[0].sites[0].value_or(TraceSite{}).text, "P");
 }
 
 TEST(TraceReader, NamesFileLineAndCause) {
