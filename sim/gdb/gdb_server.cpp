@@ -28,7 +28,8 @@ GdbServer::~GdbServer() {
 std::filesystem::path GdbServer::program_folder() const { return script_.string() + ".programs"; }
 
 void GdbServer::add_to(RunOptions& options) {
-    options.on_chip = [this](Chip& chip) {
+    options.on_chip = [this](Chip& chip, WaitLister list_waits) {
+        target_.list_waits = std::move(list_waits);
         target_.chip = &chip;
         target_.debugger = std::make_unique<TileDebugger>(
             chip.worker_tile(), TileDebugger::Client{[this](const Stop& stop) { on_stop(stop); },

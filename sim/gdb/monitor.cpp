@@ -9,7 +9,6 @@
 #include "sim/gdb/state_text.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
-#include "sim/run/hang_report.h"
 #include "sim/trace/trace_text.h"
 
 namespace tilesim {
@@ -38,7 +37,7 @@ std::string threads(const DebugTarget& target, const MonitorWords& /*operands*/)
 
 std::string report_lines(const DebugTarget& target, bool of_buffers) {
     std::string text;
-    for (const ReportedWait& wait : describe_waits(target.job, target.kernel, *target.stage, *target.chip)) {
+    for (const ReportedWait& wait : target.list_waits()) {
         if (wait.who.starts_with("buffer ") == of_buffers) {
             const std::string place = short_place(wait.source);
             text += fmt::format("{}: {}{}\n", wait.who, wait.what, place.empty() ? "" : " (" + place + ")");

@@ -12,6 +12,7 @@ namespace tilesim {
 struct DebugTarget {
     const Job& job;
     Chip* chip = nullptr;
+    WaitLister list_waits;
     const Stage* stage = nullptr;
     size_t kernel = 0;      // the stage's place in the job
     std::string libraries;  // the list of its ELF files, for GDB

@@ -183,11 +183,16 @@ RunResult run_on_chip(const PreparedJob& prepared, RunOptions options, Checks le
     for (Observer* observer : options.observers) {
         chip.attach(*observer);
     }
-    if (options.on_chip) {
-        options.on_chip(chip);
-    }
     WatchedDevice device(chip);
     Launch running;
+    if (options.on_chip) {
+        options.on_chip(chip, [&] {
+            RunResult report;
+            describe_hang({running, checks, device, chip.sync_state(), chip.waits()},
+                          {Device::State::Running, chip.now()}, report);
+            return report.waits;
+        });
+    }
     options.on_stage = [&, callers = options.on_stage](const Stage& stage) {
         running = {&job, &stage, static_cast<size_t>(&stage - prepared.stages().data())};
         checks.begin(running);

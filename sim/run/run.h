@@ -35,6 +35,9 @@ private:
     std::vector<Stage> stages_;
 };
 
+// The lines that a hang report would have now.
+using WaitLister = std::function<std::vector<ReportedWait>()>;
+
 struct RunOptions {
     std::optional<std::filesystem::path> peer;  // a libttsim library to run on, in place of our chip
     std::optional<double> peer_seconds;         // the default grows with the job
@@ -45,7 +48,7 @@ struct RunOptions {
     std::function<void(const Stage&)> on_stage;              // before each launch
     std::function<void(Cycle, bool finished)> on_stage_end;  // after each launch on our chip
     // For a debugger. The chip lasts until run() returns, and can still be read when the job is cut short.
-    std::function<void(Chip&)> on_chip;
+    std::function<void(Chip&, WaitLister)> on_chip;
     std::function<void(const std::string& cause)> on_cut_short;
 };
 
