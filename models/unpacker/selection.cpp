@@ -7,7 +7,7 @@ namespace tilesim {
 
 // A table at the head of the tile says at which of the stored datums each row starts.
 Selection select_compressed(const InputRequest& request, const UnpackContext& context, const ZeroedMemory& l1) {
-    const TileShape& tile = context.tile;
+    const StoredTileShape& tile = context.tile;
     const uint32_t x_begin = request.counters[0].x.value;
     const uint32_t x_end = request.counters[1].x.value + 1;
     const uint32_t first_row = request.counters[0].y.value & 0xff;

@@ -22,7 +22,7 @@ struct Selection {
 };
 
 inline Selection select_plain(const InputRequest& request, const UnpackContext& context) {
-    const TileShape& tile = context.tile;
+    const StoredTileShape& tile = context.tile;
     uint32_t y = request.counters[0].y.value & 0xff;
     uint32_t begin = request.counters[0].x.value;
     uint32_t end = request.counters[1].x.value + 1;

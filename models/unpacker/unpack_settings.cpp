@@ -147,7 +147,7 @@ private:
     }
 
     void read_tile_shape() {
-        TileShape& tile = context_.tile;
+        StoredTileShape& tile = context_.tile;
         tile.x_dim = has_own_set() ? config_.get(THCON_SEC_REG5_Tile_x_dim_cntx[0][set()]) : described(kXDim);
         tile.y_dim = described(kYDim);
         tile.z_dim = std::max(described(kZDim), 1U);

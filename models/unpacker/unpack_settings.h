@@ -28,7 +28,7 @@ struct IrregularModes {
 };
 
 // A tile in L1. The offsets count bytes from its base address.
-struct TileShape {
+struct StoredTileShape {
     uint32_t x_dim = 0;
     uint32_t y_dim = 0;
     uint32_t z_dim = 0;
@@ -65,7 +65,7 @@ struct UnpackContext {
     uint32_t extra_cycles = 0;
     bool takes_both_ports = false;  // to L1: the other unpacker's as well as its own
     uint32_t burst_rows = 0;        // that reach SrcA at once
-    TileShape tile;
+    StoredTileShape tile;
     IrregularModes modes;
 
     Strides out_strides;  // in bytes of the output format
