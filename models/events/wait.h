@@ -67,7 +67,7 @@ struct SyncState {
 
     std::array<Semaphore, 8> semaphores;
     std::array<Mutex, 8> mutexes;
-    std::array<Banks, 2> banks;                                                 // by Src
+    std::array<Banks, 2> banks;                                               // by Src
     std::array<std::array<unsigned, kMailboxCores>, kMailboxCores> unread{};  // by sender, then receiver
     bool only_cores_are_awake = false;
 };

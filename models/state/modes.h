@@ -14,7 +14,8 @@ struct Mode {
     uint32_t usual = 0;
 };
 
-#define TILESIM_MODE(feature, field, ...) Mode{feature, #field, cfg::field, __VA_ARGS__}
+#define TILESIM_MODE(feature, field, ...) \
+    Mode { feature, #field, cfg::field, __VA_ARGS__ }
 constexpr std::array kModes{
     Mode{"L1 accumulation", "THCON_SEC0_REG1_Pack_L1_Acc", cfg::THCON_SEC_REG1_Pack_L1_Acc[0]},
     TILESIM_MODE("the packer's ReLU", STACC_RELU_ApplyRelu),

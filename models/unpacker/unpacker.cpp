@@ -139,7 +139,11 @@ std::optional<Wait> Unpacker::waiting() {
     }
     return Wait{fmt::format("unpacker {}", static_cast<unsigned>(src_.which)),
                 fmt::format("waits for the matrix unit to release a bank of Src{}", src_.which == Src::A ? 'A' : 'B'),
-                jobs_.front().issue.origin, false, Wait::Part::Unit, src_.stall_of(BankOwner::Unpacker), 0,
+                jobs_.front().issue.origin,
+                false,
+                Wait::Part::Unit,
+                src_.stall_of(BankOwner::Unpacker),
+                0,
                 jobs_.front().issue.word};
 }
 

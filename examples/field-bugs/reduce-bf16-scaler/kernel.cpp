@@ -12,4 +12,5 @@ void kernel_main() {
     tile_regs_acquire();
     reduce_tile<SUM, REDUCE_ROW>(cb_x, cb_scaler, 0, 0, 0);
     pack_result(cb_out);
+    reduce_uninit();
 }

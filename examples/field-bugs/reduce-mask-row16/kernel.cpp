@@ -27,4 +27,5 @@ void kernel_main() {
     }
     reduce_tile<SUM, REDUCE_COL>(cb_x, cb_scaler, 0, 0, 0);
     pack_result(cb_out);
+    reduce_uninit();
 }

@@ -27,4 +27,5 @@ void kernel_main() {
     UNPACK(llk::unpack::two_tiles(cb_x, 0, cb_scaler, 0));
     MATH(sum_rows_of_one_face());
     pack_result(cb_out);
+    reduce_uninit();
 }

@@ -44,7 +44,9 @@ class StateChecks(unittest.TestCase):
     def test_levels(self):
         self.assertEqual(rules_of(run_mistake("no_reserve")), set())
         self.assertEqual(rules_of(run_mistake("left_bit11", "--checks", "none")), set())
-        self.assertEqual(run_mistake("no_reserve", "--set", "expect_findings=cb-write-without-reserve")["status"], "pass")
+        self.assertEqual(
+            run_mistake("no_reserve", "--set", "expect_findings=cb-write-without-reserve")["status"], "pass"
+        )
         self.assertNotIn("inherited-setting", rules_of(run_field_bug("l1-acc-leak", "--checks", "quick")))
 
     def test_correct_kernels_give_nothing_and_keep_their_cycles(self):

@@ -3,17 +3,56 @@
 #include "api/compute/reduce.h"
 #include "api/compute/tile_move_copy.h"
 
+// clang-format off
 enum Mistake {
-    none, no_startup, no_init, no_commit, no_release, no_wait, no_reserve, no_pop, no_scratch_pop, no_scratch_push,
-    no_output_push, no_reconfig, no_pack_reconfig, extra_tile, big_wait, big_reserve, wrong_cb, wrong_index, wrong_slot,
-    double_pop, stray_cleardvalid, extra_unpack, extra_commit, held_mutex, empty_mailbox, missing_argument, blank_lreg, blank_src, blank_page,
-    left_mask, left_bit11, counting_poll, watchdog_poll, timed_poll, narrow_counter, long_computation,
+    none,
+    no_startup,
+    no_init,
+    no_commit,
+    no_release,
+    no_wait,
+    no_reserve,
+    no_pop,
+    no_scratch_pop,
+    no_scratch_push,
+    no_output_push,
+    no_reconfig,
+    no_pack_reconfig,
+    extra_tile,
+    big_wait,
+    big_reserve,
+    wrong_cb,
+    wrong_index,
+    wrong_slot,
+    double_pop,
+    stray_cleardvalid,
+    extra_unpack,
+    extra_commit,
+    held_mutex,
+    empty_mailbox,
+    missing_argument,
+    blank_lreg,
+    blank_src,
+    blank_page,
+    left_mask,
+    left_bit11,
+    counting_poll,
+    watchdog_poll,
+    timed_poll,
+    narrow_counter,
+    long_computation,
 };
 #ifndef MISTAKE
 #define MISTAKE none
 #endif
-#define WITH(mistake, ...) if constexpr (MISTAKE == (mistake)) { __VA_ARGS__; }
-#define UNLESS(mistake, ...) if constexpr (MISTAKE != (mistake)) { __VA_ARGS__; }
+#define WITH(mistake, ...)                \
+    if constexpr (MISTAKE == (mistake)) { \
+        __VA_ARGS__;                      \
+    }
+#define UNLESS(mistake, ...)              \
+    if constexpr (MISTAKE != (mistake)) { \
+        __VA_ARGS__;                      \
+    }
 
 constexpr uint32_t cb_a = 0, cb_b = 1, cb_out = 16, cb_sum = 24, cb_unused = 25;
 constexpr uint32_t flag = 0x100000, waypoint = 0x100010, debug_features = 0xFFB12068, mailbox_of_unpack = 0xFFEC1000;
@@ -99,3 +138,4 @@ void kernel_main() {
     WITH(left_mask, reduce_init<SUM, REDUCE_ROW>(cb_a, cb_b, cb_out))
     WITH(left_bit11, MATH(llk::word_at(debug_features) = 1 << 11))
 }
+// clang-format on
