@@ -11,6 +11,9 @@ function(tilesim_library name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_library(tilesim_${name} STATIC ${sources})
     target_link_libraries(tilesim_${name} PUBLIC tilesim_settings ${ARGN})
+    # One set of objects serves the command and the shared libraries. Inlining goes on as in a program.
+    set_target_properties(tilesim_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(tilesim_${name} PRIVATE -fno-semantic-interposition)
 endfunction()
 
 # tilesim_test(NAME [LIBRARY...]) builds every .cpp in the current folder as NAME_test and registers its cases.
