@@ -168,15 +168,17 @@ RegisterSet writes_of(const Operation& op) {
     }
 }
 
-// The automatic stall gets these instructions wrong.
+// The automatic stall gets these instructions wrong. SFPSETSGN and SFPLOADI are from blackhole-py's SFPU.md.
 RegisterSet presumed_reads_of(const Operation& op) {
     switch (op.opcode) {
         case Sfpand:
         case Sfpor: return only(op.vc) | only(op.vd);
         case Sfpiadd:
+        case Sfpsetsgn:
         case Sfpshft: return only(op.vc);
-        case Sfpconfig: return 0;
-        case Sfpswap: return op.mode == swap::kAlways ? op.reads : 0;
+        case Sfpconfig:
+        case Sfploadi:
+        case Sfpswap: return 0;
         case SfpStochRnd: return only(op.vb) | only(op.vc);
         case Sfplutfp32: return kGeneral & ~only(kIndexRegister, (op.immediate & mad::kIndirectResult) == 0);
         case Sfpshft2:

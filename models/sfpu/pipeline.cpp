@@ -99,7 +99,9 @@ bool Pipeline::admit(const Task& issued, Cycle now) {
 void Pipeline::check_meetings(const Tasks& tasks, Cycle now) {
     const auto report = [&](const Task* task, Rule rule) { tile_.events.report(now, task->issue, rule); };
     for (const Task* task : tasks) {
-        if (task != nullptr && (task->op.reads & hidden_in(now)) != 0) {
+        // A swap that compares nothing reads only in its second cycle.
+        if (task != nullptr && (task->op.reads & hidden_in(now)) != 0 &&
+            (task->op.opcode != Opcode::Sfpswap || task->op.mode != swap::kAlways)) {
             report(task, task->op.scheduled || late_.scheduled ? Rule::StaleMacroOperand : Rule::StaleVectorOperand);
         }
     }

@@ -108,6 +108,34 @@ TEST_F(VectorPipeline, AHurriedSwapComparesTheOldValueAndMovesTheNew) {
     EXPECT_THAT(findings, ElementsAre(Rule::StaleVectorOperand));
 }
 
+// The values and the cycles are a card's, from the hazard probes in blackhole-py's SFPU.md.
+TEST_F(VectorPipeline, TheStallMissesASignAndAKeptHalf) {
+    const auto minus_five = op::Sfpmad{.va = 1, .vb = 10, .vc = 9, .vd = 0};
+    for (const bool gap : {false, true}) {
+        lregs[0] = all(1.0F);
+        lregs[1] = all(-5.0F);
+        lregs[3] = all(3.0F);
+        findings.clear();
+        const op::Sfpsetsgn sign{.vc = 3, .vd = 0};
+        EXPECT_EQ(gap ? run(minus_five, kNop, sign) - 1 : run(minus_five, sign), 2);
+        idle(2);
+        EXPECT_EQ(lregs[0], all(gap ? -3.0F : 3.0F));
+        const op::Sfploadi low_half{.vd = 0, .mode = 10};
+        EXPECT_EQ(gap ? run(minus_five, kNop, low_half) - 1 : run(minus_five, low_half), 2);
+        idle(2);
+        EXPECT_EQ(findings, std::vector(gap ? 0 : 2, Rule::StaleVectorOperand));
+    }
+}
+
+TEST_F(VectorPipeline, APlainSwapNeedsNoStall) {
+    lregs[0] = all(3.0F);
+    lregs[1] = all(4.0F);
+    EXPECT_EQ(run(kDoubleL0, op::Sfpswap{.vc = 1, .vd = 0}, kNop), 3);
+    EXPECT_EQ(lregs[0], all(4.0F));
+    EXPECT_EQ(lregs[1], all(6.0F));
+    EXPECT_THAT(findings, IsEmpty());
+}
+
 TEST_F(VectorPipeline, AChickenBitTurnsTheStallOff) {
     set(cfg::CHICKEN_BITS_sfpu_scbd_disable, 1);
     lregs[0] = all(3.0F);
