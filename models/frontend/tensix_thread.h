@@ -52,6 +52,7 @@ public:
     const ResourceDeclarations& declarations() const { return queue_.declarations(); }
     Reply wait_for_progress(const Access& access) { return Reply::again_on(queue_.room, access.client); }
 
+    Cycle free_at() const { return free_at_; }
     std::optional<Wait> wait() const;
     // For an observer that comes in the middle of a run.
     ThreadStalled standing(Cycle now) const;

@@ -37,6 +37,7 @@ public:
 
     std::span<uint8_t> local_ram() { return local_ram_; }
     std::optional<Wait> wait() const;
+    Cycle reached() const { return cycle_; }
 
     // Tells the core's observers of the wait that it is in, up to `cycle`.
     void account_until(Cycle cycle);

@@ -117,9 +117,21 @@ void TensixTile::run_quantum() {
     } catch (...) {  // the kernel would turn it into a report of its own
         failure_ = std::current_exception();
     }
-    const Cycle reached = failure_ || asleep() ? state.scheduler.last_activity() : state.scheduler.last_cycle();
+    const Cycle reached = failure_ || asleep() ? last_busy_cycle() : state.scheduler.last_cycle();
     pausing_ = failure_ || asleep() || reached < last;
     due_.notify(as_time(std::max(reached, now) + 1 - now));
+}
+
+// A core or thread may have run far beyond the cycle in which the scheduler last called it.
+Cycle TensixTile::last_busy_cycle() const {
+    Cycle end = state.scheduler.last_activity() + 1;
+    for (const RiscvCore& core : cores_) {
+        end = std::max(end, core.reached());
+    }
+    for (const TensixThread& thread : threads_) {
+        end = std::max(end, thread.free_at());
+    }
+    return std::min(end - 1, state.scheduler.last_cycle());
 }
 
 void TensixTile::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {

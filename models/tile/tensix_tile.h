@@ -54,6 +54,7 @@ private:
     void map_registers();
     void map_trackable(RegisterBlock& config, RegisterBlock& gprs, RegisterBlock& tdma);
     void run_quantum();
+    Cycle last_busy_cycle() const;
     void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     bool access_registers(tlm::tlm_generic_payload& payload, Cycle cycle);
 

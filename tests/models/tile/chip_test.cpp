@@ -36,6 +36,21 @@ TEST(Chip, StopsInTheCycleOfAWatchedWrite) {
     EXPECT_EQ(bench.chip.now(), bench.read(0x40000, 1).at(0) + 7 + 1) << "the load's latency, then the store's cycle";
 }
 
+TEST(Chip, TimeEndsWithACoreThatRanAlone) {
+    Bench bench;
+    const uint32_t clock =
+        bench.run(Core::Brisc, "li a0, 5000; 1: addi a0, a0, -1; bnez a0, 1b; show 0xFFB121F0").at(0);
+    EXPECT_GT(clock, 10'000);
+    EXPECT_THAT(bench.chip.now(), testing::AllOf(testing::Gt(clock), testing::Lt(clock + 30)));
+}
+
+TEST(Chip, TimeEndsWithAThreadThatOutlastsItsCore) {
+    Bench bench;
+    bench.run(Core::Trisc0, ".rept 20\n" + tensix(op::Adddmareg{}) + ".endr");
+    ASSERT_EQ(bench.issued.size(), 20);
+    EXPECT_GT(bench.chip.now(), bench.issued.back().cycle);
+}
+
 TEST(Chip, RefusesHostAccessesToNowhere) {
     Bench bench;
     EXPECT_THROW(bench.read(0x17fffc, 2), std::out_of_range);
