@@ -14,7 +14,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/accuracy", description=__doc__)
     parser.add_argument("ids", nargs="*", metavar="ID", help="only the rows whose id starts with one of these")
     parser.add_argument("--tilesim", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--fit", action="store_true", help="leave out the validation rows")
+    parser.add_argument("--fit", action="store_true", help="leave out the validation and blind rows")
     parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="such as timing.noc_hop=8")
     parser.add_argument("--update", action="store_true", help="record the figures in docs/accuracy.md")
     arguments = parser.parse_args()
@@ -34,7 +34,7 @@ def main() -> int:
     arguments = parse_arguments()
     prefixes = tuple(each.upper() for each in arguments.ids) or ("",)
     rows = [row for row in read_rows() if row.id.startswith(prefixes)]
-    probed = [row for row in rows if row.job and not (arguments.fit and row.is_validation)]
+    probed = [row for row in rows if row.job and (row.set_name == "Fitting" or not arguments.fit)]
     if not probed:
         raise ProbeError("no row with a probe matches")
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -1,6 +1,7 @@
 """The published measurements, and what the simulator gives for each."""
 
 import json
+import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -31,10 +32,13 @@ class Row:
     set: dict[str, object] = field(default_factory=dict)  # overrides of the job, by dotted path
     per: float = 1  # how many of the measured thing the probe's cycles cover
     left_out: str | None = None
+    fitted: bool = False  # a parameter or rule rests on this row, so it validates nothing, whatever its number
 
     @property
-    def is_validation(self) -> bool:
-        return int(self.id[1:3]) % 3 == 0
+    def set_name(self) -> str:
+        if self.id.startswith("B"):
+            return "Blind"
+        return "Fitting" if self.fitted or int(self.id[1:3]) % 3 else "Validation"
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,11 @@ class Result:
         return 100 * (self.model / self.row.card - 1)
 
 
+def ids_fitted_to() -> set[str]:
+    parameters = "".join(file.read_text() for file in FOLDER.parents[1].glob("models/spec/timing/*.inc"))
+    return set(re.findall(r"\b[A-Z]\d\d[a-z]?\b", " ".join(re.findall(r'fitted to [^"]*', parameters))))
+
+
 def read_rows() -> list[Row]:
     rows = [
         Row(folder=file.parent, **entry)
@@ -55,9 +64,12 @@ def read_rows() -> list[Row]:
         for entry in yaml.safe_load(file.read_text())["rows"]
     ]
     ids = [row.id for row in rows]
+    fitted = ids_fitted_to()
     for row in rows:
         if ids.count(row.id) > 1 or (row.job is None) == (row.left_out is None):
             raise ProbeError(f"{row.folder}/rows.yaml: {row.id} needs an id of its own, and either job or left_out")
+        if row.id in fitted and row.set_name != "Fitting":
+            raise ProbeError(f"a timing parameter is fitted to {row.id}, which is in the set {row.set_name}")
     return sorted(rows, key=lambda row: (not row.id.startswith("S"), row.id))
 
 

@@ -11,6 +11,10 @@ __attribute__((noipa)) uint32_t time_run(uint32_t count) {
     return warmed([count] {
         const uint32_t start = now();
         for (uint32_t index = 0; index < count; ++index) {
+#ifdef ADVANCES
+            issue(pack::go_to_slot(index % 4));
+            issue(TT_OP_SETADC(p_setadc::PAC, p_setadc::CH_1, p_setadc::SET_W, index));
+#endif
             issue(SINGLE_ROWS ? pack::pack_rows(pack::end_tile, true, 1) : TT_OP_MOP(1, 0, 0));
         }
         const uint32_t pushed = now();

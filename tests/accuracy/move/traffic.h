@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/tensix.h"
+#include "tests/accuracy/probe.h"
 
 namespace probe {
 
@@ -31,7 +32,7 @@ ALWI void repeat_in_background(auto work) {
     }
 }
 
-// Posted writes from this tile to itself, as fast as one command buffer takes them.
+// Posted writes from this tile to itself, as fast as one command buffer takes them or every NOC_PERIOD cycles.
 ALWI void write_to_own_tile(uint32_t bytes) {
     constexpr uint32_t command = tilesim::firmware::noc_registers + 0x1000, from = 0x170000, to = 0x178000;
     constexpr uint32_t source = 0, target = 3, coordinates = 2, control = 7, length = 8, send = 16, posted_write = 2;
@@ -46,6 +47,12 @@ ALWI void write_to_own_tile(uint32_t bytes) {
         while (word_at(command, send) != 0) {
         }
         word_at(command, send) = 1;
+#ifdef NOC_PERIOD
+        static uint32_t due = 0;
+        due = (due == 0 ? now() : due) + NOC_PERIOD;
+        while (now() < due) {
+        }
+#endif
         asm volatile("fence" ::: "memory");
     });
 }

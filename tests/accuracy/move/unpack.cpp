@@ -31,6 +31,9 @@ __attribute__((noipa)) uint32_t time_run(uint32_t count, bool by_mop) {
 
 void kernel_main() {
     start_threads(DATUMS);
+#ifdef OFFSET_BYTES
+    unpack::point_at(SrcA, tile_address(in_cb, 0) + OFFSET_BYTES / 16);
+#endif
 #ifdef THROTTLE
     write_field(TENSIX_FIELD(THCON_SEC0_REG1_ovrd_default_throttle_mode), 1);
     write_field(TENSIX_FIELD(THCON_SEC0_REG2_Throttle_mode), THROTTLE);

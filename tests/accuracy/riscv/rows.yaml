@@ -121,6 +121,7 @@ rows:
     set: {compute.runtime_args: [108]}
     per: 2048
   - id: R09
+    fitted: true
     what: Stores to two adjacent words of each L1 block
     card: 5.5
     unit: cycles/instruction
@@ -216,6 +217,7 @@ rows:
     set: {compute.runtime_args: [120]}
     per: 128
   - id: R21
+    fitted: true
     what: Calls of one function from 16 places
     card: 10.75
     unit: cycles/call
@@ -238,6 +240,7 @@ rows:
     job: core.json
     set: {compute.runtime_args: [123]}
   - id: R24
+    fitted: true
     what: A loop of 5 KiB
     card: 1.153
     unit: cycles/instruction

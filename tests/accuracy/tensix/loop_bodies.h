@@ -26,6 +26,7 @@ constexpr uint32_t move_block(uint32_t row) { return TT_OP_MOVA2D(0, row % 64, 0
 constexpr uint32_t load(uint32_t row, uint32_t modifier = stay) { return TT_OP_SFPLOAD(0, 3, modifier, row); }
 constexpr uint32_t store(uint32_t row) { return TT_OP_SFPSTORE(0, 3, stay, row); }
 constexpr uint32_t scale = TT_OP_SFPMAD(0, 10, 9, 0, 0);
+constexpr uint32_t scale_other = TT_OP_SFPMAD(1, 10, 9, 0, 0);
 constexpr uint32_t copy_result = TT_OP_SFPMOV(0, 0, 1, 0);
 
 constexpr Sequence products(uint32_t blocks, uint32_t count, uint32_t first_row = 0) {
@@ -98,6 +99,9 @@ constexpr Sequence math_body(uint32_t row) {
         case 42: return times(64, read_config);
         case 43: return times(64, await_config, nop);
         case 44: return times(16, add_gpr);
+        case 47: return times(16, scale_other, TT_OP_SFPSETSGN(0, 3, 0, 0));
+        case 48: return times(16, scale_other, TT_OP_SFPLOADI(0, 10, 0x1234));
+        case 49: return times(16, scale_other, TT_OP_SFPSWAP(0, 3, 0, 0));
         case 61: return times(64, add_gpr);
         case 62: return times(64, mvmul(0));
         case 70: return products(4, 24);

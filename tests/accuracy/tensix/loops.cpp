@@ -2,6 +2,7 @@
 // the rounds of the loop.
 #include "firmware/thread.h"
 #include "loop_bodies.h"
+#include "tests/accuracy/blind/bodies.h"
 #include "tests/accuracy/probe.h"
 
 namespace {
@@ -19,10 +20,12 @@ enum Method : uint32_t {
 // Threads join in this order: math, unpack, pack.
 constexpr uint32_t rank = (4 - tilesim::firmware::this_thread) % 3;
 
-constexpr uint32_t last_body = 72;
+constexpr uint32_t last_body = first_blind_body + 30;
 
 template <uint32_t Row>
-constexpr Sequence body = rank == 0 ? math_body(Row) : companion_body(Row);
+constexpr Sequence body = Row >= first_blind_body ? blind_body(Row - first_blind_body, rank)
+                          : rank == 0             ? math_body(Row)
+                                                  : companion_body(Row);
 
 using Loop = void (*)(uint32_t rounds);
 
@@ -147,6 +150,7 @@ void kernel_main() {
     llk::math::set_address_modifier(first_phase, {.first_phase = true});
     if constexpr (rank == 0) {
         prepare_matrix_unit(row);
+        prepare_blind_row(row - first_blind_body);
     }
     const uint32_t cycles = measure(loop_of(row), get_arg_val<uint32_t>(1), threads, get_arg_val<uint32_t>(3));
     if constexpr (rank == 0) {

@@ -35,6 +35,7 @@ anchors:
     job: loops.json
     unit: cycles/instruction
   - &early_load {expect_findings: [load-before-matrix-write]}
+  - &stale {expect_findings: [stale-vector-operand]}
 rows:
   - {<<: *vendor, id: S01, what: "Math alone: row maximum, with four waits and writes of the zero flag",
      card: 97.94, per: 1024, set: {compute.runtime_args: [1, 1024]}}
@@ -82,7 +83,7 @@ rows:
      card: 6, per: 1024, set: {compute.runtime_args: [71, 0, 1, 64]}}
   - {<<: *fpu, id: S71b, what: "MVMUL into four blocks in turn",
      card: 1.5, per: 1536, set: {compute.runtime_args: [70, 0, 1, 64]}}
-  - {<<: *fpu, id: S72, what: "MOVA2D of eight rows",
+  - {<<: *fpu, id: S72, fitted: true, what: "MOVA2D of eight rows",
      card: 1.5, per: 1024, set: {compute.runtime_args: [72, 0, 1, 64]}}
   - {<<: *fpu, id: T01, what: "MVMUL into eight blocks in turn",
      card: 1, per: 1024, set: {compute.runtime_args: [1, 0, 1, 64]}}
@@ -112,7 +113,7 @@ rows:
      card: 6.5, unit: cycles/pair, per: 256, set: {compute.runtime_args: [13, 0, 1, 64]}}
   - {<<: *fpu, id: T14, what: "REPLAYs of one instruction",
      card: 1.78, per: 1152, set: {compute.runtime_args: [14, 0, 1, 64]}}
-  - {<<: *fpu, id: T15, what: "REPLAYs of two instructions",
+  - {<<: *fpu, id: T15, fitted: true, what: "REPLAYs of two instructions",
      card: 1.33, per: 1152, set: {compute.runtime_args: [15, 0, 1, 64]}}
   - {<<: *fpu, id: T16, what: "A MOP of nine instructions, then nine pushed",
      card: 1.056, per: 1152, set: {compute.runtime_args: [16, 0, 1, 64]}}
@@ -177,3 +178,9 @@ rows:
   - {<<: *bench, id: T46, what: "Pushing 16 ADDDMAREG and waiting for the thread",
      source: https://github.com/mesham/tt-sim/blob/8b031a64614dbbe63e19f09cc4e59d37eb8f4664/tt_sim/perf/datasets/riscvbench-qdrain.csv,
      card: 63, unit: cycles, per: 1, set: {compute.runtime_args: [44, 3, 1, 1]}}
+  - {<<: *sfpu, id: T47, what: "SFPMAD, then SFPSETSGN into its register",
+     card: 2, unit: cycles/pair, per: 1024, set: {<<: *stale, compute.runtime_args: [47, 0, 1, 64]}}
+  - {<<: *sfpu, id: T48, fitted: true, what: "SFPMAD, then SFPLOADI into half of its register",
+     card: 2, unit: cycles/pair, per: 1024, set: {<<: *stale, compute.runtime_args: [48, 0, 1, 64]}}
+  - {<<: *sfpu, id: T49, what: "SFPMAD, then a plain SFPSWAP of its result",
+     card: 3, unit: cycles/pair, per: 1024, set: {compute.runtime_args: [49, 0, 1, 64]}}
