@@ -36,12 +36,11 @@ TEST(Chip, StopsInTheCycleOfAWatchedWrite) {
     EXPECT_EQ(bench.chip.now(), bench.read(0x40000, 1).at(0) + 7 + 1) << "the load's latency, then the store's cycle";
 }
 
-TEST(Chip, TimeEndsWithACoreThatRanAlone) {
+TEST(Chip, TimeEndsWithACoreThatRanAloneIntoAPoll) {
     Bench bench;
-    const uint32_t clock =
-        bench.run(Core::Brisc, "li a0, 5000; 1: addi a0, a0, -1; bnez a0, 1b; show 0xFFB121F0").at(0);
-    EXPECT_GT(clock, 10'000);
-    EXPECT_THAT(bench.chip.now(), testing::AllOf(testing::Gt(clock), testing::Lt(clock + 30)));
+    bench.run(Core::Brisc,
+              "li a0, 5000; 1: addi a0, a0, -1; bnez a0, 1b; li a0, 0x40000; 2: lw a1, 0(a0); beqz a1, 2b");
+    EXPECT_THAT(bench.chip.now(), testing::AllOf(testing::Gt(10'000), testing::Lt(10'200)));
 }
 
 TEST(Chip, TimeEndsWithAThreadThatOutlastsItsCore) {
