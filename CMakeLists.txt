@@ -2,7 +2,9 @@ cmake_minimum_required(VERSION 3.22)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-    set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}" CACHE STRING "Compiler cache")
+    # With a base folder, every copy of the sources shares the cache, such as the one that pip builds.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${CMAKE_CURRENT_SOURCE_DIR}" "${CCACHE}"
+        CACHE STRING "Compiler cache")
 endif()
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Release flags")
@@ -17,11 +19,12 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
-enable_testing()
 
-file(GLOB folders CONFIGURE_DEPENDS models/*/CMakeLists.txt sim/*/CMakeLists.txt)
-file(GLOB_RECURSE test_folders CONFIGURE_DEPENDS tests/CMakeLists.txt)
-foreach(list_file IN LISTS folders test_folders)
-    get_filename_component(folder "${list_file}" DIRECTORY)
-    add_subdirectory("${folder}")
-endforeach()
+tilesim_add_folders(GLOB models/*/CMakeLists.txt sim/*/CMakeLists.txt)
+include(cmake/Library.cmake)
+include(cmake/Install.cmake)
+
+if(TILESIM_BUILD_TESTS)
+    enable_testing()
+    tilesim_add_folders(GLOB_RECURSE tests/CMakeLists.txt)
+endif()

@@ -6,6 +6,15 @@ add_library(tilesim_settings INTERFACE)
 target_include_directories(tilesim_settings INTERFACE "${PROJECT_SOURCE_DIR}" "${TILESIM_GENERATED_DIR}")
 target_compile_options(tilesim_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
 
+# tilesim_add_folders(GLOB|GLOB_RECURSE PATTERN...) adds the folder of each CMakeLists.txt that matches.
+function(tilesim_add_folders search)
+    file(${search} list_files CONFIGURE_DEPENDS ${ARGN})
+    foreach(list_file IN LISTS list_files)
+        get_filename_component(folder "${list_file}" DIRECTORY)
+        add_subdirectory("${folder}")
+    endforeach()
+endfunction()
+
 # tilesim_library(NAME [LIBRARY...]) builds every .cpp in the current folder as tilesim_NAME.
 function(tilesim_library name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -38,6 +38,16 @@ install_packages() {
         die "could not install: ${missing[*]}"
 }
 
+# configure_whole turns on the parts that a user's build may leave out: the tests and the Python package.
+configure_whole() {
+    install_packages build whole
+    if [[ $(grep -csE '^TILESIM_BUILD_(TESTS|PYTHON):BOOL=ON' build/CMakeCache.txt) != 2 ]]; then
+        local generator=(-G Ninja)
+        [[ ! -f build/CMakeCache.txt ]] || generator=()
+        cmake -S . -B build "${generator[@]}" --log-level=WARNING -DTILESIM_BUILD_TESTS=ON -DTILESIM_BUILD_PYTHON=ON
+    fi
+}
+
 # build TARGET... builds these targets in build/.
 build() {
     if [[ ! -f build/CMakeCache.txt ]]; then

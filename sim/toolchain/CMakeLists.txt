@@ -1,5 +1,8 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+tilesim_library(toolchain tilesim_job PkgConfig::elfutils PkgConfig::xxhash spdlog::spdlog ${CMAKE_DL_LIBS})
 
-tilesim_library(toolchain tilesim_job PkgConfig::elfutils PkgConfig::xxhash spdlog::spdlog)
-set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS
-    "TILESIM_ROOT_DIR=\"${PROJECT_SOURCE_DIR}\";TILESIM_RISCV_HEADER_DIR=\"${TILESIM_GENERATED_DIR}/riscv\"")
+# The build tree has the layout of an installed one, with links in place of copies.
+set(data "${PROJECT_BINARY_DIR}/share/tilesim")
+file(MAKE_DIRECTORY "${data}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/firmware" "${data}/firmware" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/llk" "${data}/llk" SYMBOLIC)
+file(CREATE_LINK "${TILESIM_GENERATED_DIR}/riscv" "${data}/generated" SYMBOLIC)

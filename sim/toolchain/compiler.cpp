@@ -11,6 +11,7 @@
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/toolchain/build_cache.h"
+#include "sim/toolchain/data_folders.h"
 #include "sim/toolchain/recipe.h"
 #include "sim/toolchain/subprocess.h"
 
@@ -129,8 +130,8 @@ std::optional<fs::path> path_inside(const fs::path& file, const fs::path& folder
 
 Toolchain Toolchain::from_environment() {
     const std::string chosen = environment("TILESIM_CXX");
-    return {chosen.empty() ? "riscv64-unknown-elf-g++" : chosen, TILESIM_ROOT_DIR, TILESIM_RISCV_HEADER_DIR,
-            default_cache_folder()};
+    const DataFolders data = find_data_folders();
+    return {chosen.empty() ? "riscv64-unknown-elf-g++" : chosen, data.root, data.generated, default_cache_folder()};
 }
 
 Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, const Toolchain& toolchain) {
