@@ -1,7 +1,13 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(options|text)\\.cpp$")
-add_library(tilesim_options STATIC options.cpp text.cpp)
-target_link_libraries(tilesim_options PUBLIC tilesim_job Boost::program_options)
+list(FILTER sources EXCLUDE REGEX "/(options|summary|text)\\.cpp$")
+
+# The Python package gives the same summary.
+add_library(tilesim_summary STATIC summary.cpp text.cpp)
+target_link_libraries(tilesim_summary PUBLIC tilesim_run)
+set_target_properties(tilesim_summary PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_library(tilesim_options STATIC options.cpp)
+target_link_libraries(tilesim_options PUBLIC tilesim_summary Boost::program_options)
 
 add_executable(tilesim-fuzz fuzz/main.cpp)
 target_link_libraries(tilesim-fuzz PRIVATE tilesim_fuzz tilesim_options)

@@ -213,7 +213,10 @@ std::string summary(const RunResult& result, const std::filesystem::path& folder
     }
     summary.add_kernels(result.kernels);
     summary.add_verdict(result);
-    summary.text += fmt::format("files  {}: {}\n", printable(display_path(folder / "")), fmt::join(result.files, ", "));
+    if (!result.files.empty()) {
+        summary.text +=
+            fmt::format("files  {}: {}\n", printable(display_path(folder / "")), fmt::join(result.files, ", "));
+    }
     return summary.text;
 }
 

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "sim/job/input_error.h"
+#include "sim/job/memory_files.h"
 
 namespace tilesim {
 
@@ -22,6 +23,11 @@ namespace {
 }  // namespace
 
 InputFile::InputFile(fs::path path) : path_(std::move(path)) {
+    if (const MemoryFile* memory = MemoryFiles::find(path_)) {
+        size_ = memory->size();
+        stream_.reset(memory->open());
+        return;
+    }
     std::error_code error;
     size_ = fs::file_size(path_, error);  // refuses folders, and pipes that would block
     if (error) {
@@ -46,6 +52,9 @@ std::string InputFile::read(size_t count) {
 }
 
 std::string read_file(const fs::path& path, uint64_t size_limit) {
+    if (const MemoryFile* memory = MemoryFiles::find(path); memory != nullptr && !memory->npy_header.empty()) {
+        fail(path, "read it", "it is an array, and this key takes bytes, such as array.tobytes()");
+    }
     InputFile file(path);
     if (file.size() > size_limit) {
         fail(path, "read it", fmt::format("it has {} bytes, and the limit is {}", file.size(), size_limit));

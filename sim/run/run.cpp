@@ -246,10 +246,10 @@ bool has_failed(const RunResult& result) {
 }
 
 // Runs are repeatable, so a second one with every check sees what the first did.
-void explain_failure(const PreparedJob& prepared, RunResult& result) {
+void explain_failure(const PreparedJob& prepared, const ProgressCallback& on_progress, RunResult& result) {
     const bool has_hung = result.status == RunResult::Status::Hang;
     const uint64_t limit = std::min(cycle_limit(prepared), has_hung ? kExplainedCyclesOfHang : kExplainedCycles);
-    const RunResult again = run_on_chip(prepared, {}, Checks::All, limit);
+    const RunResult again = run_on_chip(prepared, {.on_progress = on_progress}, Checks::All, limit);
     std::ranges::copy_if(again.findings, std::back_inserter(result.findings),
                          [](const ReportedFinding& finding) { return needs_all_checks(finding.rule); });
     if (has_hung && again.cycles == result.cycles) {
@@ -271,7 +271,7 @@ RunResult run(const PreparedJob& prepared, const RunOptions& options) {
     }
     if (options.explains_failure && !options.peer && level == Checks::Auto &&
         result.status != RunResult::Status::Pass) {
-        explain_failure(prepared, result);
+        explain_failure(prepared, options.on_progress, result);
     }
     return result;
 }
