@@ -11,6 +11,7 @@
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/toolchain/build_cache.h"
+#include "sim/toolchain/build_lock.h"
 #include "sim/toolchain/data_folders.h"
 #include "sim/toolchain/recipe.h"
 #include "sim/toolchain/subprocess.h"
@@ -21,10 +22,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-struct Product {
-    std::shared_ptr<const ElfFile> program;  // null if the build failed
-    std::string diagnostics;
-};
+constexpr size_t kMostRemembered = 64;
 
 std::string cache_key(const Recipe& recipe) {
     Words parts{std::string(name_of(recipe.core)),
@@ -136,15 +134,31 @@ Toolchain Toolchain::from_environment() {
 
 Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, const Toolchain& toolchain) {
     BuildCache cache(toolchain.cache);
+    BuildLocks locks(toolchain.cache);
+    Toolchain::Builds of_this_call;
+    Toolchain::Builds& known = toolchain.remembered ? *toolchain.remembered : of_this_call;
+    if (known.size() > kMostRemembered) {
+        known.clear();
+    }
     Programs programs;
+    std::array<std::string, kCoreCount> keys;
     std::map<fs::path, PathSet> tools;  // by compiler
     std::vector<Recipe> recipes;
     std::array<std::future<Product>, kCoreCount> builds;
     for (size_t core = 0; core < programs.size(); ++core) {
         const auto make_recipe = compute.vendor ? vendor_recipe : own_recipe;
         const Recipe& recipe = recipes.emplace_back(make_recipe(static_cast<Core>(core), compute, buffers, toolchain));
-        programs[core] = cache.find(cache_key(recipe));
-        if (programs[core]) {
+        const std::string& key = keys[core] = cache_key(recipe);
+        if (known.contains(key)) {
+            continue;
+        }
+        std::shared_ptr<const ElfFile> cached = cache.find(key);
+        if (!cached) {
+            locks.take(key);
+            cached = cache.find(key);  // whoever held the lock has built it
+        }
+        if (cached) {
+            known[key] = {cached};
             continue;
         }
         if (tools.empty()) {
@@ -157,12 +171,14 @@ Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, con
         builds[core] = std::async(std::launch::async, build, recipe, toolchain.root / "firmware",
                                   tools[recipe.compiler], std::cref(cache));
     }
+    for (size_t core = 0; core < programs.size(); ++core) {
+        if (builds[core].valid()) {
+            known[keys[core]] = builds[core].get();
+        }
+    }
     PathSet warnings;  // the three TRISCs mostly say the same
     for (size_t core = 0; core < programs.size(); ++core) {
-        if (!builds[core].valid()) {
-            continue;
-        }
-        const Product product = builds[core].get();
+        Product& product = known.at(keys[core]);
         const std::string said = product.diagnostics.substr(0, product.diagnostics.find_last_not_of('\n') + 1);
         if (!product.program) {
             throw InputError(fmt::format("{} does not build for {}:\n{}", display_path(recipes[core].source),
@@ -171,6 +187,7 @@ Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, con
         if (!said.empty() && warnings.insert(said).second) {
             spdlog::warn("the compiler says:\n{}", said);
         }
+        product.diagnostics.clear();
         programs[core] = product.program;
     }
     return programs;

@@ -11,7 +11,14 @@ namespace tilesim {
 
 using Programs = std::array<std::shared_ptr<const ElfFile>, kCoreCount>;  // by core
 
+struct Product {
+    std::shared_ptr<const ElfFile> program;  // null if the build failed
+    std::string diagnostics;
+};
+
 struct Toolchain {
+    using Builds = std::map<std::string, Product>;  // by cache key
+
     // TILESIM_CXX or Debian's cross compiler, and the firmware and headers that tilesim was built with.
     static Toolchain from_environment();
 
@@ -19,6 +26,9 @@ struct Toolchain {
     std::filesystem::path root;       // holds firmware/ and llk/
     std::filesystem::path generated;  // holds the generated RISC-V headers
     std::filesystem::path cache;
+
+    // If set, recent builds, failed ones too, are used again with no look at the headers that they include.
+    std::shared_ptr<Builds> remembered;
 };
 
 // Builds the five programs as firmware/README.md describes, in parallel, or takes them from the cache with no
