@@ -13,5 +13,5 @@ add_executable(tilesim-fuzz fuzz/main.cpp)
 target_link_libraries(tilesim-fuzz PRIVATE tilesim_fuzz tilesim_options)
 
 add_executable(tilesim ${sources})
-target_link_libraries(tilesim PRIVATE tilesim_analysis tilesim_diff tilesim_gdb tilesim_options)
+target_link_libraries(tilesim PRIVATE tilesim_regress tilesim_analysis tilesim_diff tilesim_gdb tilesim_options)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS "TILESIM_VERSION=\"${PROJECT_VERSION}\"")

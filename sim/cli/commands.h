@@ -14,6 +14,8 @@ ExitCode profile_command(const Arguments& arguments);
 ExitCode why_command(const Arguments& arguments);
 ExitCode diff_command(const Arguments& arguments);
 ExitCode races_command(const Arguments& arguments);
+ExitCode test_command(const Arguments& arguments);
+ExitCode merge_command(const Arguments& arguments);
 ExitCode rules_command(const Arguments& arguments);
 ExitCode timing_command(const Arguments& arguments);
 ExitCode disasm_command(const Arguments& arguments);

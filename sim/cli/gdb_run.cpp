@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
 #include "models/events/unmodelled.h"
@@ -23,13 +22,6 @@ uint16_t read_port(const std::string& text) {
         throw InputError("--gdb: expected a port from 0 to 65535, found " + in_quotes(text));
     }
     return port;
-}
-
-std::string shell_word(const std::string& text) {
-    const auto is_plain = [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::strchr("/._-", letter) != nullptr;
-    };
-    return std::ranges::all_of(text, is_plain) ? text : "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
 }
 
 }  // namespace

@@ -5,6 +5,8 @@
 
 #include "sim/cli/summary.h"
 #include "sim/cli/text.h"
+#include "sim/job/input_error.h"
+#include "sim/regress/sweep.h"
 #include "sim/toolchain/subprocess.h"
 
 namespace tilesim {
@@ -31,9 +33,10 @@ std::vector<Option> with_job_options(const std::vector<Option>& own) {
     std::vector<Option> options{
         {"out", "DIR", "The folder for outputs, report.json and other files; the default is out"},
         {"set", "PATH=VALUE", "Override one job value, such as compute.defines.POOL=SUM", true},
+        {"case", "AXIS=VALUE,...", "Take this case of the job's sweep; other axes have their first values"},
         {"quiet", nullptr, "Log no progress"},
         {"verbose", nullptr, "Log compiler commands and cache decisions"}};
-    options.insert(options.begin() + 2, own.begin(), own.end());
+    options.insert(options.begin() + 3, own.begin(), own.end());
     return options;
 }
 
@@ -43,12 +46,30 @@ void choose_log_level(const CommandLine& line) {
                                           : spdlog::level::info);
 }
 
+Arguments job_overrides(const CommandLine& line) {
+    const Arguments own = line.all("set");
+    const Sweep sweep(line.operands.front(), own);
+    Arguments overrides;
+    if (line.has("case")) {
+        try {
+            overrides = sweep.overrides(sweep.find(line.all("case").front()));
+        } catch (const InputError& error) {
+            throw InputError(fmt::format("{} with --case: {}", line.operands.front(), error.what()));
+        }
+    } else if (!sweep.is_empty()) {
+        spdlog::info("taking the job as written, without its sweep. tilesim test runs every case, and --case {} one",
+                     printable(shell_word(sweep.label(0))));
+    }
+    overrides.insert(overrides.end(), own.begin(), own.end());
+    return overrides;
+}
+
 JobCommand::JobCommand(const CommandLine& line, const Arguments& overrides)
     : folder_(line.has("out") ? line.all("out").front() : "out") {
     choose_log_level(line);
-    Arguments all_overrides = line.all("set");
-    all_overrides.insert(all_overrides.end(), overrides.begin(), overrides.end());
     try {
+        Arguments all_overrides = job_overrides(line);
+        all_overrides.insert(all_overrides.end(), overrides.begin(), overrides.end());
         job_ = read_job(line.operands.front(), all_overrides);
     } catch (...) {
         remove_report(folder_);

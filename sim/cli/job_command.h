@@ -5,10 +5,13 @@
 
 namespace tilesim {
 
-// The command's own options, between those of every command that runs a job: --out, --set, --quiet and --verbose.
+// The command's own options, between those of every command that runs a job: --out, --set, --case and so on.
 std::vector<Option> with_job_options(const std::vector<Option>& own);
 
 void choose_log_level(const CommandLine& line);
+
+// The overrides of the sweep's case that --case names, and then those of --set. Throws InputError.
+Arguments job_overrides(const CommandLine& line);
 
 // What the commands that run a job share. The job file is the first operand.
 class JobCommand {

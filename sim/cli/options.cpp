@@ -6,8 +6,7 @@
 #include <boost/program_options/parsers.hpp>
 
 #include "sim/cli/text.h"
-#include "sim/job/input_error.h"
-#include "sim/job/names.h"
+#include "sim/job/node.h"
 
 namespace tilesim {
 
@@ -24,6 +23,30 @@ void print_help(const Syntax& syntax) {
 }
 
 }  // namespace
+
+uint64_t CommandLine::whole(const std::string& name, uint64_t fallback, uint64_t lowest, uint64_t highest) const {
+    for (const std::string& text : all(name)) {
+        const std::optional<uint64_t> number = parse_unsigned(text);
+        if (!number || *number < lowest || *number > highest) {
+            throw InputError(
+                fmt::format("--{}: expected a number from {} to {}, found {}", name, lowest, highest, in_quotes(text)));
+        }
+        return *number;
+    }
+    return fallback;
+}
+
+double CommandLine::real(const std::string& name, double fallback, double lowest, const char* unit) const {
+    for (const std::string& text : all(name)) {
+        char* end = nullptr;
+        const double number = std::strtod(text.c_str(), &end);
+        if (text.empty() || *end != '\0' || !(number >= lowest && number < 1e9)) {
+            throw InputError(fmt::format("--{}: expected a number of {}, found {}", name, unit, in_quotes(text)));
+        }
+        return number;
+    }
+    return fallback;
+}
 
 std::optional<CommandLine> parse_command_line(const Syntax& syntax, const Arguments& arguments) {
     const auto mistake = [&](const std::string& cause) { return InputError(cause + "\nUsage: " + syntax.usage); };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -30,6 +31,10 @@ struct CommandLine {
 
     bool has(const std::string& name) const { return options.contains(name); }
     std::vector<std::string> all(const std::string& name) const { return has(name) ? options.at(name) : Arguments{}; }
+
+    // An option's number, or `fallback` if it is not given. These throw InputError.
+    uint64_t whole(const std::string& name, uint64_t fallback, uint64_t lowest, uint64_t highest) const;
+    double real(const std::string& name, double fallback, double lowest, const char* unit) const;
 };
 
 // With --help, it prints the help and returns nothing. A mistake is an InputError.

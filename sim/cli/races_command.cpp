@@ -28,17 +28,10 @@ Syntax races_syntax() {
 }
 
 SweepOptions sweep_options(const CommandLine& line) {
-    constexpr uint64_t kLargest = UINT32_MAX;
     SweepOptions options;
     for (const auto& [name, value] :
          {std::pair{"seed", &options.seed}, {"runs", &options.runs}, {"seconds", &options.seconds}}) {
-        for (const std::string& text : line.all(name)) {
-            *value = parse_unsigned(text).value_or(kLargest + 1);
-            if (*value > kLargest) {
-                throw InputError(
-                    fmt::format("--{}: expected a number from 0 to {}, found {}", name, kLargest, in_quotes(text)));
-            }
-        }
+        *value = line.whole(name, *value, 0, UINT32_MAX);
     }
     return options;
 }
@@ -46,6 +39,9 @@ SweepOptions sweep_options(const CommandLine& line) {
 Arguments replay_command(const CommandLine& line, const Job& job, const Delay& delay) {
     const std::string& file = line.operands.front();
     Arguments words{"tilesim", "run", file.starts_with('-') ? "./" + file : file};
+    for (const std::string& label : line.all("case")) {
+        words.insert(words.end(), {"--case", label});
+    }
     for (const std::string& assignment : line.all("set")) {
         words.insert(words.end(), {"--set", assignment});
     }
@@ -55,20 +51,6 @@ Arguments replay_command(const CommandLine& line, const Job& job, const Delay& d
     }
     words.insert(words.end(), {"--set", fmt::format("delays=[{}{}]", delays, delay.json())});
     return words;
-}
-
-std::string shell_word(const std::string& word) {
-    const auto is_plain = [](unsigned char each) {
-        return std::isalnum(each) != 0 || std::string_view("_-./=,:+").find(each) != std::string_view::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
-        return word;
-    }
-    std::string quoted = "'";
-    for (const char each : word) {
-        quoted += each == '\'' ? std::string(R"('\'')") : std::string(1, each);
-    }
-    return quoted + "'";
 }
 
 std::string place_text(const SourceLocation& source, uint32_t pc) {

@@ -37,15 +37,6 @@ Arguments trace_overrides(const CommandLine& line) {
     return overrides;
 }
 
-double read_seconds(const std::string& text) {
-    char* end = nullptr;
-    const double seconds = std::strtod(text.c_str(), &end);
-    if (*end != '\0' || !(seconds > 0 && seconds < 1e9)) {
-        throw InputError("--peer-timeout: expected a number of seconds, found " + in_quotes(text));
-    }
-    return seconds;
-}
-
 }  // namespace
 
 ExitCode run_command(const Arguments& arguments) {
@@ -58,7 +49,7 @@ ExitCode run_command(const Arguments& arguments) {
         options.peer = line->all("peer").front();
     }
     if (line->has("peer-timeout")) {
-        options.peer_seconds = read_seconds(line->all("peer-timeout").front());
+        options.peer_seconds = line->real("peer-timeout", 0, 1e-6, "seconds");
     }
     Arguments overrides = trace_overrides(*line);
     if (line->has("checks")) {

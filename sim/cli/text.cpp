@@ -38,6 +38,20 @@ std::string table_cell(std::string_view text) {
     return cell;
 }
 
+std::string shell_word(const std::string& word) {
+    const auto is_plain = [](unsigned char each) {
+        return std::isalnum(each) != 0 || std::string_view("_-./=,:+").find(each) != std::string_view::npos;
+    };
+    if (!word.empty() && std::ranges::all_of(word, is_plain)) {
+        return word;
+    }
+    std::string quoted = "'";
+    for (const char each : word) {
+        quoted += each == '\'' ? std::string(R"('\'')") : std::string(1, each);
+    }
+    return quoted + "'";
+}
+
 std::string printable(std::string text) {
     std::ranges::replace_if(
         text, [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; }, ' ');

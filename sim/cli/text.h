@@ -12,7 +12,8 @@ std::string wrapped(std::string_view head, std::string_view text);
 std::string with_commas(uint64_t number);
 std::string counted(uint64_t number, std::string_view noun);  // such as "1 error" or "1,024 values"
 
-std::string table_cell(std::string_view text);  // in Markdown
+std::string table_cell(std::string_view text);    // in Markdown
+std::string shell_word(const std::string& word);  // quoted if a shell needs that
 
 // Control characters from a user's file become spaces, so that they cannot steer the terminal.
 std::string printable(std::string text);

@@ -19,7 +19,7 @@ ExitCode why_command(const Arguments& arguments) {
         return ExitCode::Passed;
     }
     choose_log_level(*line);
-    Job job = read_job(line->operands[0], line->all("set"));
+    Job job = read_job(line->operands[0], job_overrides(*line));
     const why::Explanation explanation =
         why::explain(job, line->operands.size() > 1 ? line->operands[1] : "", line->has("all"));
     fmt::print("{}", line->has("json") ? to_json(explanation) : why_text(explanation, line->has("all")));

@@ -91,7 +91,8 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         version.fail(fmt::format("this tilesim reads job files of version {}", kJobVersion));
     }
     root.allow_keys({"version", "description", "chip", "vendor", "compute", "reader", "writer", "kernels", "elf",
-                     "buffers", "timing", "delays", "max_cycles", "expect_findings", "checks", "trace"});
+                     "buffers", "timing", "delays", "max_cycles", "expect_findings", "checks", "trace", "sweep",
+                     "known_failure"});
     if (std::ranges::count_if(Names{"compute", "kernels", "elf"}, [&](auto key) { return !!root[key]; }) != 1) {
         root.fail(R"(a job has either "compute", for a kernel's source, "kernels", for several, )"
                   R"(or "elf", for programs built elsewhere)");

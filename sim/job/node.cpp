@@ -29,6 +29,7 @@ std::optional<uint64_t> parse_unsigned(std::string_view text) {
 Node::operator bool() const { return value_ != nullptr && !value_->is_null(); }
 bool Node::is_object() const { return *this && value_->is_object(); }
 bool Node::is_text() const { return *this && value_->is_string(); }
+bool Node::is_list() const { return *this && value_->is_array(); }
 
 void Node::fail(const std::string& cause) const { throw InputError(place() + ": " + cause); }
 
@@ -126,6 +127,8 @@ std::string Node::scalar_text() const {
     }
     return is_text() ? text() : value_->dump();
 }
+
+std::string Node::json() const { return *this ? value_->dump() : "null"; }
 
 bool Node::flag() const {
     if (!*this || value_->is_boolean()) {

@@ -18,6 +18,7 @@ public:
     explicit operator bool() const;
     bool is_object() const;
     bool is_text() const;
+    bool is_list() const;
     const std::string& key() const { return key_; }
     std::string place() const { return document_->place_of(path_); }
     [[noreturn]] void fail(const std::string& cause) const;
@@ -32,7 +33,8 @@ public:
 
     std::string text() const;
     std::string scalar_text() const;  // a string, number or boolean, as C++ would spell it
-    bool flag() const;                // false when missing
+    std::string json() const;
+    bool flag() const;  // false when missing
     double number() const;
     uint64_t integer(uint64_t lowest, uint64_t highest) const;  // a number, or a string such as "0x20"
     uint32_t word() const;                                      // also a negative number, as two's complement
