@@ -16,6 +16,7 @@ ExitCode diff_command(const Arguments& arguments);
 ExitCode races_command(const Arguments& arguments);
 ExitCode test_command(const Arguments& arguments);
 ExitCode merge_command(const Arguments& arguments);
+ExitCode reference_command(const Arguments& arguments);
 ExitCode rules_command(const Arguments& arguments);
 ExitCode timing_command(const Arguments& arguments);
 ExitCode disasm_command(const Arguments& arguments);

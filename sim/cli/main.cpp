@@ -22,6 +22,7 @@ Usage:
   tilesim races JOB             Find accesses that nothing orders, and a delay that shows it
   tilesim test DIR...           Run every *job.json below the folders, with their sweeps
   tilesim merge SHARD.json...   Join the results of a suite's shards
+  tilesim reference WHAT ...    Reduce a tensor in a stated order, or print a neutral value
   tilesim rules [RULE]...       List the hardware rules that findings come from
   tilesim timing [NAME]...      List the timing parameters that a job can change
   tilesim disasm FILE.elf       Disassemble RISC-V and Tensix code
@@ -49,14 +50,12 @@ ExitCode dispatch(const Arguments& words) {
         fmt::print("tilesim {}\n", TILESIM_VERSION);
         return ExitCode::Passed;
     }
-    const Names commands{"run", "profile", "why", "diff", "races", "test", "merge", "rules", "timing", "disasm"};
+    const Names commands{"run",   "profile",   "why",   "diff",   "races", "test",
+                         "merge", "reference", "rules", "timing", "disasm"};
     if (const auto index = find_name(name, commands)) {
-        return std::array{run_command,  profile_command, why_command,   diff_command,   races_command,
-                          test_command, merge_command,   rules_command, timing_command, disasm_command}[*index](
+        return std::array{run_command,   profile_command,   why_command,   diff_command,   races_command, test_command,
+                          merge_command, reference_command, rules_command, timing_command, disasm_command}[*index](
             {words.begin() + 1, words.end()});
-    }
-    if (find_name(name, {"reference"})) {
-        throw InputError(fmt::format("this version has no \"{}\" command", name));
     }
     throw InputError(unknown_name("command", name, commands));
 }

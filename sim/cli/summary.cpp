@@ -104,26 +104,29 @@ public:
 
     void add_comparison(const Output& output, const Comparison& comparison) {
         const char* unit = output.tensor ? "value" : "byte";
+        const std::string correlation =
+            comparison.correlation ? fmt::format("; the correlation is {:.7g}", *comparison.correlation) : "";
         if (comparison.wrong == 0) {
             text +=
-                fmt::format("{}: {} as expected{}\n\n", paint(output.name, fmt::terminal_color::green),
+                fmt::format("{}: {} as expected{}{}\n\n", paint(output.name, fmt::terminal_color::green),
                             counted(comparison.total, unit),
-                            comparison.largest_error > 0 ? fmt::format(", within {:g}", comparison.largest_error) : "");
+                            comparison.largest_error > 0 ? fmt::format(", within {:g}", comparison.largest_error) : "",
+                            correlation);
             return;
         }
         ++wrong_outputs_;
-        text += fmt::format("{}: {} of {} {} wrong; {}\n", paint(output.name, fmt::terminal_color::red),
+        text += fmt::format("{}: {} of {} {} wrong; {}{}\n", paint(output.name, fmt::terminal_color::red),
                             with_commas(comparison.wrong), counted(comparison.total, unit),
                             comparison.wrong == 1 ? "is" : "are",
                             comparison.all_zeros ? "the output is all zeros"
-                                                 : fmt::format("the largest error is {:g}", comparison.largest_error));
-        const size_t width = output.name.size() + to_text(comparison.first_wrong.back().index).size() + 2;
-        text += fmt::format("  {:{}} {:>15} {:>15}\n", "", width, "got", "expected");
-        for (const WrongValue& value : comparison.first_wrong) {
-            text += fmt::format("  {:{}} {:>15} {:>15}\n", output.name + to_text(value.index), width,
-                                briefly(value.actual), briefly(value.expected));
+                                                 : fmt::format("the largest error is {:g}", comparison.largest_error),
+                            correlation);
+        const std::optional<Diagnosis>& diagnosis = comparison.diagnosis;
+        if (diagnosis && diagnosis->verdict != Diagnosis::Verdict::AllZeros) {
+            text += wrapped(fmt::format("  {}: ", name_of(diagnosis->verdict)), diagnosis->message);
         }
-        text += comparison.wrong > comparison.first_wrong.size() ? "  ...\n\n" : "\n";
+        add_wrong_values(output.name, comparison);
+        text += diagnosis ? to_text(diagnosis->map) + "\n" : "\n";
     }
 
     void add_kernels(const std::vector<KernelResult>& kernels) {
@@ -156,6 +159,18 @@ public:
 private:
     std::string paint(std::string_view words, fmt::terminal_color colour) const {
         return colour_ ? fmt::format(fmt::emphasis::bold | fmt::fg(colour), "{}", words) : std::string(words);
+    }
+
+    void add_wrong_values(const std::string& name, const Comparison& comparison) {
+        const size_t width = name.size() + to_text(comparison.first_wrong.back().index).size() + 2;
+        text += fmt::format("  {:{}} {:>15} {:>15}{}\n", "", width, "got", "expected",
+                            comparison.first_wrong.front().allowed ? "   the bound allows" : "");
+        for (const auto& [index, actual, expected, allowed] : comparison.first_wrong) {
+            text += fmt::format(
+                "  {:{}} {:>15} {:>15}{}\n", name + to_text(index), width, briefly(actual), briefly(expected),
+                allowed ? fmt::format("   {} to {}", briefly(allowed->first), briefly(allowed->second)) : "");
+        }
+        text += comparison.wrong > comparison.first_wrong.size() ? "  ...\n" : "";
     }
 
     void add_source(const SourceLocation& source, size_t indent) {

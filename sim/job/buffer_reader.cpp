@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "firmware/launch_message.h"
+#include "sim/job/expectation_reader.h"
 #include "sim/job/format_reader.h"
 #include "sim/job/job_parts.h"
 #include "sim/job/npy.h"
@@ -25,13 +25,6 @@ void check_name(const Node& node) {
         node.fail(
             fmt::format("a buffer's name is also a file name, so use 1 to {} letters, digits, _ and -", kLongestName));
     }
-}
-
-double read_tolerance(const Node& node) {
-    if (node && !(node.number() >= 0 && std::isfinite(node.number()))) {
-        node.fail("a tolerance is a finite number, 0 or more");
-    }
-    return node ? node.number() : 0;
 }
 
 Shape without_leading_ones(const Shape& shape) {
@@ -60,7 +53,7 @@ void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& ten
         agree_on_shape(given, extents, shape);
     }
     for (const auto& [key, tensor] : {std::pair{"input", &buffer.input}, std::pair{"expect", &buffer.expect}}) {
-        if (const Node file = node[key]) {
+        if (const Node file = node[key]; file && !(tensor == &buffer.expect && file.is_object())) {
             const std::filesystem::path path = input_file(file, job);
             const std::tuple use{path, element.lowest, element.highest};
             if (!tensors.contains(use)) {
@@ -74,15 +67,19 @@ void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& ten
         node.refuse({"input"}, "a buffer has \"input\" or \"fill\", not both; setting a key to null removes it");
         buffer.fill = read_element(fill, element);
     }
-    if (!shape && (buffer.fill || buffer.is_output)) {
+    if (!shape && (buffer.fill || node["random"] || (buffer.is_output && !node["expect"]))) {
         node.required("shape");
     }
     buffer.shape = shape.value_or(Shape{});
-    buffer.pad = read_pad(node["pad"], element);
+    buffer.pad = read_pad(node["pad"], *buffer.codec, buffer.shape);
+    if (const Node random = node["random"]) {
+        node.refuse({"input", "fill"}, "a buffer with \"random\" has no other input; setting a key to null removes it");
+        buffer.input = read_random(random, buffer);
+    }
 }
 
 void read_raw_bytes(const Node& node, Buffer& buffer, Job& job) {
-    node.refuse({"shape", "fill", "pad", "stride", "tile", "layout", "sign_magnitude"},
+    node.refuse({"shape", "fill", "random", "pad", "stride", "tile", "layout", "sign_magnitude"},
                 "this key is for tensors, not for the format \"raw\"");
     std::optional<Shape> shape;
     if (const Node bytes = node["bytes"]) {
@@ -112,7 +109,7 @@ void read_circular_buffer(const Node& node, Buffer& buffer) {
         node["memory"] ? static_cast<Memory>(node["memory"].choice("memory", {"dram", "l1"})) : buffer.memory;
     buffer.unpack_to_dest = node["unpack_to_dest"].flag();
     if (buffer.is_output) {
-        node.refuse({"input", "fill", "from"},
+        node.refuse({"input", "fill", "random", "from"},
                     "a circular buffer has one producer, so an output cannot also be an input");
     }
 }
@@ -129,7 +126,8 @@ void read_fixed_buffer(const Node& node, Buffer& buffer) {
 
 // The tiles stay where the earlier kernel left them, and are read as they are.
 void read_origin(const Node& node, Buffer& buffer, const Job& job) {
-    node.refuse({"input", "fill", "shape", "pad", "memory"}, "with \"from\", the earlier output decides this");
+    node.refuse({"input", "fill", "random", "shape", "pad", "memory"},
+                "with \"from\", the earlier output decides this");
     Names names;
     std::vector<size_t> places;
     for (size_t place = 0; place < job.buffers.size(); ++place) {
@@ -154,9 +152,9 @@ void read_origin(const Node& node, Buffer& buffer, const Job& job) {
 
 Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     check_name(node);
-    node.allow_keys({"cb",     "format", "pages", "input",          "fill",   "shape",         "output",
-                     "expect", "atol",   "rtol",  "unpack_to_dest", "memory", "pad",           "address",
-                     "stride", "bytes",  "from",  "tile",           "layout", "sign_magnitude"});
+    node.allow_keys({"cb",   "format", "pages",          "input",          "fill",   "shape",   "output", "expect",
+                     "atol", "rtol",   "unpack_to_dest", "memory",         "pad",    "address", "stride", "bytes",
+                     "from", "tile",   "layout",         "sign_magnitude", "random", "compare", "ulps",   "pcc"});
     Buffer buffer{.name = node.key(), .origin = node.place()};
     buffer.kernel = job.elf ? 0 : job.kernels.size() - 1;
     buffer.codec = read_codec(node, job.elf.has_value());
@@ -164,7 +162,6 @@ Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     if (!buffer.is_output) {
         node.refuse({"expect"}, "only an output is compared; add \"output\": true");
     }
-    buffer.tolerance = {read_tolerance(node["atol"]), read_tolerance(node["rtol"])};
     job.elf ? read_fixed_buffer(node, buffer) : read_circular_buffer(node, buffer);
     if (node["from"]) {
         read_origin(node, buffer, job);

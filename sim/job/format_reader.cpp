@@ -7,6 +7,7 @@
 
 #include "firmware/launch_message.h"
 #include "sim/job/names.h"
+#include "sim/job/number_formats.h"
 
 namespace tilesim {
 
@@ -77,12 +78,27 @@ double read_element(const Node& node, const Element& element) {
     return value;
 }
 
-Pad read_pad(const Node& node, const Element& element) {
+Pad read_pad(const Node& node, const TileCodec& codec, const Shape& shape) {
     if (!node.is_text() || !same_name(node.text().substr(0, 2), "ne")) {
-        return {Pad::Kind::Value, node ? read_element(node, element) : 0};
+        return {Pad::Kind::Value, node ? read_element(node, codec.element) : 0};
     }
-    constexpr std::array kKinds{Pad::Kind::NeutralForMax, Pad::Kind::NeutralForMin, Pad::Kind::Value};
-    return {kKinds[node.choice("pad", {"neutral:max", "neutral:min", "neutral:sum"})], 0};
+    std::vector<std::string> names;
+    names.reserve(reference::kOperationNames.size());
+    for (const std::string_view name : reference::kOperationNames) {
+        names.push_back(fmt::format("neutral:{}", name));
+    }
+    const auto operation = static_cast<reference::Operation>(node.choice("pad", {names.begin(), names.end()}));
+    const double value = neutral_value(operation, number_format_of(codec));
+    if (selects(operation) && !std::isnan(value)) {
+        return {selects_largest(operation) ? Pad::Kind::NeutralForMax : Pad::Kind::NeutralForMin};
+    }
+    if (value == 1 && codec.shares_exponents && TileGrid(shape, codec.tile).columns % reference::kBlockLength != 0) {
+        node.fail(
+            fmt::format("in {}, a 1 would share its exponent with real values, and one could erase the other; "
+                        "give the tensor a multiple of 16 columns",
+                        codec.name));
+    }
+    return {Pad::Kind::Value, value};
 }
 
 }  // namespace tilesim

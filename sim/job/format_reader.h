@@ -11,6 +11,6 @@ namespace tilesim {
 std::shared_ptr<const TileCodec> read_codec(const Node& buffer, bool from_elf);
 
 double read_element(const Node& node, const Element& element);
-Pad read_pad(const Node& node, const Element& element);
+Pad read_pad(const Node& node, const TileCodec& codec, const Shape& shape);
 
 }  // namespace tilesim

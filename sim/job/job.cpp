@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/spec/rules.h"
+#include "sim/job/expectation_reader.h"
 #include "sim/job/files.h"
 #include "sim/job/job_parts.h"
 
@@ -75,6 +76,14 @@ void read_sequence(const Node& node, const std::optional<Vendor>& vendor, Job& j
 
 }  // namespace
 
+void Buffer::encode_input(size_t tile, Pad padding, std::byte* bytes) const {
+    if (input) {
+        encode_tile(*input, tile, *codec, padding, bytes);
+    } else if (fill) {
+        encode_filled_tile(shape, *fill, tile, *codec, padding, bytes);
+    }
+}
+
 std::vector<Buffer> Job::buffers_of(size_t kernel) const {
     std::vector<Buffer> own;
     std::ranges::copy_if(buffers, std::back_inserter(own), [&](const Buffer& each) { return each.kernel == kernel; });
@@ -119,6 +128,7 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     } else {
         job.elf = read_elf_launch(root["elf"], job);
         read_buffers(root["buffers"], job);
+        read_expectations(root["buffers"], job);
     }
     job.delays = read_delays(root["delays"], job);
     return job;

@@ -114,12 +114,14 @@ struct Buffer {
     Pad pad;
 
     bool is_output = false;
-    std::optional<Tensor> expect;  // raw bytes count as one value each
+    std::optional<Tensor> expect;                // raw bytes count as one value each
+    std::shared_ptr<const Reduction> reduction;  // that gave `expect`, if no file did
     Tolerance tolerance;
 
     bool is_loaded() const { return input || fill || raw_input; }  // by the host
     bool is_input() const { return is_loaded() || from; }
     size_t tiles() const { return TileGrid(shape, codec->tile).tiles; }
+    void encode_input(size_t tile, Pad padding, std::byte* bytes) const;  // from `input` or `fill`
 };
 
 // Which state checks run. With Auto, a failed job runs again with all of them.

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "firmware/launch_message.h"
+#include "sim/job/expectation_reader.h"
 #include "sim/job/files.h"
 #include "sim/job/job_parts.h"
 
@@ -124,6 +125,7 @@ void read_kernel(const Node& node, const std::optional<Vendor>& vendor, Job& job
     Compute& compute = job.kernels.emplace_back();
     read_buffers(node["buffers"], job);  // first, since arguments may name them
     compute = read_compute(node.required("compute"), vendor, job);
+    read_expectations(node["buffers"], job);
     for (const auto& [key, mover] : {std::pair{"reader", &compute.reader}, {"writer", &compute.writer}}) {
         if (node[key]) {
             *mover = read_source(node[key], {}, vendor, job);

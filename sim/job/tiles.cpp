@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
+#include "sim/job/lane_mask.h"
+#include "sim/job/number_formats.h"
 #include "sim/job/tile_places.h"
 
 namespace tilesim {
@@ -78,9 +79,20 @@ float pad_cell(Pad pad, const TileCodec& codec) {
     if (pad.kind == Pad::Kind::Value) {
         return codec.element.cell_of(pad.value);
     }
-    const double extreme = pad.kind == Pad::Kind::NeutralForMax ? codec.element.lowest : codec.element.highest;
-    constexpr double kLargest = std::numeric_limits<float>::max();
-    return codec.element.cell_of(codec.shares_exponents ? std::clamp(extreme, -kLargest, kLargest) : extreme);
+    const auto operation = pad.kind == Pad::Kind::NeutralForMax ? reference::Operation::Max : reference::Operation::Min;
+    return codec.element.cell_of(neutral_value(operation, number_format_of(codec)));
+}
+
+// The extremes of Float16 and Lf8 have every bit set, and the host's rounding stops short of that at its infinity.
+// The largest denormal has the bits that are missing.
+void complete_extremes(const Window& window, const TileCodec& codec, std::byte* tile) {
+    const reference::NumberFormat format = number_format_of(codec);
+    Cells cells;
+    cells.fill(static_cast<float>(format.smallest_normal() - format.spacing(0)));
+    window.for_each_run([&](size_t in_tile, size_t, size_t count) { std::fill_n(&cells[in_tile], count, 0.0F); });
+    std::array<std::byte, sizeof(Cells)> mantissas{};
+    codec.encode(cells.data(), window.stored_shape().columns, window.stored_shape(), mantissas.data());
+    std::transform(tile, tile + codec.bytes_of(codec.tile), mantissas.begin(), tile, std::bit_or());
 }
 
 // `cells_at` gives the cells that start at an offset in the tensor.
@@ -97,20 +109,19 @@ void encode_padded(const Source& cells_at, const Window& window, const TileCodec
     });
     const TileShape stored = window.stored_shape();
     codec.encode(cells.data(), stored.columns, stored, tile);
+    if (pad.kind != Pad::Kind::Value && (codec.name == "Float16" || codec.name == "Lf8")) {
+        complete_extremes(window, codec, tile);
+    }
 }
 
 }  // namespace
 
 TileGrid::TileGrid(const Shape& shape, TileShape tile)
-    : rows(shape.size() < 2 ? 1 : shape[shape.size() - 2]),
-      columns(shape.empty() ? 1 : shape.back()),
+    : rows(Matrices(shape).rows),
+      columns(Matrices(shape).columns),
       tile_rows((rows + tile.rows - 1) / tile.rows),
       tile_columns((columns + tile.columns - 1) / tile.columns),
-      tiles(tile_rows * tile_columns) {
-    for (size_t axis = 0; axis + 2 < shape.size(); ++axis) {
-        tiles *= shape[axis];
-    }
-}
+      tiles(Matrices(shape).count * tile_rows * tile_columns) {}
 
 void encode_tile(const Tensor& tensor, size_t index, const TileCodec& codec, Pad pad, std::byte* tile) {
     const Window window(tensor.shape(), codec, index);

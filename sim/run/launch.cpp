@@ -29,11 +29,7 @@ void write_input(const Placement& placement, Device& device) {
     }
     for_each_batch(placement, [&](size_t tile, uint64_t address, std::span<std::byte> bytes) {
         for (size_t at = 0; at < bytes.size(); at += buffer.codec->tile_bytes, ++tile) {
-            if (buffer.input) {
-                encode_tile(*buffer.input, tile, *buffer.codec, buffer.pad, &bytes[at]);
-            } else if (buffer.fill) {
-                encode_filled_tile(buffer.shape, *buffer.fill, tile, *buffer.codec, buffer.pad, &bytes[at]);
-            }
+            buffer.encode_input(tile, buffer.pad, &bytes[at]);
         }
         device.write(placement.tile, address, bytes);
     });

@@ -77,7 +77,19 @@ Json describe(const Zone& zone) {
 }
 
 Json describe(const WrongValue& value) {
-    return {{"index", value.index}, {"actual", number(value.actual)}, {"expected", number(value.expected)}};
+    return {{"index", value.index},
+            {"actual", number(value.actual)},
+            {"expected", number(value.expected)},
+            {"allowed",
+             value.allowed ? Json::array({number(value.allowed->first), number(value.allowed->second)}) : Json()}};
+}
+
+Json describe(const Diagnosis& diagnosis) {
+    const ErrorMap& map = diagnosis.map;
+    return {{"verdict", name_of(diagnosis.verdict)},
+            {"message", diagnosis.message},
+            {"orders", diagnosis.orders},
+            {"map", {{"cell", {map.cell_rows, map.cell_columns}}, {"lines", map.lines}}}};
 }
 
 Json describe(const KernelResult& kernel) {
@@ -105,7 +117,9 @@ Json describe_output(const Output& output) {
         described["comparison"] = {{"total", comparison->total},
                                    {"wrong", comparison->wrong},
                                    {"largest_error", number(comparison->largest_error)},
-                                   {"first_wrong", list_of(comparison->first_wrong)}};
+                                   {"first_wrong", list_of(comparison->first_wrong)},
+                                   {"correlation", comparison->correlation ? number(*comparison->correlation) : Json()},
+                                   {"diagnosis", comparison->diagnosis ? describe(*comparison->diagnosis) : Json()}};
     }
     return described;
 }

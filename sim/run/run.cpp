@@ -8,6 +8,7 @@
 #include "firmware/launch_message.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/riscv.h"
+#include "sim/job/diagnosis.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/run/checks/state_checks.h"
@@ -245,6 +246,17 @@ bool has_failed(const RunResult& result) {
            !result.missing_findings.empty();
 }
 
+void diagnose_mismatches(const Job& job, std::vector<Output>& outputs) {
+    for (Output& output : outputs) {
+        if (output.comparison && output.comparison->wrong > 0) {
+            const auto buffer = std::ranges::find_if(
+                job.buffers, [&](const Buffer& each) { return each.is_output && each.name == output.name; });
+            output.comparison->diagnosis = diagnose(
+                job, *buffer, output.tensor ? *output.tensor : tensor_of_bytes(output.raw_bytes), *output.comparison);
+        }
+    }
+}
+
 // Runs are repeatable, so a second one with every check sees what the first did.
 void explain_failure(const PreparedJob& prepared, const ProgressCallback& on_progress, RunResult& result) {
     const bool has_hung = result.status == RunResult::Status::Hang;
@@ -268,6 +280,7 @@ RunResult run(const PreparedJob& prepared, const RunOptions& options) {
                                     : run_on_chip(prepared, options, level, cycle_limit(prepared));
     if (result.status == RunResult::Status::Pass && has_failed(result)) {
         result.status = RunResult::Status::Fail;
+        diagnose_mismatches(prepared.job(), result.outputs);
     }
     if (options.explains_failure && !options.peer && level == Checks::Auto &&
         result.status != RunResult::Status::Pass) {

@@ -1,0 +1,14 @@
+// Reads the parts of a buffer that are calculated, not loaded: random inputs, and references to compare with.
+#pragma once
+
+#include "sim/job/job.h"
+#include "sim/job/node.h"
+
+namespace tilesim {
+
+Tensor read_random(const Node& node, const Buffer& buffer);  // in the buffer's shape
+
+// Gives the outputs of the job's last kernel their tolerances, and any reference reductions. `node` is "buffers".
+void read_expectations(const Node& node, Job& job);
+
+}  // namespace tilesim
