@@ -88,7 +88,8 @@ TEST(Tester, CountsNothingElseAsAgreement) {
     EXPECT_EQ(compare(program_of({}), finishes).verdict(), Verdict::Same);
     EXPECT_EQ(compare(program_of({}), refuses).verdict(), Verdict::Refused);
     EXPECT_EQ(compare(waits_for_data, finishes).verdict(), Verdict::Different);
-    EXPECT_EQ(compare(waits_for_data, run_here).verdict(), Verdict::Different);
+    const RunOnPeer hangs_too = [](const Program& program) { return run_here(program); };
+    EXPECT_EQ(compare(waits_for_data, hangs_too).verdict(), Verdict::Different);
     EXPECT_EQ(compare(program_of({op::Rareb{}.encode()}), finishes).verdict(), Verdict::Unmodelled);
     EXPECT_EQ(compare(program_of({op::Setc16{.index = 255}.encode()}), finishes).verdict(), Verdict::Undefined);
 }
