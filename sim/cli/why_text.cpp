@@ -193,15 +193,18 @@ std::string why_text(const Explanation& explanation, bool whole) {
     }
     if (!explanation.verdicts.empty()) {
         const Verdict& lead = explanation.verdicts[0];
-        text +=
-            paragraph(lead.is_certain ? "lost     " : "suspect  ", fmt::format("{}", fmt::join(lead.sentences, " ")));
+        const std::string_view head = lead.is_certain ? "lost     " : lead.may_be_intended ? "notable  " : "suspect  ";
+        text += paragraph(head, fmt::format("{}", fmt::join(lead.sentences, " ")));
         size_t shown = 0;
         for (const SettingReport& setting : explanation.steps[lead.step].settings) {
             if (setting.is_relevant && (shown < kLeadSettings || whole)) {
                 text += paragraph(shown++ == 0 ? "steered  " : "         ", setting_text(setting));
             }
         }
-        text += paragraph("change   ", lead.advice);
+        text +=
+            lead.may_be_intended
+                ? paragraph("note     ", "Correct kernels do this too. An \"expect\" would tell whether it is a fault.")
+                : paragraph("change   ", lead.advice);
         for (const Verdict& other : std::span(explanation.verdicts).subspan(1)) {
             text += paragraph("or       ", other.sentences[0]);
         }

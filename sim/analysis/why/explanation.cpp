@@ -211,8 +211,8 @@ Explanation explain(Job& job, std::string_view element_text, bool whole) {
     }
     for (const Suspect& suspect : suspects) {
         const bool is_first = explanation.verdicts.empty();
-        if (!is_first && (explanation.verdicts[0].is_certain || suspect.weight < kWorthMentioning ||
-                          explanation.verdicts.size() == kMostVerdicts)) {
+        if (!is_first && (explanation.verdicts[0].is_certain || suspect.may_be_intended ||
+                          suspect.weight < kWorthMentioning || explanation.verdicts.size() == kMostVerdicts)) {
             break;
         }
         const size_t step = builder.add_step(*suspect.node);
@@ -226,7 +226,8 @@ Explanation explain(Job& job, std::string_view element_text, bool whole) {
         explanation.remarks.push_back(
             explanation.is_complete
                 ? "No step changed the value: it is a faithful copy of what the path below ends at. If that is the "
-                  "wrong element, check the tile indices and addresses on the way."
+                  "wrong element, check the tile indices and addresses on the way. If an operation is missing from "
+                  "the path, check its Dst index, and that its init was the last to run."
                 : "No step that was followed lost the value. --all follows it further.");
     }
     if (whole) {

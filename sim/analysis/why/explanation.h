@@ -64,6 +64,7 @@ struct Verdict {
     bool is_certain = false;  // it turns the expected value into the actual one
     std::vector<std::string> sentences;
     std::string advice;
+    bool may_be_intended = false;  // correct kernels do this too, and the job expects no value
 };
 
 struct Explanation {

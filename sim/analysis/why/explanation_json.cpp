@@ -57,11 +57,9 @@ Json step_json(const StepReport& step) {
 
 std::string to_json(const Explanation& explanation) {
     const auto verdict_json = [](const Verdict& verdict) {
-        return Json{{"sign", verdict.sign},
-                    {"step", verdict.step},
-                    {"certain", verdict.is_certain},
-                    {"sentences", verdict.sentences},
-                    {"advice", verdict.advice}};
+        return Json{{"sign", verdict.sign},           {"step", verdict.step},
+                    {"certain", verdict.is_certain},  {"may_be_intended", verdict.may_be_intended},
+                    {"sentences", verdict.sentences}, {"advice", verdict.advice}};
     };
     const auto entry_json = [](const PathEntry& entry) { return entry.step ? Json(*entry.step) : Json(entry.remark); };
     const Json json{{"version", kVersion},

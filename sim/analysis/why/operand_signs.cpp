@@ -31,7 +31,7 @@ void Inspection::check_operand(const Use& use) {
                              is_unread(cell, *writer, step_);
         note(is_lost
                  ? Suspect{Invalidated, weight(was_right(use.reading.number), 95, 52), nullptr, &use, use.cleared_by}
-                 : Suspect{Unwritten, weight(target_.is_wrong(), 64, 0), nullptr, &use, use.cleared_by});
+                 : Suspect{Unwritten, weight(true, 64, 0), nullptr, &use, use.cleared_by});
     } else if (use.writers.empty() && !use.is_unrecorded && cell.space != Space::Lreg &&
                !input_at(replays_.prepared(), use.datum)) {
         note({Unwritten, weight(true, 66, 42), nullptr, &use});

@@ -17,6 +17,12 @@ double exact_term(const Node& node) {
     return node.made.kind == Derivation::Kind::Products && setting_of(*node.step, "fidelity phase") != 0 ? 0 : sum;
 }
 
+bool applies_relu(const Step& step) {
+    return step.engine == Engine::Packer && std::ranges::any_of(step.settings, [](const Setting& setting) {
+               return setting.role == Setting::Role::Function && setting.value != 0;
+           });
+}
+
 bool sums(const Node& node) {
     return node.made.kind == Derivation::Kind::Products || node.made.kind == Derivation::Kind::Add ||
            node.made.kind == Derivation::Kind::Subtract;
@@ -73,6 +79,8 @@ void Inspection::check_move() {
     }
     if (node_.made.kind == Kind::Masked) {
         note({Masked, weight(lost_it, 95, weight(true, 55, 20)), nullptr, &use});
+    } else if (applies_relu(step_) && (to == 0 || (to < from && !is_block && !is_about(to, from)))) {
+        note({Relu, lost_it ? 90 : weight(true, 62, 20), nullptr, &use});
     } else if (to == 0 || (is_block ? std::abs(to - from) > std::abs(from) / 2 : !is_about(to, from))) {
         note({to == 0 ? Flush : Changed, lost_it ? 90 : weight(true, 62, to == 0 && std::abs(from) < 1e-30 ? 15 : 46),
               nullptr, &use});

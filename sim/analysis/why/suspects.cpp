@@ -3,6 +3,15 @@
 #include "sim/analysis/why/inspection.h"
 
 namespace tilesim::why {
+namespace {
+
+bool is_fault_by_itself(const Suspect& suspect) {
+    using enum Suspect::Sign;
+    return suspect.sign == Invalidated || suspect.sign == Misread ||
+           (suspect.sign == Unwritten && suspect.use->datum.cells[0].space == Space::L1);
+}
+
+}  // namespace
 
 std::optional<Suspect> Inspection::run() {
     if (target_.is_wrong() || !target_.expected) {
@@ -14,16 +23,19 @@ std::optional<Suspect> Inspection::run() {
         check_sum();
     }
     double boost = 0;
+    bool breaks_rule = false;
     for (const History::Raised& raised : history_.findings_of(step_)) {
         const bool is_error = rule_info(raised.rule).severity == Severity::Error;
         note({Finding, is_error ? 60.0 : target_.is_wrong() ? 25.0 : 0.0});
         boost = std::max(boost, is_error ? 9.0 : 1.0);
+        breaks_rule |= is_error;
     }
     if (reach_.carries && target_.is_wrong() && node_.made.kind != Kind::Move) {
         note({FirstSeen, node_.made.kind == Kind::Constant ? 11.0 : is_from_operand() ? 5.0 : 10.0});
     }
     if (best_) {
         best_->weight += boost;
+        best_->may_be_intended = !target_.expected && !breaks_rule && !is_fault_by_itself(*best_);
     }
     return best_;
 }
@@ -69,6 +81,9 @@ std::vector<Suspect> find_suspects(const Lineage& lineage, const Replays& replay
     }
     // Of equals, the earlier step is the cause.
     std::ranges::stable_sort(suspects, [](const Suspect& one, const Suspect& other) {
+        if (one.may_be_intended != other.may_be_intended) {
+            return other.may_be_intended;
+        }
         return one.weight != other.weight ? one.weight > other.weight : one.node->step->is_before(*other.node->step);
     });
     return suspects;

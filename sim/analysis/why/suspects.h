@@ -24,6 +24,7 @@ struct Suspect {
         WrongSlot,    // the expected value lay at `elsewhere`
         Masked,
         Unmasked,
+        Relu,
         Flush,
         Changed,   // a move or conversion did not preserve its value
         Rounding,  // the same, by a little
@@ -44,6 +45,7 @@ struct Suspect {
     const Step* other = nullptr;
     double figure = 0;
     Cell elsewhere{};
+    bool may_be_intended = false;  // correct kernels do this too, and no expected value says otherwise
 };
 
 // A sign of this weight agrees with the expected value, and needs no further search.

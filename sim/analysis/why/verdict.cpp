@@ -21,7 +21,7 @@ struct SignText {
 // In the order of Suspect::Sign.
 constexpr SignText kSigns[] = {
     {"overwrite", "format width", "Write to another place, or wait until the first value has been read."},
-    {"invalidated", "address",
+    {"invalidated", "",
      "Clear these rows before the value is written or after it is read; check the order of acquire, commit, wait and "
      "release."},
     {"unwritten", "address",
@@ -30,9 +30,10 @@ constexpr SignText kSigns[] = {
     {"masked", "mask",
      "Restore the edge masks before this pack, as the uninit call of the operation that set them does."},
     {"unmasked", "mask", "Make the edge masks cover this row and face too, or clear Dst first."},
-    {"flush", "flush function format",
+    {"relu", "function", "Turn the packer's ReLU off before this pack, or correct its mode and threshold."},
+    {"flush", "flush format",
      "Change the setting that flushes it, or move the data in a format in which it is not a denormal."},
-    {"changed", "format width function flush",
+    {"changed", "format width flush",
      "Make these settings agree with the data: initialise or reconfigure the unit for this buffer's format."},
     {"rounding", "format width", "Give this step wider formats, or allow for the loss in the tolerance."},
     {"misread", "format width",
@@ -102,6 +103,9 @@ public:
                 return fmt::format(
                     "{} packed {} from {}, where {} is expected: an edge mask is in use, but lets this row through.",
                     step_, used_.text, used_.place, expected());
+            case Relu:
+                return fmt::format("{} read {} from {}, and the packer's ReLU turned it into {}.", step_, used_.text,
+                                   used_.place, after);
             case Flush: return fmt::format("{} flushed {} from {} to zero.", step_, with_bits(used_), used_.place);
             case Changed:
             case Rounding:
@@ -219,11 +223,9 @@ private:
 
 Verdict verdict_on(const Suspect& suspect, StepReport& report, const Wording& wording, const Target& target) {
     const SignText& text = kSigns[static_cast<unsigned>(suspect.sign)];
-    Verdict verdict{std::string(text.name),
-                    0,
-                    suspect.weight >= kConvincing,
-                    {Speaker(suspect, report, wording, target).what_happened()},
-                    std::string(text.advice)};
+    Verdict verdict{std::string(text.name),        0,
+                    suspect.weight >= kConvincing, {Speaker(suspect, report, wording, target).what_happened()},
+                    std::string(text.advice),      suspect.may_be_intended};
     verdict.sentences[0][0] = static_cast<char>(std::toupper(verdict.sentences[0][0]));
     for (SettingReport& setting : report.settings) {
         // What is off and was never touched says little, unless its being off is the cause.
