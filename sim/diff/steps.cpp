@@ -15,14 +15,19 @@ namespace {
 constexpr size_t kLandingSteps = 512;
 constexpr size_t kMostWritesHeld = 1 << 21;
 
+// A line that is not spaced as tilesim writes it is parsed in any case.
 bool concerns_lane(std::string_view line, std::string_view quoted_lane) {
-    const auto has = [&](std::string_view part) {
-        return memmem(line.data(), line.size(), part.data(), part.size()) != nullptr;
-    };
-    if (has(quoted_lane)) {
-        return !has(R"("event":"stall")") && !has(R"("event":"gpr")");
+    constexpr std::string_view kKey = R"(event":")";
+    const size_t at = line.find(kKey);
+    if (at == std::string_view::npos || at == 0 || line[at - 1] != '"') {
+        return true;
     }
-    return has(R"("after")") || has(R"("owner")") || has(R"("lanes")");
+    std::string_view name = line.substr(at + kKey.size());
+    name = name.substr(0, name.find('"'));
+    if (name == "srcb" || name == "srca" || name == "dst" || name == "instruction" || name == "dst_flags") {
+        return memmem(line.data(), line.size(), quoted_lane.data(), quoted_lane.size()) != nullptr;
+    }
+    return name == "bank" || name == "lreg" || name == "config" || name == "thread_config" || name == "debug_features";
 }
 
 DataWrite write_of(const TraceEvent& event) {
