@@ -6,6 +6,7 @@
 #include <map>
 
 #include "sim/cli/text.h"
+#include "sim/trace/trace_text.h"
 
 namespace tilesim {
 
@@ -104,14 +105,10 @@ std::string calls_text(const Profile& profile, const ProfileView& view) {
     return table_text(rows, "<<>>>>><", view.calls);
 }
 
-std::string place_text(const std::string& file, unsigned line) {
-    return file.empty() ? "" : fmt::format("{}:{}", std::filesystem::path(file).filename().string(), line);
-}
-
 std::string lines_text(const Profile& profile, const ProfileView& view) {
     Table rows{{"Source line", "on", "core cycles", "Tensix cycles", "chief stall"}};
     for (const Cost& line : profile.lines) {
-        rows.push_back({place_text(line.file, line.line), std::string(name_of(line.core)),
+        rows.push_back({short_place({line.file, line.line}), std::string(name_of(line.core)),
                         number_or_dash(line.on_core.total()), number_or_dash(line.on_thread.total()),
                         chief_stall(line)});
     }
@@ -139,7 +136,7 @@ std::string zones_text(const Profile& profile, const RunResult& result, const Pr
     Table rows{{"Zone", "on", "times", "cycles", "each", "at"}};
     for (const auto& [zone, count, cycles] : sums) {
         rows.push_back({zone->name, zone->core, number_or_dash(count), with_commas(cycles), mean(cycles, count),
-                        place_text(zone->source.file, zone->source.line)});
+                        short_place(zone->source)});
     }
     return table_text(rows, "<<>>><", view.lines);
 }

@@ -1,8 +1,7 @@
 #include "sim/cli/text.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <cctype>
 
 #include "sim/job/names.h"
 
@@ -22,12 +21,6 @@ std::string wrapped(std::string_view head, std::string_view text) {
         column += word.size();
     }
     return result + "\n";
-}
-
-std::string with_commas(uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
-
-std::string counted(uint64_t number, std::string_view noun) {
-    return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
 std::string table_cell(std::string_view text) {

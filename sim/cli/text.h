@@ -1,16 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
+
+#include "sim/job/counts.h"
 
 namespace tilesim {
 
 // Breaks text into lines for a terminal. The first starts with `head`, and the others are indented to match.
 std::string wrapped(std::string_view head, std::string_view text);
-
-std::string with_commas(uint64_t number);
-std::string counted(uint64_t number, std::string_view noun);  // such as "1 error" or "1,024 values"
 
 std::string table_cell(std::string_view text);    // in Markdown
 std::string shell_word(const std::string& word);  // quoted if a shell needs that

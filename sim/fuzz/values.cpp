@@ -62,23 +62,6 @@ void Values::fill(DataFormat format, std::span<uint8_t> bytes, bool (*shunned)(u
     }
 }
 
-unsigned datum_bits(DataFormat format) {
-    using enum DataFormat;
-    switch (format) {
-        case Float32:
-        case Tf32:
-        case Int32: return 32;
-        case Float16:
-        case Float16_b:
-        case UInt16: return 16;
-        case Bfp4:
-        case Bfp4_b: return 4;
-        case Bfp2:
-        case Bfp2_b: return 2;
-        default: return 8;
-    }
-}
-
 bool has_shared_exponents(DataFormat format) {
     return datum_bits(format) < 8 || format == DataFormat::Bfp8 || format == DataFormat::Bfp8_b;
 }

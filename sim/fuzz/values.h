@@ -3,6 +3,7 @@
 #include <span>
 
 #include "models/spec/data_format.h"
+#include "models/spec/datum_bits.h"
 #include "sim/fuzz/random.h"
 
 namespace tilesim::fuzz {
@@ -32,7 +33,6 @@ private:
     uint32_t spread_;
 };
 
-unsigned datum_bits(DataFormat format);
 bool has_shared_exponents(DataFormat format);
 
 }  // namespace tilesim::fuzz

@@ -5,6 +5,9 @@
 #include <bit>
 #include <cmath>
 
+#include "models/spec/datum_bits.h"
+#include "sim/trace/trace_text.h"
+
 namespace tilesim {
 namespace {
 
@@ -25,7 +28,7 @@ double integer_word(uint32_t bits) {
 }
 
 double stored_number(const Datum& datum, std::span<const uint32_t> cells) {
-    const unsigned width = stored_bits(datum.format);
+    const unsigned width = datum_bits(datum.format);
     uint32_t bits = 0;
     for (size_t byte = 0; byte < own_cells(datum).size(); ++byte) {
         bits |= cells[byte] << 8 * byte;
@@ -57,7 +60,7 @@ double register_number(const Datum& datum, std::span<const uint32_t> cells) {
     const bool in_dst = datum.cells[0].space == Space::Dst;
     const uint32_t high = in_dst ? cells[0] : cells[0] >> 16;
     const uint32_t low = !in_dst ? cells[0] & 0xffff : cells.size() > 1 ? cells[1] : 0;
-    const uint32_t word = (high & 0x8000) << 16 | (high & 0xff) << 23 | (high & 0x7f00) << 8 | low;
+    const auto word = std::bit_cast<uint32_t>(register_value(high, low));
     const uint32_t ten_bits = in_dst ? high >> 5 & 1023 : (high >> 5 & 0x3f8) | low >> 13;
     if (datum.coding == Coding::RegisterInteger) {
         return datum.format == DataFormat::UInt16 ? high
@@ -70,25 +73,8 @@ double register_number(const Datum& datum, std::span<const uint32_t> cells) {
 
 }  // namespace
 
-unsigned stored_bits(DataFormat format) {
-    switch (format) {
-        using enum DataFormat;
-        case Float32:
-        case Tf32:
-        case Int32: return 32;
-        case Float16:
-        case Float16_b:
-        case UInt16: return 16;
-        case Bfp4:
-        case Bfp4_b: return 4;
-        case Bfp2:
-        case Bfp2_b: return 2;
-        default: return 8;
-    }
-}
-
 std::span<const Cell> own_cells(const Datum& datum) {
-    const size_t bytes = datum.coding == Coding::Stored ? (stored_bits(datum.format) + 7) / 8 : SIZE_MAX;
+    const size_t bytes = datum.coding == Coding::Stored ? (datum_bits(datum.format) + 7) / 8 : SIZE_MAX;
     return {datum.cells.data(), std::min(datum.cells.size(), bytes)};
 }
 

@@ -17,7 +17,6 @@ Reading read_datum(const Datum& datum, const std::function<std::optional<uint32_
 
 // The cells that hold the datum's own bits, which leaves out a block format's exponent.
 std::span<const Cell> own_cells(const Datum& datum);
-unsigned stored_bits(DataFormat format);
 
 // The shortest text that gives a float back, such as "5.0".
 std::string number_text(double number);

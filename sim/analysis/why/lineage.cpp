@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/sfpu/vector_state.h"
+#include "models/spec/datum_bits.h"
 #include "sim/analysis/why/elements.h"
 
 namespace tilesim::why {
@@ -104,7 +105,7 @@ void Lineage::fill(Node& node, const Use& use) const {
     Derivation& made = node.made;
     if (made.result.coding == Coding::Stored && made.operands.size() > 1 && use.datum.coding == Coding::Stored) {
         made.result.shift = use.datum.shift;
-        made.operands = {made.operands[std::min<size_t>(use.datum.shift / stored_bits(made.result.format),
+        made.operands = {made.operands[std::min<size_t>(use.datum.shift / datum_bits(made.result.format),
                                                         made.operands.size() - 1)]};
     }
     // A half that the step leaves alone is as its reader found it.

@@ -1,5 +1,6 @@
 // The signs in what a step found: its operands, and the value that it replaced.
 #include "models/sfpu/vector_state.h"
+#include "models/spec/datum_bits.h"
 #include "models/state/dst.h"
 #include "sim/analysis/why/elements.h"
 #include "sim/analysis/why/inspection.h"
@@ -49,7 +50,7 @@ void Inspection::check_input(const Use& use, const Use& source) {
         source.writers.empty() && !source.is_unrecorded ? input_at(replays_.prepared(), source.datum) : std::nullopt;
     const TileCodec* codec = input ? input->buffer().codec.get() : nullptr;
     if (codec != nullptr && use.datum.coding == Coding::Stored && codec->format != use.datum.format &&
-        (stored_bits(codec->format) < 32 || stored_bits(use.datum.format) < 32)) {
+        (datum_bits(codec->format) < 32 || datum_bits(use.datum.format) < 32)) {
         note({Misread, weight(true, 87, 78), nullptr, &use});
     }
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "models/isa/tensix.h"
+#include "sim/trace/trace_text.h"
 
 namespace tilesim::why {
 namespace {
@@ -76,9 +77,8 @@ DeedReport Wording::deed(const Deed& done) const {
     }
     if (done.origin.core != Core::Host) {
         const SourceLocation& source = stage.sources.find(done.origin.core, done.origin.pc);
-        report.source = source.file.empty()
-                            ? fmt::format("{} {:#x}", name_of(done.origin.core), done.origin.pc)
-                            : fmt::format("{}:{}", std::filesystem::path(source.file).filename().string(), source.line);
+        report.source = source.file.empty() ? fmt::format("{} {:#x}", name_of(done.origin.core), done.origin.pc)
+                                            : short_place(source);
         report.api_call = source.api_call;
     }
     return report;

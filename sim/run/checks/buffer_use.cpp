@@ -2,6 +2,7 @@
 
 #include "models/events/core_events.h"
 #include "models/events/data_flow.h"
+#include "sim/job/counts.h"
 #include "sim/run/checks/thorough.h"
 
 namespace tilesim {
@@ -50,7 +51,7 @@ public:
             const std::optional<Culprit>& read = uses_[buffer.cb].first_read;
             if (read && buffer.is_input() && account.popped.count == 0 && account.pushed.count < buffer.tiles()) {
                 report(*read, Rule::BufferNeverPopped,
-                       fmt::format("Of {}, {} reached {}.", count_of(buffer.tiles(), "tile"), account.pushed.count,
+                       fmt::format("Of {}, {} reached {}.", counted(buffer.tiles(), "tile"), account.pushed.count,
                                    launch().name_of_cb(buffer.cb)));
             }
         }
@@ -76,7 +77,7 @@ private:
             const size_t index = (event.address - firmware::launch_message_address - at) / sizeof(uint32_t);
             if (index < firmware::max_runtime_args && index >= given.size()) {
                 report({event.cycle, event.origin}, Rule::ArgumentPastList,
-                       fmt::format("It reads index {}, and {} has {}.", index, key, count_of(given.size(), "value")));
+                       fmt::format("It reads index {}, and {} has {}.", index, key, counted(given.size(), "value")));
             }
         };
         const auto check_kernel = [&](size_t at, const KernelSource& kernel) {
@@ -142,7 +143,7 @@ private:
             report({flow.cycle, flow.cause}, Rule::PageNotAwaited,
                    fmt::format("It reads page {} from the front of {}, where {} has seen {}. {}", index,
                                launch().name_of_cb(cb), name_of(core),
-                               count_of(seen - std::min(seen, account.popped.count), "page"),
+                               counted(seen - std::min(seen, account.popped.count), "page"),
                                account.popped.count + index < account.pushed.count
                                    ? "In this run the page happened to be there."
                                    : "The page had not been pushed."));

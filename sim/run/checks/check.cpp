@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/trace/trace_text.h"
+
 namespace tilesim {
 
 std::string Launch::place_of(Origin origin) const {
@@ -11,7 +13,7 @@ std::string Launch::place_of(Origin origin) const {
     if (source.file.empty()) {
         return fmt::format("the code at {:#x}", origin.pc);
     }
-    const std::string line = fmt::format("{}:{}", std::filesystem::path(source.file).filename().string(), source.line);
+    const std::string line = short_place(source);
     return source.api_call.empty() ? line : fmt::format("{} ({})", source.api_call, line);
 }
 
@@ -24,10 +26,6 @@ const L1Buffer* Launch::buffer_in(unsigned cb) const {
 std::string Launch::name_of_cb(unsigned cb) const {
     const L1Buffer* place = buffer_in(cb);
     return fmt::format("cb {} ({})", cb, place == nullptr ? "which the job lacks" : place->buffer->name);
-}
-
-std::string count_of(uint64_t number, std::string_view noun) {
-    return fmt::format("{} {}{}", fmt::group_digits(number), noun, number == 1 ? "" : "s");
 }
 
 }  // namespace tilesim

@@ -60,7 +60,4 @@ private:
     Launch launch_;
 };
 
-// Such as "1 page" or "2 pages".
-std::string count_of(uint64_t number, std::string_view noun);
-
 }  // namespace tilesim

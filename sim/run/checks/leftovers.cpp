@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "models/state/modes.h"
+#include "sim/job/counts.h"
 
 namespace tilesim {
 
@@ -113,7 +114,7 @@ void Leftovers::end(const SyncState& sync) {
     for (unsigned src = 0; src < sync.banks.size(); ++src) {
         if (const auto held = std::ranges::count(sync.banks[src].owners, BankOwner::Matrix); held != 0) {
             report_held(sync.banks[src].hand_overs,
-                        fmt::format("The matrix unit still holds {} of Src{}.", count_of(held, "bank"), "AB"[src]));
+                        fmt::format("The matrix unit still holds {} of Src{}.", counted(held, "bank"), "AB"[src]));
         }
     }
 }

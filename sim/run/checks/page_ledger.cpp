@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/job/counts.h"
+
 namespace tilesim {
 
 void PageLedger::on_begin() {
@@ -38,9 +40,9 @@ void PageLedger::on(const StreamWritten& event) {
     const uint64_t popped = account.popped.count;
     const std::string name = launch().name_of_cb(counter.cb);
     std::string detail = counter.counts_pushes ? fmt::format("This push puts {} in {}, which holds {}.",
-                                                             count_of(pushed - popped, "page"), name, account.pages)
+                                                             counted(pushed - popped, "page"), name, account.pages)
                                                : fmt::format("With this pop, {} has had {} popped and {} pushed.", name,
-                                                             count_of(popped, "page"), fmt::group_digits(pushed));
+                                                             counted(popped, "page"), fmt::group_digits(pushed));
     if (pushed >> 16 != popped >> 16) {
         detail += fmt::format(" One 16-bit count has wrapped and the other has not: {:#06x} pushed, {:#06x} popped.",
                               pushed & UINT16_MAX, popped & UINT16_MAX);

@@ -8,6 +8,7 @@
 #include "models/isa/tensix.h"
 #include "models/state/dst.h"
 #include "models/state/src.h"
+#include "sim/job/counts.h"
 #include "sim/run/checks/thorough.h"
 
 namespace tilesim {
@@ -112,7 +113,7 @@ private:
             report({flow.cycle, flow.cause}, Rule::UnwrittenRead, detail);
         };
         if (region.space == Space::L1 && l1_.none_of(region.first, region.count)) {
-            found(fmt::format("It reads {} of L1 at {:#x}, which is {}.", count_of(region.count, "byte"), region.first,
+            found(fmt::format("It reads {} of L1 at {:#x}, which is {}.", counted(region.count, "byte"), region.first,
                               name_of_address(region.first)));
         } else if ((region.space == Space::SrcA || region.space == Space::SrcB) &&
                    src_.none_of(src_row(region) - region.first / kColumns, SrcBank::kRows)) {  // small tiles fill part

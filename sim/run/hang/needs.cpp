@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/job/counts.h"
 #include "sim/run/checks/leftovers.h"
 
 namespace tilesim {
@@ -24,9 +25,8 @@ Need bank_need(unsigned src, bool is_data, const Standstill& tile) {
     const SyncState::Banks& others = tile.sync.banks[src ^ 1];
     const bool is_out_of_step = is_data && others.owners[others.matrix_index] == BankOwner::Matrix;
     const std::string name = fmt::format("Src{}", "AB"[src]);
-    const std::string counts =
-        fmt::format("{} has had {} and {}. ", name, count_of(banks.hand_overs.count, "hand-over"),
-                    count_of(banks.releases.count, "release"));
+    const std::string counts = fmt::format("{} has had {} and {}. ", name, counted(banks.hand_overs.count, "hand-over"),
+                                           counted(banks.releases.count, "release"));
     return {
         .what = fmt::format("a {} {} bank", is_data ? "filled" : "free", name),
         .from = is_data ? actor(banks.hand_overs, Core::Trisc0) : actor(banks.releases, Core::Trisc1),
@@ -55,8 +55,8 @@ Need semaphore_need(unsigned index, bool needs_post, const Standstill& tile) {
     const Tally& wanted = needs_post ? semaphore.posts : semaphore.gets;
     Need need{.what = (needs_post ? "a post of " : "a get of ") + name,
               .from = actor(wanted, needs_post ? kUsual[index].first : kUsual[index].second),
-              .advice = fmt::format("{} has had {} and {}. ", name, count_of(semaphore.posts.count, "post"),
-                                    count_of(semaphore.gets.count, "get")),
+              .advice = fmt::format("{} has had {} and {}. ", name, counted(semaphore.posts.count, "post"),
+                                    counted(semaphore.gets.count, "get")),
               .suspicion = wanted.count == 0 && (semaphore.posts.count | semaphore.gets.count) != 0
                                ? Suspicion::NeverDone
                                : Suspicion::Signal,
@@ -76,9 +76,9 @@ Need semaphore_need(unsigned index, bool needs_post, const Standstill& tile) {
         need.suspicion = Suspicion::NeverDone;
         need.advice =
             lacks_gets ? fmt::format("A tile_regs_release is missing: pack has waited for Dst {}, and released it {}.",
-                                     count_of(waits.for_post, "time"), count_of(semaphore.gets.count, "time"))
+                                     counted(waits.for_post, "time"), counted(semaphore.gets.count, "time"))
                        : fmt::format("A tile_regs_commit is missing: math has acquired Dst {}, and committed it {}.",
-                                     count_of(waits.for_room, "time"), count_of(semaphore.posts.count, "time"));
+                                     counted(waits.for_room, "time"), counted(semaphore.posts.count, "time"));
     }
     return need;
 }
@@ -100,12 +100,12 @@ std::string advice_on_pages(const Buffer& buffer, const PageLedger::Account& acc
     }
     if (buffer.is_input() && pushed >= buffer.tiles()) {
         return fmt::format("Its whole input of {} has arrived. Check the kernel's counts against the tensor's shape.",
-                           count_of(buffer.tiles(), "tile"));
+                           counted(buffer.tiles(), "tile"));
     }
     if (pushed == 0) {
         return "Look for a missing cb_push_back, or for a wrong cb index on either side.";
     }
-    return (buffer.is_output ? fmt::format("Its output needs {}. ", count_of(buffer.tiles(), "tile")) : "") +
+    return (buffer.is_output ? fmt::format("Its output needs {}. ", counted(buffer.tiles(), "tile")) : "") +
            "The producer pushes fewer pages than the consumer waits for, so compare their counts.";
 }
 
@@ -115,7 +115,7 @@ std::string advice_on_room(const Buffer& buffer, const PageLedger::Account& acco
     }
     if (buffer.is_output && account.popped.count >= buffer.tiles()) {
         return fmt::format("Its whole output of {} has left. Check the kernel's counts against the tensor's shape.",
-                           count_of(buffer.tiles(), "tile"));
+                           counted(buffer.tiles(), "tile"));
     }
     return "Look for a missing cb_pop_front or a count that is too low, or give it more \"pages\".";
 }
@@ -135,7 +135,7 @@ Need buffer_need(PageLedger::Counter counter, const Standstill& tile) {
                                 : actor(account.popped, buffer.is_output ? Core::Brisc : Core::Trisc0);
         need.advice =
             fmt::format("{} has had {} pushed and {} popped, and holds up to {}. ", name,
-                        count_of(account.pushed.count, "page"), fmt::group_digits(account.popped.count), buffer.pages) +
+                        counted(account.pushed.count, "page"), fmt::group_digits(account.popped.count), buffer.pages) +
             (needs_pages ? advice_on_pages(buffer, account) : advice_on_room(buffer, account));
         const bool is_full = account.pushed.count - account.popped.count == buffer.pages;
         const bool is_empty = account.pushed.count == account.popped.count;

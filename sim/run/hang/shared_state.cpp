@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/job/counts.h"
 #include "sim/run/checks/leftovers.h"
 
 namespace tilesim {
@@ -20,7 +21,7 @@ ReportedWait describe_buffer(const Buffer& buffer, const PageLedger::Account& ac
                                    account.pushed.count, account.popped.count, buffer.pages);
     if (buffer.is_input() || buffer.is_output) {
         what += fmt::format("; its {} {}", buffer.is_output ? "output needs" : "input has",
-                            count_of(buffer.tiles(), "tile"));
+                            counted(buffer.tiles(), "tile"));
     }
     return {"buffer " + buffer.name, what};
 }
@@ -29,10 +30,10 @@ void describe_sync(const SyncState& sync, std::vector<ReportedWait>& entries) {
     for (unsigned src = 0; src < sync.banks.size(); ++src) {
         if (const SyncState::Banks& banks = sync.banks[src]; (banks.hand_overs.count | banks.releases.count) != 0) {
             entries.push_back(
-                {fmt::format("Src{}", "AB"[src]), fmt::format("has {} of 2 banks with the matrix unit, after {} and {}",
-                                                              std::ranges::count(banks.owners, BankOwner::Matrix),
-                                                              count_of(banks.hand_overs.count, "hand-over"),
-                                                              count_of(banks.releases.count, "release"))});
+                {fmt::format("Src{}", "AB"[src]),
+                 fmt::format("has {} of 2 banks with the matrix unit, after {} and {}",
+                             std::ranges::count(banks.owners, BankOwner::Matrix),
+                             counted(banks.hand_overs.count, "hand-over"), counted(banks.releases.count, "release"))});
         }
     }
     for (unsigned index = 0; index < sync.semaphores.size(); ++index) {
@@ -42,8 +43,8 @@ void describe_sync(const SyncState& sync, std::vector<ReportedWait>& entries) {
             entries.push_back({name.substr(0, label),
                                fmt::format("holds {}{}, after {} and {}{}", semaphore.value,
                                            semaphore.inits.count == 0 ? "" : fmt::format(" of {}", semaphore.maximum),
-                                           count_of(semaphore.posts.count, "post"),
-                                           count_of(semaphore.gets.count, "get"), name.substr(label))});
+                                           counted(semaphore.posts.count, "post"), counted(semaphore.gets.count, "get"),
+                                           name.substr(label))});
         }
     }
     for (unsigned index = 0; index < sync.mutexes.size(); ++index) {
@@ -57,7 +58,7 @@ void describe_sync(const SyncState& sync, std::vector<ReportedWait>& entries) {
             if (const unsigned words = sync.unread[sender][receiver]; words != 0) {
                 entries.push_back(
                     {"mailbox", fmt::format("from {} to {} holds {}", name_of(static_cast<Core>(sender)),
-                                            name_of(static_cast<Core>(receiver)), count_of(words, "word"))});
+                                            name_of(static_cast<Core>(receiver)), counted(words, "word"))});
             }
         }
     }
