@@ -27,16 +27,21 @@ Need bank_need(unsigned src, bool is_data, const Standstill& tile) {
     const std::string name = fmt::format("Src{}", "AB"[src]);
     const std::string counts = fmt::format("{} has had {} and {}. ", name, counted(banks.hand_overs.count, "hand-over"),
                                            counted(banks.releases.count, "release"));
-    return {
-        .what = fmt::format("a {} {} bank", is_data ? "filled" : "free", name),
-        .from = is_data ? actor(banks.hand_overs, Core::Trisc0) : actor(banks.releases, Core::Trisc1),
-        .advice = counts +
-                  (is_data ? "Math uses more banks than unpack fills." : "Unpack fills more banks than math uses.") +
-                  " Check that the operation's init ran, that both threads agree on the number of tiles and of "
-                  "faces in a tile, and that no stray CLEARDVALID or SETDVALID moves a bank.",
-        .suspicion = is_out_of_step ? Suspicion::NeverDone : Suspicion::Bank,
-        .last_acts = {{"last handed over a " + name + " bank", banks.hand_overs},
-                      {"last released a " + name + " bank", banks.releases}}};
+    const std::string cause =
+        !is_data ? "Unpack fills more banks than math uses."
+        : std::ranges::count(others.owners, BankOwner::Matrix) < 2
+            ? "Math uses more banks than unpack fills."
+            : fmt::format(
+                  "Math uses more banks than unpack fills, or fails to release Src{}, both of whose banks it holds.",
+                  "BA"[src]);
+    return {.what = fmt::format("a {} {} bank", is_data ? "filled" : "free", name),
+            .from = is_data ? actor(banks.hand_overs, Core::Trisc0) : actor(banks.releases, Core::Trisc1),
+            .advice = counts + cause +
+                      " Check that the operation's init ran, that both threads agree on the number of tiles and of "
+                      "faces in a tile, and that no stray CLEARDVALID or SETDVALID moves a bank.",
+            .suspicion = is_out_of_step ? Suspicion::NeverDone : Suspicion::Bank,
+            .last_acts = {{"last handed over a " + name + " bank", banks.hand_overs},
+                          {"last released a " + name + " bank", banks.releases}}};
 }
 
 Need semaphore_need(unsigned index, bool needs_post, const Standstill& tile) {
