@@ -27,6 +27,7 @@ KINDS = {
     "same_value": "configuration",
     "src_clear": "src",
     "polled_flag": "configuration",
+    "late_offset": "configuration",
 }
 
 

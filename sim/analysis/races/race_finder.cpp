@@ -68,7 +68,10 @@ void RaceFinder::attach_to(RunOptions& options) {
         known_.clear();
         order_.begin_kernel();
     };
-    options.on_stage_end = [this](Cycle, bool) { note_places(); };
+    options.on_stage_end = [this](Cycle, bool) {
+        report(idle_unpacks_.on_kernel_end());
+        note_places();
+    };
 }
 
 Interests RaceFinder::interests() const {
@@ -104,7 +107,10 @@ void RaceFinder::on(const DataFlow& flow) {
             read({Subject::Kind::DebugFeatures}, step.moment, setting.place.mask());
         }
     }
-    for_each_row(flow.reads, [&](Subject row, std::span<const uint8_t>) { read(row, step.moment, 1); });
+    for_each_row(flow.reads, [&](Subject row, std::span<const uint8_t>) {
+        read(row, step.moment, 1);
+        report(idle_unpacks_.on_read(row));
+    });
     step.before.clear();
     for_each_row(flow.writes, [&](Subject, std::span<const uint8_t> bytes) {
         step.before.insert(step.before.end(), bytes.begin(), bytes.end());
@@ -119,6 +125,7 @@ void RaceFinder::after(const DataFlow& flow) {
     const uint8_t* before = step.before.data();
     for_each_row(flow.writes, [&](Subject row, std::span<const uint8_t> bytes) {
         write(row, step.moment, 1, std::equal(bytes.begin(), bytes.end(), before) ? 0 : 1);
+        idle_unpacks_.on_write(row, step.moment.step);
         before += bytes.size();
     });
 }
@@ -137,14 +144,27 @@ Subject RaceFinder::config_word(unsigned state, unsigned word) const {
 
 void RaceFinder::read(Subject subject, const Moment& now, uint32_t bits) {
     shadow_of(subject).read(now, bits, found_);
-    std::ranges::for_each(found_, [&](const Conflict& conflict) { report(subject, conflict); });
-    found_.clear();
+    report_found(subject);
 }
 
 void RaceFinder::write(Subject subject, const Moment& now, uint32_t bits, uint32_t changed) {
     shadow_of(subject).write(now, bits, changed, found_);
-    std::ranges::for_each(found_, [&](const Conflict& conflict) { report(subject, conflict); });
+    report_found(subject);
+}
+
+void RaceFinder::report_found(Subject subject) {
+    for (const Conflict& conflict : found_) {
+        if (!idle_unpacks_.hold(subject, conflict)) {
+            report(subject, conflict);
+        }
+    }
     found_.clear();
+}
+
+void RaceFinder::report(const std::vector<IdleUnpacks::Held>& released) {
+    for (const IdleUnpacks::Held& held : released) {
+        report(held.subject, held.conflict);
+    }
 }
 
 void RaceFinder::report(Subject subject, const Conflict& conflict) {

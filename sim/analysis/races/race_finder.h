@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "models/events/observer.h"
+#include "sim/analysis/races/idle_unpacks.h"
 #include "sim/analysis/races/order.h"
 #include "sim/analysis/races/race.h"
 #include "sim/run/run.h"
@@ -41,6 +42,8 @@ private:
     Subject config_word(unsigned state, unsigned word) const;
     void read(Subject subject, const Moment& now, uint32_t bits);
     void write(Subject subject, const Moment& now, uint32_t bits, uint32_t changed);
+    void report_found(Subject subject);
+    void report(const std::vector<IdleUnpacks::Held>& released);
     void report(Subject subject, const Conflict& conflict);
     void note_places();
 
@@ -51,6 +54,7 @@ private:
     std::vector<OpenStep> steps_;  // the first `open_` have begun and have yet to end
     size_t open_ = 0;
     std::vector<Conflict> found_;
+    IdleUnpacks idle_unpacks_;
     std::vector<Race> races_;
     // To places in races_, for this kernel.
     std::map<std::tuple<Subject::Kind, uint32_t, Core, uint32_t, Core, uint32_t>, size_t> known_;

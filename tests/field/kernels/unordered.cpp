@@ -15,7 +15,8 @@ enum Scene : uint8_t {
     shared_word,
     same_value,
     src_clear,
-    polled_flag
+    polled_flag,
+    late_offset
 };
 
 constexpr uint32_t cb_x = 0, cb_out = 16;
@@ -27,7 +28,23 @@ ALWI void linger() { asm volatile(".rept 250\n nop\n .endr"); }
 ALWI void set_relu(bool on) { llk::write_field(TENSIX_FIELD(STACC_RELU_ApplyRelu), on); }
 
 #ifdef TRISC_UNPACK
+// The UNPACR after the WRCFG gets the old offset. That does no harm if the tile replaces its rows before they are read.
+ALWI void unpack_after_offset() {
+    llk::unpack::claim_context();
+    llk::unpack::point_at(SrcA, llk::tile_address(cb_x, 0));
+    TTI_STALLWAIT(p_stall::STALL_UNPACK | p_stall::STALL_CFG, p_stall::TRISC_CFG);
+    llk::write_config(THCON_SEC0_REG7_Offset_address_ADDR32, 1);
+    TTI_WRCFG(llk::gpr::zero, p_cfg::WRCFG_32b, THCON_SEC0_REG7_Offset_address_ADDR32);
+    if (ordered) {
+        TTI_UNPACR(SrcA, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1);
+    }
+    llk::run_loops();
+}
+
 ALWI void unpack_tile() {
+    if (scene == late_offset) {
+        return unpack_after_offset();
+    }
     if (scene == shared_word) {  // the pack thread sets another field of this word
         ordered ? llk::write_field(TENSIX_FIELD(STACC_RELU_ReluThreshold), 0)
                 : llk::write_config(STACC_RELU_ReluThreshold_ADDR32, 0);
