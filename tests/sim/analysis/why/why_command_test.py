@@ -12,7 +12,7 @@ import numpy as np
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parents[3] / "examples"
 FAULTS = HERE / "kernels" / "faults.cpp"
-NONE, WRONG_SLOT, OVERWRITE, LEFT_MASK, WRONG_FORMAT, SUM, STALE_SUM = range(7)
+NONE, WRONG_SLOT, OVERWRITE, LEFT_MASK, WRONG_FORMAT, CLEAR, RELU, LANES_OFF, SUM, STALE_SUM = range(10)
 SCREEN_LINES = 40
 
 # The sign that each pair shows, and the words that name the cause in its report.
@@ -120,6 +120,45 @@ class WhyCommand(unittest.TestCase):
         sign, step, words = self.lead(job, "out[0,0]")
         self.assertEqual((sign, step["source"]), ("misread", line_of("misread")))
         self.assertIn("Float32", words)
+
+    def test_a_row_that_is_cleared_before_its_pack(self):
+        sign, step, words = self.lead(self.faulty(CLEAR, self.x, self.x, self.x), "out[1,3]")
+        self.assertEqual((sign, step["name"]), ("invalidated", "PACR"))
+        self.assertIn(line_of("clear"), words)
+
+    def test_a_pack_of_a_slot_that_nothing_wrote(self):
+        sign, step, _ = self.lead(self.faulty(WRONG_SLOT, self.x, self.x, self.x + 1), "out[20,7]")
+        self.assertEqual((sign, step["name"]), ("unwritten", "PACR"))
+
+    def test_a_lane_that_was_not_enabled(self):
+        sign, _, words = self.lead(self.faulty(LANES_OFF, self.x, self.x, -self.x), "out[2,2]")
+        self.assertEqual(sign, "skipped")
+        self.assertIn(line_of("negate"), words)
+
+    def test_a_sum_with_one_term_too_many(self):
+        x, y = np.tile(self.x, (2, 1)), np.tile(np.eye(32, dtype=np.float32), (2, 1))
+        x[32:] += 100
+        sign, step, _ = self.lead(self.faulty(SUM, x, y, self.x, fp32_dest_acc_en=True), "out[4,4]")
+        self.assertEqual((sign, step["source"]), ("extra-term", line_of("sum")))
+
+    def test_a_value_too_large_for_the_output_format(self):
+        x = self.x * 2**20
+        sign, step, _ = self.lead(self.faulty(NONE, x, x, x), "out[0,0]", "--set", "buffers.out.format=Float16")
+        self.assertEqual((sign, step["name"]), ("changed", "PACR"))
+
+    def test_a_relu_that_was_left_on(self):
+        job = self.faulty(RELU, -self.x, self.x, -self.x)
+        self.assertEqual(self.lead(job)[0], "relu")
+        self.assert_says(self.why(job), ["the packer's ReLU turned it into 0.0", line_of("relu")])
+
+    def test_without_an_expect_only_a_fault_is_a_suspect(self):
+        no_expect = ["--set", "buffers.out.expect=null"]
+        for fault, head in {RELU: "notable", LEFT_MASK: "notable", CLEAR: "suspect"}.items():
+            with self.subTest(fault):
+                text = self.why(self.faulty(fault, -self.x, self.x, self.x), "out[1,3]", *no_expect, status=0)
+                self.assertEqual((text.splitlines()[2].split()[0], "\nchange " in text), (head, head == "suspect"))
+        text = self.why(EXAMPLES / "row-reduce" / "job.json", "out[5,0]", *no_expect, status=0)
+        self.assertRegex(text, "suspect .* MOVB2D")
 
     def test_low_fidelity(self):
         y = np.eye(32, dtype=np.float32) * 127

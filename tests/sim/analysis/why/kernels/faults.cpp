@@ -3,9 +3,17 @@
 #include "api/compute/matmul.h"
 #include "api/compute/reduce.h"
 #include "api/compute/tile_move_copy.h"
+#include "sfpu/common.h"
 
 constexpr uint32_t cb_x = 0, cb_y = 1, cb_out = 16;
-enum Fault : uint32_t { None, WrongSlot, Overwrite, LeftMask, WrongFormat, Sum, StaleSum };
+enum Fault : uint32_t { None, WrongSlot, Overwrite, LeftMask, WrongFormat, Clear, Relu, LanesOff, Sum, StaleSum };
+
+ALWI void negate_if_negative() {
+    TTI_SFPMOV(0, p_sfpu::LREG0, p_sfpu::LREG1, 0);
+    TTI_SFPSETCC(0, p_sfpu::LREG0, 0, 0);
+    TTI_SFPMOV(0, p_sfpu::LREG0, p_sfpu::LREG1, 1);  // negate
+    llk::sfpu::enable_all_lanes();
+}
 
 ALWI void sum_products(uint32_t tiles, bool on_a_copy) {
     tile_regs_acquire();
@@ -38,6 +46,15 @@ void kernel_main() {
     }
     tile_regs_acquire();
     copy_tile(cb_x, 0, fault == WrongSlot ? 1 : 0);  // first copy
+    if (fault == Clear) {
+        MATH(TTI_ZEROACC(p_zeroacc::CLR_SPECIFIC, 0, 0, ADDR_MOD_7, 1));  // clear
+    }
+    if (fault == Relu) {
+        PACK(llk::write_field(TENSIX_FIELD(STACC_RELU_ApplyRelu), 1));  // relu
+    }
+    if (fault == LanesOff) {
+        MATH(llk::sfpu::init(), llk::sfpu::map_tile<negate_if_negative>(0));
+    }
     if (fault == Overwrite) {
         copy_tile(cb_y, 0, 0);  // second copy
     }
