@@ -45,6 +45,9 @@ class ServerTest(unittest.TestCase):
         self.start(job, *arguments)
         shell = ["sh", "-c", self.gdb_command.strip() + ' -nx -batch "$@"', "sh"]
         options = [word for command in commands for word in ("-ex", command)]
-        gdb = subprocess.run(shell + options, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=120)
+        # GDB dumps core in its working folder on an internal error, whatever the limit on such files.
+        output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        gdb = subprocess.run(shell + options, cwd=self.folder(), timeout=120, **output)
+        self.assertNotIn("A problem internal to GDB", gdb.stdout)
         self.server.communicate(timeout=120)
         return gdb.stdout
