@@ -34,6 +34,7 @@ ALWI void clear_row_masks() {
     TTI_SEMWAIT(p_stall::STALL_CFG, semaphore::t6_sem(cue), p_stall::STALL_ON_ZERO);
     llk::run_loops();
     llk::pack::program_tile();
+    TTI_SEMGET(semaphore::t6_sem(cue));
 }
 #endif
 

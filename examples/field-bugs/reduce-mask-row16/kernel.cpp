@@ -28,4 +28,5 @@ void kernel_main() {
     reduce_tile<SUM, REDUCE_COL>(cb_x, cb_scaler, 0, 0, 0);
     pack_result(cb_out);
     reduce_uninit();
+    PACK(llk::write_config(PCK_EDGE_TILE_FACE_SET_SELECT_enable_ADDR32, 0));
 }
