@@ -48,7 +48,7 @@ std::optional<Difference> describe(Space space, uint32_t index, const Content& a
 
 }  // namespace
 
-DataComparison::Changes DataComparison::apply(unsigned side, const LaneStep& step) {
+DataComparison::Changes DataComparison::apply(unsigned side, const LaneStep& step, bool lists_changes) {
     Changes changes;
     for (const DataWrite& write : step.writes) {
         if (is_done(write.space)) {
@@ -57,21 +57,24 @@ DataComparison::Changes DataComparison::apply(unsigned side, const LaneStep& ste
         for (uint32_t row = 0; row < (write.is_flags ? write.count : 1); ++row) {
             const Place place{write.space, write.index + row};
             Content& content = contents_[side][place];
-            Change& change = changes.try_emplace(place, content).first->second;
+            Change* change = lists_changes ? &changes.try_emplace(place, content).first->second : nullptr;
             content.valid = write.valid;
             if (!write.is_flags) {
                 content.values = write.values;
-                change.has_values = true;
             }
-            change.after = content;
+            if (change != nullptr) {
+                change->has_values |= !write.is_flags;
+                change->after = content;
+            }
         }
     }
     return changes;
 }
 
 void DataComparison::pair(const LaneStep& a, const LaneStep& b) {
-    const Changes of_a = apply(0, a);
-    const Changes of_b = apply(1, b);
+    const bool may_differ = a.writes != b.writes;
+    const Changes of_a = apply(0, a, may_differ);
+    const Changes of_b = apply(1, b, may_differ);
     compare({&of_a, &of_b}, {&a.site, &b.site});
 }
 

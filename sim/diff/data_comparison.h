@@ -44,7 +44,7 @@ private:
 
     bool is_done(DataWrite::Space space) { return first_in(space).paired.has_value(); }
     FirstDifferences& first_in(DataWrite::Space space) { return space == DataWrite::Space::Dst ? dst : data; }
-    Changes apply(unsigned side, const LaneStep& step);
+    Changes apply(unsigned side, const LaneStep& step, bool lists_changes = true);
     void compare(const Both<const Changes*>& changes, const Both<const TraceSite*>& sites);
     void give_up_oldest_stray();
 

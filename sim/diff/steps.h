@@ -10,6 +10,8 @@ namespace tilesim {
 struct DataWrite {
     enum class Space : uint8_t { Dst, SrcA, SrcB, Lreg };
 
+    bool operator==(const DataWrite&) const = default;
+
     Space space;
     bool valid;
     bool is_flags;  // it changes the valid flags of `count` rows, and no values

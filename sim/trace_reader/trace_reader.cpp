@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "sim/job/files.h"
@@ -54,7 +55,14 @@ private:
     static constexpr size_t kLongestText = 4096;
 
     simdjson::error_code parse(std::string_view line) {
-        return json_.parse(line.data(), line.size(), false).get(object_);
+        const simdjson::error_code error = json_.parse(line.data(), line.size(), false).get(object_);
+        fields_.clear();
+        if (error == simdjson::SUCCESS) {
+            for (const simdjson::dom::key_value_pair field : object_) {
+                fields_.push_back(field);
+            }
+        }
+        return error;
     }
 
     void read_header() {
@@ -77,15 +85,19 @@ private:
         header = {std::string(text("chip")), has("units") || has("last_cycle") || number("first_cycle") != 0};
     }
 
-    bool has(std::string_view key) const {
-        simdjson::dom::element value;
-        return object_[key].get(value) == simdjson::SUCCESS && !value.is_null();
+    // A key whose value is null counts as absent.
+    const simdjson::dom::element* find(std::string_view key) const {
+        const auto found = std::ranges::find(fields_, key, &simdjson::dom::key_value_pair::key);
+        return found == fields_.end() || found->value.is_null() ? nullptr : &found->value;
     }
+
+    bool has(std::string_view key) const { return find(key) != nullptr; }
 
     template <typename Value>
     Value get(std::string_view key, std::string_view expected) const {
         Value value{};
-        if (object_[key].get(value) != simdjson::SUCCESS) {
+        if (const simdjson::dom::element* found = find(key);
+            found == nullptr || found->get(value) != simdjson::SUCCESS) {
             lines.fail(fmt::format(R"(expected {} for "{}")", expected, key));
         }
         return value;
@@ -211,6 +223,7 @@ private:
 
     simdjson::dom::parser json_;
     simdjson::dom::object object_;
+    std::vector<simdjson::dom::key_value_pair> fields_;  // of object_, which is slow to search again and again
     TraceEvent event_;
     bool has_ended_ = false;
 };
