@@ -1,6 +1,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <csignal>
 #include "models/events/unmodelled.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/text.h"
@@ -92,4 +93,7 @@ ExitCode guarded(const Arguments& words) {
 // The SystemC library wants this symbol even from a program that has its own main.
 extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return EXIT_FAILURE; }
 
-int main(int argc, char** argv) { return static_cast<int>(tilesim::guarded({argv + 1, argv + argc})); }
+int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then a failed write, like a full disk
+    return static_cast<int>(tilesim::guarded({argv + 1, argv + argc}));
+}

@@ -1,12 +1,13 @@
 #include "sim/job/files.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <cstring>
 
+#include "sim/job/file_lock.h"
 #include "sim/job/input_error.h"
 #include "sim/job/memory_files.h"
 
@@ -57,15 +58,24 @@ std::string read_file(const fs::path& path, uint64_t size_limit) {
     }
     InputFile file(path);
     if (file.size() > size_limit) {
-        fail(path, "read it", fmt::format("it has {} bytes, and the limit is {}", file.size(), size_limit));
+        fail(path, "read it",
+             fmt::format("it has {} bytes, and the limit is {} ({:g} MiB)", file.size(), size_limit,
+                         static_cast<double>(size_limit) / (1 << 20)));
     }
     return file.read(file.size());
 }
 
+fs::path draft_of(const fs::path& path) { return path.parent_path() / ("." + path.filename().string() + ".draft"); }
+
+// A file's writers take turns at one draft, so a killed one leaves nothing that the next does not take over.
 void write_atomically(const fs::path& path, std::initializer_list<std::string_view> parts) {
-    static std::atomic<unsigned> serial;
-    const fs::path draft = path.parent_path() / fmt::format(".draft-{}-{}", getpid(), serial++);
-    std::FILE* stream = std::fopen(draft.c_str(), "wbe");
+    const fs::path draft = draft_of(path);
+    const FileLock lock(draft, FileLock::Mode::Create);
+    if (lock.error() != 0) {
+        fail(path, "write it", std::strerror(lock.error()));
+    }
+    std::FILE* stream =
+        ftruncate(lock.descriptor(), 0) == 0 ? fdopen(fcntl(lock.descriptor(), F_DUPFD_CLOEXEC, 0), "wb") : nullptr;
     bool written = stream != nullptr;
     for (const std::string_view part : parts) {
         written = written && std::fwrite(part.data(), 1, part.size(), stream) == part.size();

@@ -29,6 +29,7 @@ std::string read_file(const std::filesystem::path& path, uint64_t size_limit = u
 
 // Readers see the old file or the whole new one, never a part.
 void write_atomically(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
+std::filesystem::path draft_of(const std::filesystem::path& path);  // what a killed writer may leave
 
 void create_folder(const std::filesystem::path& path);
 

@@ -1,10 +1,12 @@
 #include "sim/run/output_folder.h"
 
 #include <fmt/core.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
 #include "models/events/unmodelled.h"
+#include "sim/job/file_lock.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/npy.h"
@@ -36,6 +38,14 @@ std::vector<std::string> files_to_write(const Job& job) {
     return names;
 }
 
+// Runs that share a folder take turns, so that it always holds the files of one.
+FileLock wait_for_folder(const fs::path& folder) {
+    if (FileLock(folder, FileLock::Mode::Try).error() == EWOULDBLOCK) {
+        spdlog::warn("waiting for another run that writes to {}; --out chooses another folder", display_path(folder));
+    }
+    return {folder, FileLock::Mode::Wait};
+}
+
 // Removes what an earlier run wrote and what this one will, so that a run which stops early leaves nothing stale.
 void clear_folder(const Job& job, const fs::path& folder, std::vector<std::string> names) {
     for (const std::string& name : names) {
@@ -48,11 +58,14 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
     std::ranges::copy(files_listed_in(folder / kReportFileName), std::back_inserter(names));
     // A run that stops early lists no traces.
     names.insert(names.end(), {kVcdFileName, kLayoutFileName, kJsonFileName, kPerfettoFileName, kHtmlFileName});
+    std::erase_if(names, [](const std::string& name) { return name.find('/') != std::string::npos; });
     for (const std::string& name : names) {
-        std::error_code ignored;
-        if (name.find('/') == std::string::npos && !fs::is_directory(folder / name, ignored) &&
-            !is_input_of(job, folder / name)) {
-            fs::remove(folder / name, ignored);
+        // A killed run leaves its drafts.
+        for (const fs::path& path : {folder / name, draft_of(folder / name), folder / (name + ".partial"),
+                                     folder / (name + ".changes.partial")}) {
+            if (std::error_code ignored; !fs::is_directory(path, ignored) && !is_input_of(job, path)) {
+                fs::remove(path, ignored);
+            }
         }
     }
 }
@@ -76,12 +89,16 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
                           const std::vector<Attachment>& attachments) {
     std::vector<std::string> files = files_to_write(job);
     std::ranges::transform(attachments, std::back_inserter(files), &Attachment::name);
-    clear_folder(job, folder, files);
+    if (const FileLock turn = wait_for_folder(folder); turn.error() != ENOENT) {
+        clear_folder(job, folder, files);
+    }
     if (options.peer && job.trace.any()) {
         throw InputError("a peer gives no traces; leave out --peer, or --trace and the job's trace.formats");
     }
     const PreparedJob prepared(job);
     create_folder(folder);
+    const FileLock turn = wait_for_folder(folder);
+    clear_folder(job, folder, files);  // another run may have had its turn while this one compiled
     const Stage* running = &prepared.stages().front();
     const auto find_source = [&](Core core, uint32_t pc) { return running->sources.find(core, pc); };
     const auto writers = make_trace_writers(job.trace, folder, find_source, *job.chip);

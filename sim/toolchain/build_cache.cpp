@@ -18,6 +18,9 @@ constexpr int kEntryVersion = 1;
 constexpr std::chrono::days kLifetime{30};
 
 bool is_entry(const fs::path& path) {
+    if (path.extension() == ".draft") {
+        return is_entry(path.stem().string().substr(1));
+    }
     const std::string stem = path.stem();
     return (path.extension() == ".json" || path.extension() == ".elf") && stem.size() == digest("").size() &&
            stem.find_first_not_of("0123456789abcdef") == std::string::npos;

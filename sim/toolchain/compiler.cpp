@@ -86,7 +86,7 @@ Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependenci
     command.insert(command.end(), recipe.arguments.begin(), recipe.arguments.end());
     command.insert(command.end(), {"-MD", "-MF", stem + ".d", "-MT", "program", recipe.unit, "-o", stem + ".o"});
     spdlog::debug("{}", fmt::join(command, " "));
-    const ToolResult compiled = run_tool(command);
+    const ToolResult compiled = run_tool(command, scratch.path());
     if (!compiled.succeeded) {
         return {nullptr, compiled.output};
     }
@@ -105,7 +105,7 @@ Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependenci
                "-Xlinker",
                "--dependency-file=" + stem + ".ld.d"};
     command.insert(command.end(), recipe.target.begin(), recipe.target.end());
-    const ToolResult linked = run_tool(command);
+    const ToolResult linked = run_tool(command, scratch.path());
     if (!linked.succeeded) {
         return {nullptr, linked.output};
     }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <climits>
 #include <cstring>
 #include <system_error>
 
@@ -22,9 +23,37 @@ constexpr rlimit kProcessorSeconds{120, 120};
 constexpr rlimit kMemoryBytes{rlim_t{2} << 30, rlim_t{2} << 30};
 constexpr size_t kMaxOutputBytes = 64 << 10;
 
+// A lock on a folder does not reach other machines, so each clears only its own.
+std::string scratch_prefix() {
+    std::array<char, HOST_NAME_MAX + 1> host{};
+    gethostname(host.data(), host.size() - 1);
+    return "tilesim-scratch-" + std::to_string(getuid()) + "-" + host.data() + "+";
+}
+
+void remove_abandoned_folders(const fs::path& parent, const std::string& prefix) {
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+        if (!entry.path().filename().string().starts_with(prefix) || entry.is_symlink(ignored)) {
+            continue;
+        }
+        if (const FileLock lock(entry.path(), FileLock::Mode::Try); lock.error() == 0) {
+            fs::remove_all(entry.path(), ignored);
+        }
+    }
+}
+
 }  // namespace
 
-ToolResult run_tool(const std::vector<std::string>& command) {
+ToolResult run_tool(const std::vector<std::string>& command, const fs::path& scratch) {
+    std::string scratch_setting = "TMPDIR=" + scratch.string();
+    std::vector<char*> settings;
+    for (char** setting = environ; *setting != nullptr; ++setting) {
+        if (scratch.empty() || !std::string_view(*setting).starts_with("TMPDIR=")) {
+            settings.push_back(*setting);
+        }
+    }
+    settings.insert(settings.end(), {scratch.empty() ? nullptr : scratch_setting.data(), nullptr});
+
     std::vector<char*> arguments;
     arguments.reserve(command.size() + 1);
     for (const std::string& word : command) {
@@ -43,7 +72,7 @@ ToolResult run_tool(const std::vector<std::string>& command) {
         dup2(pipe_ends[1], STDERR_FILENO);
         setrlimit(RLIMIT_CPU, &kProcessorSeconds);
         setrlimit(RLIMIT_AS, &kMemoryBytes);
-        execv(arguments[0], arguments.data());
+        execve(arguments[0], arguments.data(), settings.data());
         _exit(127);
     }
     close(pipe_ends[1]);
@@ -70,11 +99,16 @@ fs::path find_program(const std::string& name) {
 
 TemporaryFolder::TemporaryFolder() {
     const fs::path parent = environment("TMPDIR").empty() ? "/tmp" : fs::absolute(environment("TMPDIR"));
-    std::string name = parent / "tilesim-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-        throw InputError(parent.string() + ": cannot create a temporary folder there: " + std::strerror(errno));
+    const std::string prefix = scratch_prefix();
+    remove_abandoned_folders(parent, prefix);
+    while (!lock_ || lock_->error() == ENOENT) {  // until it is locked, another process may take it for abandoned
+        std::string name = parent / (prefix + "XXXXXX");
+        if (mkdtemp(name.data()) == nullptr) {
+            throw InputError(parent.string() + ": cannot create a temporary folder there: " + std::strerror(errno));
+        }
+        path_ = name;
+        lock_.emplace(path_, FileLock::Mode::Wait);
     }
-    path_ = name;
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "sim/job/file_lock.h"
 
 namespace tilesim {
 
@@ -12,12 +15,14 @@ struct ToolResult {
 };
 
 // Runs a build tool with no shell, under limits on processor time and memory. `command[0]` is a full path.
-ToolResult run_tool(const std::vector<std::string>& command);
+// With `scratch`, the tool keeps its temporary files there.
+ToolResult run_tool(const std::vector<std::string>& command, const std::filesystem::path& scratch = {});
 
 // Searches PATH as a shell would, unless the name has a slash. Empty if there is no such program.
 std::filesystem::path find_program(const std::string& name);
 
 // An empty folder that is removed, with what it holds, when this object goes.
+// If the process is killed first, the next such object on this machine removes it.
 class TemporaryFolder {
 public:
     TemporaryFolder();
@@ -29,6 +34,7 @@ public:
 
 private:
     std::filesystem::path path_;
+    std::optional<FileLock> lock_;
 };
 
 // The variable's value, or empty.
