@@ -20,6 +20,8 @@ namespace {
 constexpr size_t kMaxDepth = 16;
 constexpr size_t kMaxKeys = 1024;
 constexpr size_t kMaxKeyLength = 256;
+constexpr size_t kMaxItems = 1 << 20;
+constexpr size_t kLongestPlacedPath = 128;  // a longer path takes its parent's line, so that it costs no memory
 
 // A first pass over the text. It finds what the parser lets through in silence, and the line of each key.
 class Survey : public Json::json_sax_t {
@@ -51,7 +53,9 @@ public:
             fail(fmt::format("an object may have {} keys of {} characters at most", kMaxKeys, kMaxKeyLength));
         }
         level.key = key;
-        lines[child_path(level.path, key)] = fmt::format(":{}", line());
+        if (level.path.size() + key.size() <= kLongestPlacedPath) {
+            lines[child_path(level.path, key)] = fmt::format(":{}", line());
+        }
         return true;
     }
 
@@ -72,8 +76,8 @@ private:
     };
 
     bool value() {
-        if (!levels_.empty()) {
-            ++levels_.back().values;
+        if (!levels_.empty() && ++levels_.back().values > kMaxItems) {
+            fail(fmt::format("a list may have {} values at most", kMaxItems));
         }
         return true;
     }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "sim/job/files.h"
@@ -8,6 +10,8 @@ namespace tilesim {
 namespace fs = std::filesystem;
 
 namespace {
+
+constexpr size_t kMaxWrittenBytes = 64 << 20;  // a short job can name one file many times
 
 ElfAddress read_elf_address(const Node& node) {
     if (node.is_text() && !parse_unsigned(node.text())) {
@@ -88,8 +92,12 @@ ElfLaunch read_elf_launch(const Node& node, Job& job) {
     if (std::ranges::none_of(launch.programs, [](const auto& program) { return program && program->released; })) {
         node.fail(R"(no core would start; give one a program, as in "trisc0": "unpack.elf", and release it)");
     }
+    size_t written = 0;
     for (const Node& write : node["writes"].items()) {
-        launch.writes.push_back(read_write(write, job));
+        written += launch.writes.emplace_back(read_write(write, job)).bytes.size();
+        if (written > kMaxWrittenBytes) {
+            write.fail(fmt::format("the writes add up to more than the limit of {} MiB", kMaxWrittenBytes >> 20));
+        }
     }
     for (const Node& word : node.required("done").items()) {
         launch.done.push_back(read_done_word(word));

@@ -14,7 +14,7 @@ namespace tilesim {
 namespace {
 
 constexpr uint64_t kJobVersion = 1;
-constexpr uint64_t kMaxJobBytes = 4 << 20;
+constexpr uint64_t kMaxJobBytes = 16 << 20;
 constexpr size_t kMaxKernels = 256;
 
 std::vector<std::string> read_rule_ids(const Node& node) {
@@ -90,7 +90,7 @@ std::vector<Buffer> Job::buffers_of(size_t kernel) const {
     return own;
 }
 
-Job read_job(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+Job read_job(const std::filesystem::path& file, const std::vector<std::string>& overrides) try {
     Document document(file, read_file(file, kMaxJobBytes));
     for (const std::string& assignment : overrides) {
         document.set(assignment);
@@ -132,6 +132,8 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     }
     job.delays = read_delays(root["delays"], job);
     return job;
+} catch (const std::bad_alloc&) {
+    throw InputError(display_path(file) + ": reading it needs more memory than this process's limit allows");
 }
 
 }  // namespace tilesim

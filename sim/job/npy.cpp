@@ -34,8 +34,16 @@ struct Half {
     }
 };
 
+struct BrainFloat {
+    uint16_t bits;
+
+    operator float() const {  // NOLINT(google-explicit-constructor): it stands in for a number type
+        return std::bit_cast<float>(uint32_t{bits} << 16);
+    }
+};
+
 template <typename Stored>
-void read_values(InputFile& file, const std::filesystem::path& path, bool big_endian, Tensor& tensor) {
+void read_values(InputFile& file, bool big_endian, Tensor& tensor) {
     const std::span<float> values = tensor.values();
     const Element element = tensor.element();
     if (std::is_same_v<Stored, float> && !big_endian && !element.is_integer()) {
@@ -58,8 +66,8 @@ void read_values(InputFile& file, const std::filesystem::path& path, bool big_en
         std::ranges::transform(chunk, &values[done], [&](Stored stored) {
             const auto value = static_cast<double>(stored);
             if (!element.holds(value)) {
-                throw InputError(fmt::format("{}: it has the value {}, but the buffer's format takes {}",
-                                             display_path(path), value, element.describe_range()));
+                throw InputError(fmt::format("it has the value {}, but the buffer's format takes {}", value,
+                                             element.describe_range()));
             }
             return element.cell_of(value);
         });
@@ -68,7 +76,7 @@ void read_values(InputFile& file, const std::filesystem::path& path, bool big_en
 
 struct ElementType {
     size_t bytes;
-    void (*read)(InputFile&, const std::filesystem::path&, bool, Tensor&);
+    void (*read)(InputFile&, bool, Tensor&);
 };
 
 template <typename Stored>
@@ -81,6 +89,9 @@ ElementType element_type(const std::string& dtype) {
         {"b1", kType<uint8_t>},  {"u1", kType<uint8_t>}, {"u2", kType<uint16_t>}, {"u4", kType<uint32_t>},
         {"u8", kType<uint64_t>},
     };
+    if (dtype == "<V2") {  // how NumPy saves the bfloat16 of ml_dtypes; plain bytes are |V2
+        return kType<BrainFloat>;
+    }
     const auto found = types.find(dtype.substr(std::min(dtype.find_first_not_of("<>|="), dtype.size())));
     if (found == types.end()) {
         throw InputError(fmt::format("its dtype {} is not a real number type; save it with .astype(numpy.float32)",
@@ -109,8 +120,8 @@ Header parse_header(std::string text) {
     try {
         const auto header = nlohmann::json::parse(text);
         const std::string dtype = header.at("descr").is_array() ? "record" : header.at("descr").get<std::string>();
-        if (header.at("shape").dump().find('-') != std::string::npos) {
-            throw InputError("its .npy header is damaged: the shape has a negative extent");
+        if (!std::ranges::all_of(header.at("shape"), &nlohmann::json::is_number_unsigned)) {
+            throw InputError("its .npy header is damaged: the shape has a negative extent, or one that is not whole");
         }
         return {element_type(dtype), dtype.starts_with('>'), header.at("fortran_order"), header.at("shape")};
     } catch (const nlohmann::json::exception&) {
@@ -192,15 +203,14 @@ Tensor to_row_major(const Tensor& column_major) {
 
 Tensor read_npy(const std::filesystem::path& path, const Element& element) {
     InputFile file(path);
-    Header header{};
     try {
-        header = read_header(file);
+        const Header header = read_header(file);
+        Tensor tensor(header.shape, element);
+        header.type.read(file, header.big_endian, tensor);
+        return header.fortran_order ? to_row_major(tensor) : tensor;
     } catch (const InputError& error) {
         throw InputError(fmt::format("{}: {}", display_path(path), error.what()));
     }
-    Tensor tensor(header.shape, element);
-    header.type.read(file, path, header.big_endian, tensor);
-    return header.fortran_order ? to_row_major(tensor) : tensor;
 }
 
 void write_npy(const std::filesystem::path& path, const Tensor& tensor) {

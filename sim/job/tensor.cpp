@@ -19,7 +19,8 @@ size_t count_elements(const Shape& shape) {
             throw InputError(fmt::format("the shape {} holds no values", to_text(shape)));
         }
         if (extent > kMaxElements / count) {
-            throw InputError(fmt::format("the shape {} is past the limit of {} values", to_text(shape), kMaxElements));
+            throw InputError(fmt::format("the shape {} is past the limit of {} values (4 GiB of float32)",
+                                         to_text(shape), kMaxElements));
         }
         count *= extent;
     }
@@ -43,7 +44,8 @@ Tensor::Tensor(Shape shape, Element element)
     const size_t bytes = size_ * sizeof(float);
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) {
-        throw std::bad_alloc();
+        throw InputError(fmt::format("the shape {} needs {} MiB of memory, which is past this process's limit",
+                                     to_text(shape_), ((bytes - 1) >> 20) + 1));
     }
     madvise(memory, bytes, MADV_HUGEPAGE);  // with small pages, a tile's page fault costs more than converting it
     values_ = {static_cast<float*>(memory), [bytes](float* values) { munmap(values, bytes); }};

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
+#include <cstring>
 
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
@@ -15,6 +16,7 @@ namespace {
 
 constexpr std::string_view kDamaged = "the ELF file is damaged or cut short";
 constexpr size_t kMaxSegments = 256;
+constexpr size_t kMaxNameBytes = 64 << 20;  // any number of symbols or sections can share one long name
 
 }  // namespace
 
@@ -62,6 +64,9 @@ void ElfFile::read_header() {
     if (header.e_phnum > kMaxSegments) {
         fail(fmt::format("it has {} segments, and the limit is {}", header.e_phnum, kMaxSegments));
     }
+    if ((header.e_phoff | header.e_shoff) % alignof(Elf32_Word) != 0) {  // libelf would hand the tables out as they lie
+        fail(kDamaged);
+    }
     slice(header.e_phoff, header.e_phnum * sizeof(Elf32_Phdr));
     slice(header.e_shoff, header.e_shnum * sizeof(Elf32_Shdr));
     entry_ = header.e_entry;
@@ -76,11 +81,12 @@ void ElfFile::read_chunks() {
 
     // Going by sections leaves out the padding and file headers that a linker puts in segments.
     size_t names = 0;
+    size_t name_bytes = 0;
     elf_getshdrstrndx(handle(), &names);
     for (Elf_Scn* next = elf_nextscn(handle(), nullptr); next != nullptr; next = elf_nextscn(handle(), next)) {
         const Elf32_Shdr* section = elf32_getshdr(next);
         const char* name = section == nullptr ? nullptr : elf_strptr(handle(), names, section->sh_name);
-        if (name == nullptr) {
+        if (name == nullptr || (name_bytes += std::strlen(name)) > kMaxNameBytes) {
             fail(kDamaged);
         }
         sections_.push_back({name, section->sh_addr, section->sh_size, false});
@@ -111,8 +117,12 @@ void ElfFile::read_symbols() {
         }
         Elf_Data* table = elf_getdata(next, nullptr);
         GElf_Sym symbol;
+        size_t name_bytes = 0;
         for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
             const char* name = elf_strptr(handle(), section->sh_link, symbol.st_name);
+            if (name != nullptr && (name_bytes += std::strlen(name)) > kMaxNameBytes) {
+                fail(fmt::format("its symbols' names add up to more than the limit of {} MiB", kMaxNameBytes >> 20));
+            }
             const int type = GELF_ST_TYPE(symbol.st_info);
             if (name != nullptr && *name != '\0' && *name != '$' && type != STT_FILE && symbol.st_shndx != SHN_UNDEF) {
                 symbols_.push_back({name, static_cast<uint32_t>(symbol.st_value), static_cast<uint32_t>(symbol.st_size),
