@@ -1,24 +1,54 @@
 #include "models/noc/dram.h"
 
+#include <cstring>
+
 #include "models/spec/timing.h"
 
 namespace tilesim {
+namespace {
+
+// Reserving all of DRAM at once would fail under a limit on address space, which batch systems set.
+constexpr uint64_t kPartBytes = 32 << 20;
+
+}  // namespace
 
 // Channels take turns to refresh. A card's phases are not known in advance, so they are spread evenly.
 Dram::Dram(const sc_core::sc_module_name& name, const ChipSpec& spec, size_t channel)
     : sc_module(name),
-      memory_(spec.dram_channel_bytes),
+      bytes_(spec.dram_channel_bytes),
+      parts_(bytes_ / kPartBytes + 1),
       timing_(*spec.timing),
       refresh_phase_(timing_.dram_refresh_interval * channel / spec.dram_ports.size()) {
     socket.register_b_transport(this, &Dram::transport);
 }
 
 void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-    if (access_memory(payload, {memory_.data(), memory_.size()}) && payload.get_command() == tlm::TLM_IGNORE_COMMAND) {
+    if (payload.get_address() > bytes_ || payload.get_data_length() > bytes_ - payload.get_address()) {
+        return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
+    }
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    if (payload.get_command() != tlm::TLM_IGNORE_COMMAND) {
+        copy(payload);
+    } else {
         NocRoute& route = *payload.get_extension<NocRoute>();
         route.is_dram = true;
         const Cycle now = kernel_cycle();
         delay = as_time(serve(now + delay.value(), payload.get_data_length(), route.writes) - now);
+    }
+}
+
+void Dram::copy(tlm::tlm_generic_payload& payload) {
+    std::span<uint8_t> rest(payload.get_data_ptr(), payload.get_data_length());
+    for (uint64_t address = payload.get_address(); !rest.empty();) {
+        std::unique_ptr<ZeroedMemory>& part = parts_[address / kPartBytes];
+        if (!part) {
+            part = std::make_unique<ZeroedMemory>(kPartBytes);
+        }
+        uint8_t* stored = part->data() + address % kPartBytes;
+        const size_t bytes = std::min(rest.size(), kPartBytes - address % kPartBytes);
+        payload.is_read() ? std::memcpy(rest.data(), stored, bytes) : std::memcpy(stored, rest.data(), bytes);
+        rest = rest.subspan(bytes);
+        address += bytes;
     }
 }
 

@@ -37,6 +37,7 @@ enum CounterIndex : unsigned {
     kOutgoingById = 32,
 };
 constexpr uint32_t kL1Alignment = 16;
+constexpr size_t kMostTransfers = 1 << 18;  // under way, or a program that never waits would fill the host's memory
 constexpr uint32_t kMinusOne = ~0U;
 
 struct RegisterPlace {
@@ -188,6 +189,9 @@ NocInterface::Transfer NocInterface::decode(const Access& access, unsigned noc, 
     }
     if (request[kLength] > state_.spec.noc_max_transfer_bytes) {
         throw missing("transfer that needs splitting into packets");
+    }
+    if (transfers_.size() >= kMostTransfers) {
+        throw missing(fmt::format("backlog of {} transfers", kMostTransfers));
     }
     return {.origin = access.cause.origin,
             .step = write ? Transfer::Step::WriteLeaves : Transfer::Step::ReadReturns,

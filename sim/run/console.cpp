@@ -29,6 +29,22 @@ Value payload_as(std::string_view payload) {
     return value;
 }
 
+// A field's width and precision cost the host that much memory, so they are written out, in three digits at most.
+bool has_huge_field(std::string_view format) {
+    bool in_field = false;
+    size_t digits = 0;
+    char previous = 0;
+    for (const char character : format) {
+        digits = in_field && character >= '0' && character <= '9' ? digits + 1 : 0;
+        if (digits > 3 || (in_field && character == '{' && previous != '{')) {
+            return true;
+        }
+        in_field = character == '{' ? !in_field : in_field && character != '}';
+        previous = character;
+    }
+    return false;
+}
+
 }  // namespace
 
 class Console::Channel {
@@ -77,7 +93,7 @@ private:
     template <typename Value>
     void add(const Value& value) {
         if (joined_) {
-            *joined_ += fmt::to_string(value);
+            *joined_ += fmt::to_string(value).substr(0, kLongestLine - joined_->size());
         } else if (is_gathering_ && !format_) {
             format_ = fmt::to_string(value);
         } else if (is_gathering_) {
@@ -94,7 +110,10 @@ private:
         const std::string format = std::exchange(format_, std::nullopt).value_or("");
         std::string text;
         try {
-            text = fmt::vformat(format, arguments_);
+            if (has_huge_field(format)) {
+                throw fmt::format_error("a width or precision must be a number up to 999");
+            }
+            fmt::vformat_to_n(std::back_inserter(text), kLongestLine, format, arguments_);
         } catch (const fmt::format_error& error) {
             text = fmt::format("({}) {}", error.what(), format);
         }

@@ -1,0 +1,1 @@
+tilesim_test(wild tilesim_chip)
