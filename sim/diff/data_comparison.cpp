@@ -57,7 +57,7 @@ DataComparison::Changes DataComparison::apply(unsigned side, const LaneStep& ste
         for (uint32_t row = 0; row < (write.is_flags ? write.count : 1); ++row) {
             const Place place{write.space, write.index + row};
             Content& content = contents_[side][place];
-            Change* change = lists_changes ? &changes.try_emplace(place, content).first->second : nullptr;
+            Change* change = lists_changes ? &changes.try_emplace(place, Change{content}).first->second : nullptr;
             content.valid = write.valid;
             if (!write.is_flags) {
                 content.values = write.values;

@@ -99,7 +99,7 @@ private:
         LaneStep step = readers_[side].take();
         ++result_.alignment.alone[side];
         if (!result_.instruction) {
-            result_.instruction.emplace(result_.alignment.thread).sites[side] = step.site;
+            result_.instruction.emplace(Difference{result_.alignment.thread}).sites[side] = step.site;
         }
         apply_settings(side, step.settings);
         data_.alone(side, step);

@@ -91,7 +91,7 @@ void StepReader::add(const TraceEvent& event) {
 }
 
 LaneStep& StepReader::start_step(const TraceEvent& event) {
-    LaneStep& step = steps.emplace_back(TraceSite::of(event), event.serial.value_or(0));
+    LaneStep& step = steps.emplace_back(LaneStep{TraceSite::of(event), event.serial.value_or(0)});
     const std::hash<std::string_view> hash;
     step.mnemonic_key = hash(step.site.mnemonic());
     // The scalar unit's operands are mostly addresses, and count once they have reached a setting.

@@ -70,7 +70,7 @@ void add_endings(const Both<Survey>& surveys, TraceDiff& diff) {
     for (const unsigned side : {0, 1}) {
         for (const auto& [thread, wait] : surveys[side].waits) {
             Difference& ending =
-                endings.try_emplace(thread, thread, Both<std::string>{"finishes", "finishes"}).first->second;
+                endings.try_emplace(thread, Difference{thread, {"finishes", "finishes"}}).first->second;
             ending.values[side] = "waits for " + wait.reason;
             ending.sites[side] = wait.site;
         }
