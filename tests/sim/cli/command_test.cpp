@@ -97,7 +97,8 @@ TEST_F(Sequence, TensixStateCarriesOver) {
     EXPECT_EQ(report()["findings"].at(0)["kernel"], "wide");
     EXPECT_THAT(read("out/trace.jsonl"), ContainsRegex("SEMGET[^\n]*copy.cpp:20"));
     ASSERT_EQ(run(take + " --set 'kernels.0.compute.defines.EXTRA=MATH(TTI_SEMPOST(128))'"), 0) << printed;
-    EXPECT_EQ(report()["findings"], nlohmann::json::array());
+    ASSERT_EQ(report()["findings"].size(), 1);
+    EXPECT_EQ(report()["findings"].at(0)["rule"], "left-held");
 }
 
 TEST_F(Sequence, AHangNamesItsKernelAndEndsTheJob) {
@@ -167,7 +168,7 @@ TEST_F(Command, BrokenInputGivesExitCode2AndLeavesNoOldReport) {
         {"--set buffers.y.expect=null --set buffers.y.shape=[2000,2000] --set buffers.y.memory=l1", "bytes of L1"},
         {"--set compute=null --set elf.brisc=x.npy --set buffers=null --set elf.done.address=0 --set elf.done.value=1",
          "not an ELF file"},
-        {"--trace perfetto", "no perfetto trace"},
+        {"--trace perfeto", "perfeto"},
         {"--peer gone.so", "gone.so: cannot read it"},
         {"--peer x.npy", "x.npy cannot be a peer"},
         {"--peer x.npy --trace vcd", "a peer gives no traces"},
@@ -211,7 +212,7 @@ TEST_F(Command, ExplainsItsUse) {
                                                                {"--version", 0, "tilesim 0."},
                                                                {"run --help", 0, "--trace-cycles"},
                                                                {"rnu", 2, "did you mean \"run\""},
-                                                               {"why job.json", 2, "no \"why\" command"},
+                                                               {"wy job.json", 2, "did you mean \"why\""},
                                                                {"run", 2, "name a file"},
                                                                {"run a b", 2, "unexpected argument \"b\""},
                                                                {"run a --trce=vcd", 2, "did you mean \"trace\""},
