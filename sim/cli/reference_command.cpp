@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "sim/cli/options.h"
@@ -39,6 +40,29 @@ Element element_for(const reference::NumberFormat& format) {
         return kFloat32;
     }
     return {format.lowest < 0 ? "<i4" : "<u4", sizeof(int32_t), format.lowest, format.highest};
+}
+
+void check_lanes(const std::string& source, const Doubles& input, std::span<const double> lanes,
+                 const reference::NumberFormat& format) {
+    const Element element = element_for(format);
+    for (const double& lane : format.has_nan() ? lanes.first(0) : lanes) {
+        if (std::isnan(lane) || !element.holds(lane)) {
+            throw InputError(fmt::format("{}: the value at {} is {}, but {} {}", display_path(source),
+                                         to_text(index_of(&lane - input.values.data(), input.shape)), lane, format.name,
+                                         format.is_integer() ? "takes " + element.describe_range() : "has no NaN"));
+        }
+    }
+}
+
+void save_result(const std::string& target, const Doubles& result, const reference::NumberFormat& format) {
+    if (&format == &reference::format_named("f64")) {
+        write_npy(target, result);
+        return;
+    }
+    Tensor tensor(result.shape, element_for(format));
+    std::ranges::transform(result.values, tensor.values().begin(),
+                           [&](double value) { return tensor.element().cell_of(value); });
+    write_npy(target, tensor);
 }
 
 std::optional<LaneMask> read_lane_mask(const CommandLine& line, const Shape& shape) {
@@ -82,33 +106,28 @@ void reduce_file(const Arguments& arguments) {
         }
     }
 
-    const Tensor input = read_npy(source, element_for(format));
-    if (input.shape().empty()) {
+    Doubles input = read_npy_doubles(source);
+    if (input.shape.empty()) {
         throw InputError(display_path(source) + ": it is a single number, with no axis to reduce");
     }
-    const std::optional<LaneMask> mask = read_lane_mask(*line, input.shape());
+    const std::optional<LaneMask> mask = read_lane_mask(*line, input.shape);
     const double masked = mask ? neutral_value(operation, format) : 0;
-    const Matrices matrices(input.shape());
-    Tensor output(Shape(input.shape().begin(), input.shape().end() - 1), input.element());
-    std::vector<double> lanes(matrices.columns);
-    for (size_t row = 0; row < output.values().size(); ++row) {
-        const auto is_kept = [&](size_t lane) {
-            return !mask || mask->keeps(row / matrices.rows, row % matrices.rows, lane);
-        };
-        for (size_t lane = 0; lane < lanes.size(); ++lane) {
-            lanes[lane] = is_kept(lane) ? input.at(row * lanes.size() + lane) : 0;
-            if (std::isnan(lanes[lane]) && !format.has_nan()) {
-                throw InputError(fmt::format("{}: the value at {} is NaN, and {} has none", display_path(source),
-                                             to_text(index_of(row * lanes.size() + lane, input.shape())), format.name));
+    const Matrices matrices(input.shape);
+    Doubles output{Shape(input.shape.begin(), input.shape.end() - 1)};
+    for (size_t row = 0; row < matrices.count * matrices.rows; ++row) {
+        const std::span<double> lanes = std::span(input.values).subspan(row * matrices.columns, matrices.columns);
+        const auto fill_masked = [&](double value) {
+            for (size_t lane = 0; mask && lane < lanes.size(); ++lane) {
+                lanes[lane] = mask->keeps(row / matrices.rows, row % matrices.rows, lane) ? lanes[lane] : value;
             }
-        }
-        format.round_row(lanes);  // before the neutral values go in, which could take over a shared exponent
-        for (size_t lane = 0; mask && lane < lanes.size(); ++lane) {
-            lanes[lane] = is_kept(lane) ? lanes[lane] : masked;
-        }
-        output.values()[row] = output.element().cell_of(reduce(lanes, operation, order, format));
+        };
+        fill_masked(0);
+        check_lanes(source, input, lanes, format);
+        format.round_row(lanes);
+        fill_masked(masked);  // only now, when it cannot take over a shared exponent
+        output.values.push_back(reduce(lanes, operation, order, format));
     }
-    write_npy(target, output);
+    save_result(target, output, format);
 }
 
 void print_neutral(const Arguments& arguments) {

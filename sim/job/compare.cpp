@@ -80,7 +80,7 @@ Comparison compare(const Tensor& actual, const Tensor& expected, const Tolerance
         }
         std::optional<std::pair<double, double>> allowed;
         if (tolerance.bound && correlates) {
-            const reference::Range range = tolerance.bound->allowed(actual, i);
+            const reference::Range range = tolerance.bound->allowed(actual, expected, i);
             if (range.holds(got)) {
                 continue;
             }

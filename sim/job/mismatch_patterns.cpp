@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "sim/job/number_formats.h"
 #include "sim/job/reduction_setup.h"
 
 namespace tilesim {
@@ -17,39 +18,52 @@ constexpr size_t kMostMapColumns = 64;
 constexpr size_t kMostOperands = 4;
 
 // The file may have been calculated from the input before its format rounded it.
-bool gives_expectation(const Job& job, const Buffer& output, Reduction reduction) {
-    const Buffer& input = job.buffers[reduction.data_buffer];
-    if (reduction.explains(*output.expect)) {  // NOLINT(bugprone-unchecked-optional-access): it was compared
+bool gives_expectation(const Job& job, const Tensor& expected, Reduction reduction) {
+    if (reduction.explains(expected)) {
         return true;
     }
-    reduction.data = input.input.value_or(reduction.data);
-    return reduction.explains(*output.expect);  // NOLINT(bugprone-unchecked-optional-access)
+    reduction.data = job.buffers[reduction.data_buffer].input.value_or(reduction.data);
+    return reduction.explains(expected);
 }
 
-bool find_operation_and_scale(const Job& job, const Buffer& output, Reduction& reduction) {
+Tensor as_output_holds(const Tensor& tensor, const reference::NumberFormat& format) {
+    if (format.is_integer()) {
+        return tensor;
+    }
+    Tensor rounded(tensor.shape());
+    std::vector<double> row(Matrices(tensor.shape()).columns);
+    for (size_t first = 0; first < tensor.values().size(); first += row.size()) {
+        std::copy_n(&tensor.values()[first], row.size(), row.begin());
+        format.round_row(row);
+        std::ranges::copy(row, &rounded.values()[first]);
+    }
+    return rounded;
+}
+
+bool find_operation_and_scale(const Job& job, const Buffer& output, const Tensor& expected, Reduction& reduction) {
     using enum reference::Operation;
     for (const auto& [operation, scale] :
          {std::pair{Sum, 1.0}, {Sum, 1.0 / reduction.lanes()}, {Max, 1.0}, {Min, 1.0}, {Prod, 1.0}}) {
         reduction.operation = operation;
         set_scale(job, scale, output, reduction);
-        if (gives_expectation(job, output, reduction)) {
+        if (gives_expectation(job, expected, reduction)) {
             return true;
         }
     }
     reduction.operation = Sum;
     return std::ranges::any_of(operands_of(job, output), [&](size_t scaler) {
         take_scale_from(job, scaler, output, reduction);
-        return scaler != reduction.data_buffer && gives_expectation(job, output, reduction);
+        return scaler != reduction.data_buffer && gives_expectation(job, expected, reduction);
     });
 }
 
-bool find_layout(const Job& job, const Buffer& output, Reduction& reduction) {
+bool find_layout(const Job& job, const Buffer& output, const Tensor& expected, Reduction& reduction) {
     for (const ReduceAxis axis : {ReduceAxis::Row, ReduceAxis::Column, ReduceAxis::Scalar}) {
         for (const bool each_tile : {false, true}) {
             reduction.axis = axis;
             reduction.each_tile = each_tile;
             if (reduction.lanes() > 1 && reduction.fits(output.shape) &&
-                find_operation_and_scale(job, output, reduction)) {
+                find_operation_and_scale(job, output, expected, reduction)) {
                 return true;
             }
         }
@@ -127,17 +141,18 @@ std::vector<size_t> operands_of(const Job& job, const Buffer& output) {
     return operands;
 }
 
-std::optional<Reduction> recognise_reduction(const Job& job, const Buffer& output) {
+std::optional<Reduction> recognise_reduction(const Job& job, const Buffer& output, const Tensor& file) {
+    const Tensor expected = as_output_holds(file, number_format_of(*output.codec));
     const std::vector<size_t> operands = operands_of(job, output);
     for (const size_t input : operands) {
         Reduction reduction = reduction_of(job, input, output);
-        if (find_layout(job, output, reduction)) {
+        if (find_layout(job, output, expected, reduction)) {
             return reduction;
         }
         for (const size_t mask : operands) {
             if (mask != input && job.buffers[mask].shape == job.buffers[input].shape) {
                 reduction.mask.emplace(stored_values(job.buffers[mask]), reduction.data.shape());
-                if (find_layout(job, output, reduction)) {
+                if (find_layout(job, output, expected, reduction)) {
                     return reduction;
                 }
             }

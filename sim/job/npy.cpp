@@ -77,10 +77,18 @@ void read_values(InputFile& file, bool big_endian, Tensor& tensor) {
 struct ElementType {
     size_t bytes;
     void (*read)(InputFile&, bool, Tensor&);
+    double (*widen)(const char*);
 };
 
 template <typename Stored>
-constexpr ElementType kType{sizeof(Stored), read_values<Stored>};
+double widened(const char* bytes) {
+    Stored value;
+    std::memcpy(&value, bytes, sizeof(value));
+    return static_cast<double>(value);
+}
+
+template <typename Stored>
+constexpr ElementType kType{sizeof(Stored), read_values<Stored>, widened<Stored>};
 
 ElementType element_type(const std::string& dtype) {
     static const std::map<std::string, ElementType> types{
@@ -199,6 +207,36 @@ Tensor to_row_major(const Tensor& column_major) {
     return result;
 }
 
+std::vector<double> widened_values(InputFile& file, const Header& header) {
+    constexpr size_t kChunk = 16384;
+    const Shape& shape = header.shape;
+    std::vector<double> values(count_elements(shape));
+    std::string bytes;
+    for (size_t stored = 0; stored < values.size(); ++stored) {
+        if (stored % kChunk == 0) {
+            bytes = file.read(std::min(kChunk, values.size() - stored) * header.type.bytes);
+        }
+        char* value = &bytes[stored % kChunk * header.type.bytes];
+        std::reverse(value, value + (header.big_endian ? header.type.bytes : 0));
+        size_t place = header.fortran_order ? 0 : stored;
+        for (size_t axis = 0, rest = stored; header.fortran_order && axis < shape.size(); rest /= shape[axis++]) {
+            place = place * shape[axis] + rest % shape[axis];
+        }
+        values[place] = header.type.widen(value);
+    }
+    return values;
+}
+
+void write_array(const std::filesystem::path& path, std::string_view dtype, const Shape& shape, std::string_view data) {
+    constexpr size_t kPrefixBytes = kMagic.size() + 4;
+    constexpr size_t kAlignment = 64;
+    std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", dtype,
+                                     fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+    header.append(kAlignment - 1 - (kPrefixBytes + header.size()) % kAlignment, ' ').push_back('\n');
+    const std::string version_and_length{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
+    write_atomically(path, {kMagic, version_and_length, header, data});
+}
+
 }  // namespace
 
 Tensor read_npy(const std::filesystem::path& path, const Element& element) {
@@ -214,13 +252,6 @@ Tensor read_npy(const std::filesystem::path& path, const Element& element) {
 }
 
 void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
-    constexpr size_t kPrefixBytes = kMagic.size() + 4;
-    constexpr size_t kAlignment = 64;
-    std::string header =
-        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", tensor.element().dtype,
-                    fmt::join(tensor.shape(), ", "), tensor.shape().size() == 1 ? "," : "");
-    header.append(kAlignment - 1 - (kPrefixBytes + header.size()) % kAlignment, ' ').push_back('\n');
-    const std::string version_and_length{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
     std::string_view data(reinterpret_cast<const char*>(tensor.values().data()), tensor.values().size_bytes());
     std::string narrowed;
     if (const size_t bytes = tensor.element().bytes; bytes != sizeof(float)) {
@@ -231,7 +262,22 @@ void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
         }
         data = narrowed;
     }
-    write_atomically(path, {kMagic, version_and_length, header, data});
+    write_array(path, tensor.element().dtype, tensor.shape(), data);
+}
+
+void write_npy(const std::filesystem::path& path, const Doubles& doubles) {
+    write_array(path, "<f8", doubles.shape,
+                {reinterpret_cast<const char*>(doubles.values.data()), doubles.values.size() * sizeof(double)});
+}
+
+Doubles read_npy_doubles(const std::filesystem::path& path) {
+    InputFile file(path);
+    try {
+        const Header header = read_header(file);
+        return {header.shape, widened_values(file, header)};
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("{}: {}", display_path(path), error.what()));
+    }
 }
 
 }  // namespace tilesim

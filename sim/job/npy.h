@@ -12,4 +12,13 @@ Tensor read_npy(const std::filesystem::path& path, const Element& element = kFlo
 
 void write_npy(const std::filesystem::path& path, const Tensor& tensor);
 
+// For the reference reductions, which alone can use more bits than a tensor has.
+struct Doubles {
+    Shape shape;
+    std::vector<double> values;  // in row-major order
+};
+
+Doubles read_npy_doubles(const std::filesystem::path& path);
+void write_npy(const std::filesystem::path& path, const Doubles& doubles);
+
 }  // namespace tilesim

@@ -179,12 +179,18 @@ private:
     std::vector<Term> terms_;
 };
 
-// A block float's output shows the exponent that the packer chose.
-Range as_packed(Range range, const reference::NumberFormat& format, const Tensor& output, size_t index) {
+// A block float's output shows the exponent that the packer chose. It counts as far as the expected values bear it out.
+Range as_packed(Range range, const reference::NumberFormat& format, const Tensor& output, const Tensor& expected,
+                size_t index) {
     if (format.is_integer()) {
         return {format.round(range.low), format.round(range.high)};
     }
-    return packed(range, format, format.shares_exponents() ? largest_in_block(output, index) : 0);
+    if (!format.shares_exponents()) {
+        return packed(range, format, 0);
+    }
+    const double wanted = largest_in_block(expected, index);
+    const bool is_largest = wanted == std::abs(expected.at(index));
+    return packed(range, format, std::min(largest_in_block(output, index), is_largest ? wanted : 2 * wanted));
 }
 
 }  // namespace
@@ -238,7 +244,7 @@ Tensor Reduction::evaluate(const Shape& shape, const Element& element) const {
     return output;
 }
 
-Range Reduction::allowed(const Tensor& output, size_t index) const {
+Range Reduction::allowed(const Tensor& output, const Tensor& expected, size_t index) const {
     Reducer reducer(*this);
     const Matrices out(output.shape());
     const size_t rows = out.count * out.rows / reducer.in.count;
@@ -249,11 +255,12 @@ Range Reduction::allowed(const Tensor& output, size_t index) const {
     }
     const Region region =
         reducer.region(index / out.columns / rows, row / reducer.down.stride, column / reducer.across.stride);
-    return as_packed(reducer.range(region), output_format, output, index);
+    return as_packed(reducer.range(region), output_format, output, expected, index);
 }
 
 bool Reduction::explains(const Tensor& output) const {
     Reducer reducer(*this);
+    const Tensor expected = output_format.shares_exponents() ? evaluate(output.shape(), output.element()) : output;
     size_t next = 0;
     const auto has_zeros_before = [&](size_t index) {
         for (; next < index && output.at(next) == 0; ++next) {
@@ -266,7 +273,7 @@ bool Reduction::explains(const Tensor& output) const {
             const double wanted = output_format.round(reducer.value(region));
             return got == wanted || (std::isnan(got) && std::isnan(wanted));
         }
-        return as_packed(reducer.range(region), output_format, output, index).holds(got);
+        return as_packed(reducer.range(region), output_format, output, expected, index).holds(got);
     };
     return reducer.for_each_result(output.shape(), [&](size_t index, const Region& region) {
         return has_zeros_before(index) && is_explained(index, region);

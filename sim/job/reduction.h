@@ -42,7 +42,7 @@ struct Reduction {
 
     // The tensors and shapes that these take must fit.
     Tensor evaluate(const Shape& shape, const Element& element) const;
-    reference::Range allowed(const Tensor& output, size_t index) const;
+    reference::Range allowed(const Tensor& output, const Tensor& expected, size_t index) const;
     bool explains(const Tensor& output) const;  // whether each value is within the bound
 };
 

@@ -13,6 +13,7 @@ constexpr size_t kFaceTerms = 16;
 constexpr int kPhases = 4;
 constexpr int kAlignedBits = 11;  // of a product beside the largest of its group, and in a sum for a 16-bit Dst
 constexpr int kWideBits = 24;
+constexpr size_t kLongSum = 256;  // terms
 
 // A multiplier's input: the bits that the first phase takes, and those that all phases take.
 struct Port {
@@ -40,6 +41,7 @@ struct Tally {
     double above = 0;
     double noise = 0;  // either way
     double grain = HUGE_VAL;
+    double squares = 0;  // of the terms
 
     void add(double value) {
         positive += std::max(value, 0.0);
@@ -51,7 +53,13 @@ struct Tally {
     }
     double reach() const { return std::max(positive, negative); }
     double slack() const { return std::max(below, above) + noise; }
-    Range range() const { return {positive - negative - below - noise, positive - negative + above + noise}; }
+
+    // The worst case of a long sum can grow until it allows anything. No check should be that wide.
+    Range range(size_t terms) const {
+        const double sum = positive - negative;
+        const double limit = terms > kLongSum ? std::max(std::abs(sum), std::sqrt(squares)) / 4 : HUGE_VAL;
+        return {sum - std::min(below + noise, limit), sum + std::min(above + noise, limit)};
+    }
 };
 
 class PooledSum {
@@ -77,7 +85,7 @@ public:
                 tally_.may_change_by(tally_.negative > 0 || has_both_signs_ ? cut : 0);
             }
         }
-        return tally_.range();
+        return tally_.range(terms.size());
     }
 
 private:
@@ -102,6 +110,7 @@ private:
             face.top = std::max(face.top, binade(std::abs(term.value) + term.error) * binade(term.weight));
             sum += term.value * term.weight;
             size += std::abs(term.value * term.weight);
+            tally_.squares += term.value * term.weight * term.value * term.weight;
         }
         for (const Term& term : terms) {
             if (term.error > 0) {
@@ -189,15 +198,16 @@ Range sum_in_any_order(std::span<const double> lanes, const Precision& precision
     Tally tally;
     for (const double value : lanes) {
         tally.add(value);
+        tally.squares += value * value;
         tally.may_change_by(narrowed(value, precision.source_bits, precision.smallest_source) - value);
         tally.grain = value == 0 ? tally.grain : std::min(tally.grain, grain_of(value));
     }
-    // The errors raise the partial sums in turn, though never to more than twice the magnitudes' sum.
+    // The errors may raise the partial sums in turn, and with them the step.
     const double steps = static_cast<double>(lanes.size() - 1);
     const double first = steps * rounding_error(tally.reach(), precision.step_bits, tally.grain);
     const double reach = tally.reach() + std::min(2 * first, tally.positive + tally.negative);
     tally.noise = steps * rounding_error(reach, precision.step_bits, tally.grain);
-    return tally.range();
+    return tally.range(lanes.size());
 }
 
 Range product_in_any_order(std::span<const double> lanes, const Precision& precision) {
