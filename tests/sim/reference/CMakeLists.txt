@@ -1,0 +1,7 @@
+foreach(suite command expect bound diagnosis)
+    tilesim_command_test(reference ${suite})
+endforeach()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    tilesim_command_test(reference avx512)
+    set_property(TEST reference.avx512 APPEND PROPERTY ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+endif()
