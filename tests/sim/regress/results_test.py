@@ -59,7 +59,9 @@ class Results(SuiteTest):
 
     def test_users_text_stays_text(self):
         label = "<b>&amp;\"']]>é"
-        self.write(os.fsdecode(b"<a>\x1b\xff&job.json"), swept({"fill": {"set": "buffers.a.fill", "values": {label: 2}}}))
+        self.write(
+            os.fsdecode(b"<a>\x1b\xff&job.json"), swept({"fill": {"set": "buffers.a.fill", "values": {label: 2}}})
+        )
         self.write("z.job.json", copy_job(known_failure='"/><x>\uffff', max_cycles=1))
         self.assertNotIn("\x1b", self.suite("--junit", "junit.xml", code=1))
         failed, known = ElementTree.parse(self.folder / "junit.xml").iter("testcase")
@@ -115,7 +117,12 @@ class Shards(SuiteTest):
         refused("one of 3", first, self.shards(3)[1])
         refused("cannot take the name", first, second, "--json", first)
         text = (self.folder / second).read_text()
-        for damaged in (text[:-20], "[]", json.dumps(json.loads(text) | {"cases": []}), text.replace(": 1,", ": 2,", 1)):
+        for damaged in (
+            text[:-20],
+            "[]",
+            json.dumps(json.loads(text) | {"cases": []}),
+            text.replace(": 1,", ": 2,", 1),
+        ):
             (self.folder / second).write_text(damaged)
             refused("not a whole summary", first, second)
         for options in (["--filter", "a/"], ["--set", "max_cycles=99999"]):
