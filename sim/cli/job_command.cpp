@@ -3,6 +3,8 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include <cstring>
+
 #include "sim/cli/summary.h"
 #include "sim/cli/text.h"
 #include "sim/job/input_error.h"
@@ -47,7 +49,10 @@ void choose_log_level(const CommandLine& line) {
 }
 
 Arguments job_overrides(const CommandLine& line) {
-    const Arguments own = line.all("set");
+    Arguments own = line.all("set");
+    if (!line.has("case") && strcasestr(read_job_text(line.operands.front()).c_str(), "sweep") == nullptr) {
+        return own;  // a plain job is parsed only once
+    }
     const Sweep sweep(line.operands.front(), own);
     Arguments overrides;
     if (line.has("case")) {
