@@ -97,6 +97,9 @@ struct Conversion {
     }
 
     Derivation operator()(Cell cell) const {
+        if (row_datums == 0) {  // downsampling has left the rows nothing but their exponents
+            return constant_in({{cell}}, "padding");
+        }
         const unsigned offset = cell.index - base.index;
         const bool is_exponent = offset >= kExponentsAt;
         const unsigned first = is_exponent ? (offset - kExponentsAt) * row_datums : offset * 8 / bits;
