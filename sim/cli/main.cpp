@@ -2,6 +2,7 @@
 #include <spdlog/spdlog.h>
 
 #include <csignal>
+
 #include "models/events/unmodelled.h"
 #include "sim/cli/commands.h"
 #include "sim/cli/text.h"

@@ -1,14 +1,12 @@
 #include "sim/regress/baseline.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "sim/job/file_lock.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
@@ -21,22 +19,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kBaselineHeader = R"({"format":"tilesim baseline","version":1})";
-
-// The lock is on the folder, because an update replaces the file.
-class FolderLock {
-public:
-    explicit FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
-        if (TEMP_FAILURE_RETRY(flock(descriptor_, LOCK_EX)) != 0) {
-            throw InputError(fmt::format("{}: cannot lock the folder: {}", folder.string(), std::strerror(errno)));
-        }
-    }
-    FolderLock(const FolderLock&) = delete;
-    FolderLock& operator=(const FolderLock&) = delete;
-    ~FolderLock() { close(descriptor_); }
-
-private:
-    int descriptor_;
-};
 
 size_t hash_of(const std::string& label) { return std::hash<std::string>()(label); }
 
@@ -133,8 +115,8 @@ std::string Baseline::difference(const std::string& label, const Measurement& no
 }
 
 void Baseline::update(const fs::path& file, const Sweep& sweep, const std::map<std::string, Measurement>& fresh) {
-    const FolderLock lock(file.parent_path());
-    std::map<uint64_t, std::string> lines;  // in the sweep's order, for readable changes
+    const FileLock lock(file.parent_path(), FileLock::Mode::Wait);  // not on the file, which an update replaces
+    std::map<uint64_t, std::string> lines;                          // in the sweep's order, for readable changes
     const auto add = [&](const Entry& entry) {
         const auto& [label, measured] = entry;
         if (const std::optional<uint64_t> place = place_in(sweep, label)) {

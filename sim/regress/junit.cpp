@@ -36,7 +36,7 @@ void write_junit(const std::filesystem::path& summary, const Totals& totals, con
     const uint64_t failures = totals.with_exit_code(1);
     const std::string counts = fmt::format(R"(name="tilesim" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                            totals.cases, failures, totals.red() - failures, totals.seconds);
-    TraceFile xml(file, own_draft_suffix());
+    TraceFile xml(file, own_draft_suffix(file));
     xml << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites " << counts << ">\n<testsuite " << counts
         << " skipped=\"" << totals.counts[static_cast<size_t>(Outcome::KnownFailure)] << "\">\n";
     read_summary(summary, [&](const Record& record) {

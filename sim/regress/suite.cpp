@@ -61,7 +61,7 @@ public:
     SuiteRun(const Selection& selection, const SuiteOptions& options)
         : options_(options),
           summary_(options.summary, selection.identity(), selection.request().shard),
-          draft_{options.folder / fmt::format(".traces{}", own_draft_suffix())},
+          draft_{options.folder / fmt::format(".traces{}", own_draft_suffix(options.folder / ".traces"))},
           pool_(options.workers, options.seconds_each, make_server(options, scratch_.path()), signals_) {}
 
     void start(const Case& each) {

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
+#include "sim/job/node.h"
 
 namespace tilesim {
 
@@ -50,10 +52,23 @@ std::pair<std::map<uint64_t, fs::path>, std::string> check_shards(const std::vec
 
 }  // namespace
 
-std::string own_draft_suffix() { return fmt::format(".{}.partial", getpid()); }
+std::string own_draft_suffix(const fs::path& file) {
+    std::error_code ignored;
+    for (const fs::path& draft : fs::directory_iterator(fs::absolute(file).parent_path(), ignored)) {
+        const fs::path numbered = draft.stem();
+        if (draft.extension() != ".partial" || numbered.stem() != file.filename() || !numbered.has_extension()) {
+            continue;
+        }
+        const auto writer = parse_unsigned(numbered.extension().string().substr(1));
+        if (writer && *writer <= INT32_MAX && kill(static_cast<pid_t>(*writer), 0) != 0 && errno == ESRCH) {
+            fs::remove_all(draft, ignored);
+        }
+    }
+    return fmt::format(".{}.partial", getpid());
+}
 
 SummaryWriter::SummaryWriter(const fs::path& file, const std::string& suite, Shard shard)
-    : file_(file, own_draft_suffix()) {
+    : file_(file, own_draft_suffix(file)) {
     file_ << fmt::format("{{\"format\": \"{}\", \"version\": {}, \"suite\": {}, \"shard\": {}, \"shards\": {},\n",
                          kSummaryFormat, kSummaryVersion, nlohmann::json(suite).dump(), shard.number, shard.count)
           << "\"cases\": [";

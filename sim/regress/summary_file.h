@@ -41,7 +41,7 @@ Totals merge_summaries(const std::vector<std::filesystem::path>& shards, const s
 
 void write_junit(const std::filesystem::path& summary, const Totals& totals, const std::filesystem::path& file);
 
-// What keeps two runs that name one result file from sharing its draft.
-std::string own_draft_suffix();
+// What keeps two runs that name one result file from sharing its draft. It removes the drafts of killed runs.
+std::string own_draft_suffix(const std::filesystem::path& file);
 
 }  // namespace tilesim
