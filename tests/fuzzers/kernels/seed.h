@@ -1,0 +1,6 @@
+#pragma once
+
+template <unsigned Step>
+inline void add_to(volatile unsigned& counter) {
+    counter = counter + Step;
+}
