@@ -84,9 +84,10 @@ Baseline::Entry Baseline::entry_at(std::streamoff offset) {
 std::string Baseline::difference(const std::string& label, const Measurement& now, double tolerance) {
     std::vector<std::string> changes;
     bool is_recorded = false;
-    for (const auto& [hash, offset] :
-         std::ranges::equal_range(index_, hash_of(label), {}, &decltype(index_)::value_type::first)) {
-        const auto [name, then] = entry_at(offset);
+    const size_t hash = hash_of(label);
+    auto match = std::lower_bound(index_.begin(), index_.end(), std::pair{hash, std::streamoff{0}});
+    for (; match != index_.end() && match->first == hash; ++match) {
+        const auto [name, then] = entry_at(match->second);
         if (name != label) {
             continue;
         }
