@@ -89,12 +89,12 @@ struct RunResult {
     std::string hang_message;
     std::string hang_advice;
     std::vector<ReportedWait> hang_chain;  // the waits that the message tells, and the last acts that bear on them
-    std::optional<uint64_t> cycles;  // of all kernels; absent on a peer
+    std::optional<uint64_t> cycles;        // of all kernels; absent on a peer
     double simulation_seconds = 0;
     std::vector<ReportedFinding> findings;
     std::vector<std::string> missing_findings;  // declared, but not found
     std::vector<ReportedWait> waits;
-    std::string checks = "none";  // the state checks that ran
+    std::string checks = "none";           // the state checks that ran
     std::vector<PrintedLine> prints;       // the first of them, if there are many
     std::optional<PrintedLine> assertion;  // it ended the job
     std::vector<Zone> zones;               // by start

@@ -49,7 +49,7 @@ void Order::follow(const InstructionIssued& event) {
         lane,        thread.clock[lane],
         issue.cycle, issue.origin,
         issue.word,  instruction_info(issue.word).unit > Unit::Expander ? ++thread.counts[issue.origin.pc] : 0};
-    const Moment& now = thread.recent.emplace_back(step, thread.clock);
+    const Moment& now = thread.recent.emplace_back(Moment{step, thread.clock});
     if (unit) {
         thread.queued[static_cast<unsigned>(*unit)].push_back(now);
     }

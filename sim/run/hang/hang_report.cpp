@@ -19,7 +19,9 @@ ReportedWait entry_at(Origin origin, std::string who, std::string what, const St
     return {std::move(who), std::move(what), origin.pc, tile.launch.stage->sources.find(origin.core, origin.pc)};
 }
 
-std::string without_comma(std::string text) { return text.ends_with(',') ? text.substr(0, text.size() - 1) : text; }
+std::string without_comma(const std::string& text) {
+    return text.ends_with(',') ? text.substr(0, text.size() - 1) : text;
+}
 
 ReportedWait describe_wait(const Wait& wait, const Standstill& tile) {
     ReportedWait entry = entry_at(wait.origin, wait.who, wait.what, tile);

@@ -221,7 +221,7 @@ std::vector<Need> needs_of(const Wait& wait, const Standstill& tile) {
         }
     }
     // A loop may also load its limit from L1.
-    std::ranges::stable_partition(needs, [](const Need& need) { return need.from.has_value(); });
+    std::stable_partition(needs.begin(), needs.end(), [](const Need& need) { return need.from.has_value(); });
     return needs;
 }
 

@@ -56,7 +56,8 @@ class Diff(unittest.TestCase):
     def test_names_the_causes_of_field_bugs(self):
         for name, cause in FIELD_BUG_CAUSES.items():
             with self.subTest(name):
-                result = diff(*(self.trace(EXAMPLES / "field-bugs" / name / f"{job}.json") for job in ("wrong", "right")))
+                jobs = (EXAMPLES / "field-bugs" / name / f"{job}.json" for job in ("wrong", "right"))
+                result = diff(*map(self.trace, jobs))
                 self.assertEqual(result.returncode, 1)
                 self.assertRegex(result.stdout, cause)
 

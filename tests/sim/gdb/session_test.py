@@ -4,7 +4,22 @@ import re
 
 from server import EXAMPLES, PROBE_JOB, ServerTest, results
 
-INSPECT = "cycle dst dst16 dst32 srca srcb lregs config counters gprs semaphores threads buffers waits".split()
+INSPECT = [
+    "cycle",
+    "dst",
+    "dst16",
+    "dst32",
+    "srca",
+    "srcb",
+    "lregs",
+    "config",
+    "counters",
+    "gprs",
+    "semaphores",
+    "threads",
+    "buffers",
+    "waits",
+]
 
 
 def printed(output):
