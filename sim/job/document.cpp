@@ -140,9 +140,14 @@ Names keys_of(const Json& object) {
 
 }  // namespace
 
-Document::Document(std::filesystem::path file, const std::string& text)
-    : file_(std::move(file)), origins_(Survey(display_path(file_), text).lines) {
-    root_ = std::make_unique<Json>(Json::parse(text, nullptr, true, /*ignore_comments=*/true));
+Document::Document(std::filesystem::path file, const std::string& text) : file_(std::move(file)) {
+    try {
+        origins_ = Survey(display_path(file_), text).lines;
+        root_ = std::make_unique<Json>(Json::parse(text, nullptr, true, /*ignore_comments=*/true));
+    } catch (const std::bad_alloc&) {
+        origins_.clear();
+        throw InputError(display_path(file_) + ": parsing it needs more memory than this process's limit allows");
+    }
 }
 
 Document::~Document() = default;

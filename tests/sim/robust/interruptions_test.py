@@ -72,6 +72,23 @@ class Interruptions(RunTest):
         self.assertNotIn("compiling", self.run_job(0))
         self.assertEqual(list(cache.glob("*.draft")) + names_in(self.temporary), [])
 
+    def test_a_killed_suite_keeps_its_baseline_and_the_next_clears_up(self):
+        suite = ["test", "job.json", "--update-baselines", "--out", "out", "--junit", "out/junit.xml"]
+        self.finish(self.start(*suite), 0)
+        results = names_in(self.out)
+        baseline = (self.folder / "baseline.jsonl").read_text()
+        self.write_job(copy_job(tiles=100000))
+        for _ in range(2):
+            drafts = set(self.out.glob("*.partial"))
+            self.kill_once(lambda drafts=drafts: set(self.out.glob("*.partial")) - drafts, *suite)
+        self.assertEqual((self.folder / "baseline.jsonl").read_text(), baseline)
+        self.write_job(copy_job())
+        (self.folder / ".baseline.jsonl.draft").write_text("as a writer that is killed leaves it" * 100)
+        self.finish(self.start(*suite), 0)
+        self.assertEqual((self.folder / "baseline.jsonl").read_text(), baseline)
+        self.assertEqual(names_in(self.folder), ["baseline.jsonl", "job.json", "out", "tmp"])
+        self.assertEqual((names_in(self.out), names_in(self.temporary)), (results, []))
+
     def test_a_run_waits_for_the_one_that_holds_its_folder(self):
         self.run_job(0)
         holder = os.open(self.out, os.O_RDONLY)
