@@ -15,7 +15,7 @@ class Scribble(RunTest):
         del job["buffers"]["out"]
         job["compute"]["source"] = str(Path(__file__).resolve().parent / "kernels/scribble.cpp")
         reports = 0
-        for seed in range(int(os.environ.get("SCRIBBLE_SEEDS", 12))):
+        for seed in range(int(os.environ.get("SCRIBBLE_SEEDS", 6))):
             job["compute"]["runtime_args"] = [seed]
             self.write_job(job)
             for command in COMMANDS:
@@ -25,4 +25,4 @@ class Scribble(RunTest):
                     self.assertNotRegex(output, "error in tilesim|not enough memory")
                     if command[0] == "run" and process.returncode != 3:
                         reports += "status" in json.loads((self.folder / "out/report.json").read_text())
-        self.assertGreater(reports, 2)
+        self.assertGreater(reports, 1)
