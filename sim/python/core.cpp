@@ -113,9 +113,9 @@ void raise_named(const char* class_name, const std::exception& error) {
     PyErr_SetObject(py::module_::import("tilesim.errors").attr(class_name).ptr(), text_of(error.what()).ptr());
 }
 
-void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param): pybind11's signature
+void translate(std::exception_ptr thrown) {
     try {
-        std::rethrow_exception(thrown);
+        std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
         raise_named("InputError", error);
     } catch (const Unmodelled& error) {

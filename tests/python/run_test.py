@@ -98,12 +98,13 @@ def test_a_dicts_errors_have_no_line_number():
 
 
 def test_the_compilers_errors_are_raised_and_its_warnings_logged(tmp_path, caplog):
-    (tmp_path / "kernel.cpp").write_text("#warning careful\nvoid kernel_main() { BODY; }\n")
-    job = {"compute": {"source": "kernel.cpp", "defines": {"BODY": ""}}}
+    (tmp_path / "kernel.cpp").write_text("#warning careful\nvoid kernel_main() {}\n")
+    job = {"compute": {"source": "kernel.cpp"}}
     tilesim.run(job, base=tmp_path)
     assert "careful" in caplog.text
+    (tmp_path / "kernel.cpp").write_text("void kernel_main() { no_such_name; }\n")  # an edit between runs counts
     with pytest.raises(tilesim.InputError, match="(?s)kernel.cpp.*no_such_name"):
-        tilesim.run(job, {"compute.defines.BODY": "no_such_name"}, base=tmp_path)
+        tilesim.run(job, base=tmp_path)
 
 
 def test_each_fault_has_its_class(monkeypatch):
