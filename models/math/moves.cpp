@@ -163,6 +163,8 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
     }
     if (reads_low) {
         math.check_low_halves(from);
+    } else if (style == Style::Fp16 && math.settings.fp32) [[unlikely]] {
+        math.report(Rule::Fp16ReadOfFp32Dst);
     }
     const unsigned first = math.src_row(src, op.src_row, rows);
     const OpenStep step = math_flow::wanted(math)

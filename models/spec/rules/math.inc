@@ -10,6 +10,9 @@ RULE(WideReadOfNarrowDst, "wide-read-of-16-bit-dst", Error, Documented, "MOVD2A.
      "A Tf32-style or low-half move reads Dst while it is 16 bits wide, which is undefined. The model moves the 16-bit "
      "cells.",
      "Set Fp32_enabled, or unpack to a 16-bit format.")
+RULE(Fp16ReadOfFp32Dst, "fp16-read-of-fp32-dst", Warning, Documented, "MOVD2A.md, MOVD2B.md",
+     "A move in FP16 style takes the high half of each Float32 in Dst for a Float16, which changes its value.",
+     "With a 32-bit Dst, give the operands a format with eight exponent bits, such as Float16_b or Float32.")
 RULE(WideReadThroughDebugBit, "wide-read-through-bit-11", Warning, Reported, "MOVD2B.md; tt-llk pull request 919",
      "A move reads 32-bit Dst rows with Fp32_enabled clear, through debug feature bit 11. That is undefined, though "
      "shipped kernels rely on it.",
