@@ -195,6 +195,16 @@ TEST_F(HardwareRule, Rule12Bit11AllowsWideReadsWithoutFp32Enabled) {
     EXPECT_EQ(rule_info(findings[1]).severity, Severity::Warning);
 }
 
+TEST_F(HardwareRule, AnFp16MoveFromAFloat32DstIsReported) {
+    use_fp32();
+    put_wide(8, kDatum);
+    issue(op::Movd2b{.dst_row = 8});
+    EXPECT_THAT(findings, ElementsAre());
+    b().tag = DataFormat::Float16;
+    issue(op::Movd2b{.dst_row = 8});
+    EXPECT_THAT(findings, ElementsAre(Rule::Fp16ReadOfFp32Dst));
+}
+
 TEST_F(HardwareRule, Rule13TheValidFlagFollowsTheConfiguredWidthUnlessBit11IsSet) {
     issue(kInvalidateAll);
     issue(op::Movb2d{.low_half = 1, .dst_row = 9});
