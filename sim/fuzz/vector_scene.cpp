@@ -54,7 +54,7 @@ constexpr Form kForms[] = {
     {Sfpsetexp, modes(0, 2), Operands::Vc},
     {Sfpsetexp, modes(1), Operands::VcByte},
     {Sfpsetman, modes(0, 1), Operands::Vc},
-    {Sfpsetsgn, modes(0), Operands::Vc},
+    {Sfpsetsgn, modes(0), Operands::Vc, true},
     {Sfpsetsgn, modes(1), Operands::VcSmall},
     {SfpStochRnd, modes(1, 2, 3, 6, 7), Operands::Vc, true},
     {Sfpcast, modes(0, 3), Operands::Vc},
@@ -170,7 +170,7 @@ private:
     uint32_t draw_plain() {
         switch (random_.below(16)) {
             case 0: return draw_load(destination());
-            case 1: return draw_immediate_load(destination());
+            case 1:
             case 2:
             case 3:
             case 4:
@@ -220,6 +220,8 @@ private:
             add_indexed_swap();
         } else if (random_.one_in(32)) {
             issue_expanded(b_, [this] { return draw_plain(); });
+        } else if (random_.one_in(32)) {
+            push_with_gaps(draw_immediate_load(destination()));
         } else if (random_.one_in(3)) {
             b_.push_word(draw_plain());
         } else if (const Form form = random_.among(kForms); form.needs_gaps) {

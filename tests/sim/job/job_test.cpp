@@ -120,7 +120,7 @@ TEST_F(JobFile, FaultsInTheTextNameTheFileAndLine) {
         {R"({"version": 2, "novelty": 1})", "version 1"},
         {R"({"max_cycles": 1e999})", "job.json:1: not valid JSON"},
         {std::string(100000, '['), "nested more than"},
-        {std::string(5 << 20, ' '), "the limit is"},
+        {std::string(17 << 20, ' '), "the limit is"},
     };
     for (const auto& each : cases) {
         EXPECT_THAT(refusal([&] { load(each.first); }), HasSubstr(each.second));
