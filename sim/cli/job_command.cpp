@@ -7,6 +7,7 @@
 
 #include "sim/cli/summary.h"
 #include "sim/cli/text.h"
+#include "sim/job/document.h"
 #include "sim/job/input_error.h"
 #include "sim/regress/sweep.h"
 #include "sim/toolchain/subprocess.h"

@@ -222,4 +222,6 @@ std::string Document::place_of(const std::string& path) const {
     return display_path(file_) + (known.empty() ? "" : origins_.at(known)) + (path.empty() ? "" : ": " + path);
 }
 
+std::string read_job_text(const std::filesystem::path& file) { return read_file(file, 16 << 20); }
+
 }  // namespace tilesim

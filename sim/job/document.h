@@ -33,6 +33,9 @@ private:
     std::map<std::string, std::string> origins_;  // by path: ":7", or " with --set ..."
 };
 
+// The job file's text, within the limit on its size.
+std::string read_job_text(const std::filesystem::path& file);
+
 inline std::string child_path(const std::string& parent, const std::string& key) {
     return parent.empty() ? key : parent + "." + key;
 }

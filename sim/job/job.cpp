@@ -14,7 +14,6 @@ namespace tilesim {
 namespace {
 
 constexpr uint64_t kJobVersion = 1;
-constexpr uint64_t kMaxJobBytes = 16 << 20;
 constexpr size_t kMaxKernels = 256;
 
 std::vector<std::string> read_rule_ids(const Node& node) {
@@ -91,7 +90,7 @@ std::vector<Buffer> Job::buffers_of(size_t kernel) const {
 }
 
 Job read_job(const std::filesystem::path& file, const std::vector<std::string>& overrides) try {
-    Document document(file, read_file(file, kMaxJobBytes));
+    Document document(file, read_job_text(file));
     for (const std::string& assignment : overrides) {
         document.set(assignment);
     }

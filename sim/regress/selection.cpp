@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/job/document.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"

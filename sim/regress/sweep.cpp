@@ -228,6 +228,4 @@ uint64_t Sweep::find(const std::string& label) const {
     return std::accumulate(parts.begin(), parts.end(), uint64_t{0});
 }
 
-std::string read_job_text(const std::filesystem::path& file) { return read_file(file, 16 << 20); }
-
 }  // namespace tilesim

@@ -62,7 +62,4 @@ private:
     uint64_t size_ = 1;
 };
 
-// The job file's text, within the limit on its size.
-std::string read_job_text(const std::filesystem::path& file);
-
 }  // namespace tilesim
