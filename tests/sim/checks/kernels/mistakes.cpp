@@ -74,6 +74,7 @@ ALWI void compute_for_long() {
 }
 
 ALWI void count_in_eight_bits() {
+    // NOLINTNEXTLINE(bugprone-too-small-loop-variable): that is the mistake
     for (uint8_t count = 0; count < get_compile_time_arg_val(0); ++count) {
         TTI_NOP;
     }
