@@ -1,6 +1,7 @@
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include <array>
 #include <csignal>
 
 #include "models/events/unmodelled.h"
@@ -38,6 +39,25 @@ Exit codes:
   3  The simulator is at fault: the kernel needs something that is not modelled
 )";
 
+struct Command {
+    std::string_view name;
+    ExitCode (*run)(const Arguments&);
+};
+
+constexpr auto kCommands = std::to_array<Command>({
+    {"run", run_command},
+    {"profile", profile_command},
+    {"why", why_command},
+    {"diff", diff_command},
+    {"races", races_command},
+    {"test", test_command},
+    {"merge", merge_command},
+    {"reference", reference_command},
+    {"rules", rules_command},
+    {"timing", timing_command},
+    {"disasm", disasm_command},
+});
+
 ExitCode dispatch(const Arguments& words) {
     if (words.empty()) {
         fmt::print(stderr, "{}", kHelp);
@@ -52,12 +72,12 @@ ExitCode dispatch(const Arguments& words) {
         fmt::print("tilesim {}\n", TILESIM_VERSION);
         return ExitCode::Passed;
     }
-    const Names commands{"run",   "profile",   "why",   "diff",   "races", "test",
-                         "merge", "reference", "rules", "timing", "disasm"};
+    Names commands;
+    for (const Command& command : kCommands) {
+        commands.push_back(command.name);
+    }
     if (const auto index = find_name(name, commands)) {
-        return std::array{run_command,   profile_command,   why_command,   diff_command,   races_command, test_command,
-                          merge_command, reference_command, rules_command, timing_command, disasm_command}[*index](
-            {words.begin() + 1, words.end()});
+        return kCommands[*index].run({words.begin() + 1, words.end()});
     }
     throw InputError(unknown_name("command", name, commands));
 }
