@@ -1,0 +1,1 @@
+tilesim_library(device tilesim_run tilesim_trace)
