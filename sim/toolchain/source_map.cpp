@@ -1,5 +1,6 @@
 #include "sim/toolchain/source_map.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <unordered_map>
@@ -20,18 +21,25 @@ bool is_translation_unit(const std::string& file) {
 
 class SourceMap::Program {
 public:
-    Program(std::shared_ptr<const ElfFile> file, FileFilter filter)
-        : file_(std::move(file)), filter_(filter ? std::move(filter) : is_translation_unit) {}
+    Program(std::shared_ptr<const ElfFile> file, FileFilter filter, uint32_t shift)
+        : file_(std::move(file)), filter_(filter ? std::move(filter) : is_translation_unit), shift_(shift) {}
+
+    bool holds(uint32_t pc) const {
+        return std::ranges::any_of(file_->chunks(), [&](const ElfFile::Chunk& chunk) {
+            return chunk.is_code && pc - shift_ - chunk.run_address < chunk.bytes.size();
+        });
+    }
 
     const SourceLocation& find(uint32_t pc) {
         const auto [entry, is_new] = cache_.try_emplace(pc);
         if (is_new) {
-            entry->second = locate(pc);
+            entry->second = locate(pc - shift_);
         }
         return entry->second;
     }
 
     std::string function_starting_at(uint32_t pc) {
+        pc -= shift_;
         const ElfFile::Symbol* symbol = function_holding(pc);
         if (symbol == nullptr || symbol->address != pc) {
             return "";
@@ -44,7 +52,7 @@ public:
         if (!entries_) {
             find_entries();
         }
-        const auto entry = entries_->find(pc);
+        const auto entry = entries_->find(pc - shift_);
         return entry == entries_->end() ? std::vector<SourceLocation>() : entry->second;
     }
 
@@ -118,6 +126,7 @@ private:
 
     std::shared_ptr<const ElfFile> file_;
     FileFilter filter_;
+    uint32_t shift_;
     std::optional<DebugInfo> debug_info_;  // read at the first need
     std::unordered_map<std::string, bool> kernel_files_;
     std::unordered_map<uint32_t, SourceLocation> cache_;
@@ -129,24 +138,42 @@ SourceMap::SourceMap(SourceMap&&) noexcept = default;
 SourceMap& SourceMap::operator=(SourceMap&&) noexcept = default;
 SourceMap::~SourceMap() = default;
 
-void SourceMap::add(Core core, std::shared_ptr<const ElfFile> program, FileFilter is_kernel_file) {
-    programs_[core] = std::make_unique<Program>(std::move(program), std::move(is_kernel_file));
+void SourceMap::add(Core core, std::shared_ptr<const ElfFile> program, FileFilter is_kernel_file, uint32_t shift) {
+    programs_[core].push_back(std::make_shared<Program>(std::move(program), std::move(is_kernel_file), shift));
+}
+
+void SourceMap::add(const SourceMap& other) {
+    for (const auto& [core, programs] : other.programs_) {
+        std::ranges::copy(programs, std::back_inserter(programs_[core]));
+    }
+}
+
+// The first program answers for whatever no later one holds.
+SourceMap::Program* SourceMap::program_at(Core core, uint32_t pc) const {
+    const auto found = programs_.find(core);
+    if (found == programs_.end()) {
+        return nullptr;
+    }
+    const auto& programs = found->second;
+    return std::find_if(programs.rbegin(), programs.rend() - 1, [pc](const auto& each) {
+               return each->holds(pc);
+           })->get();
 }
 
 const SourceLocation& SourceMap::find(Core core, uint32_t pc) const {
     static const SourceLocation unknown;
-    const auto program = programs_.find(core);
-    return program == programs_.end() ? unknown : program->second->find(pc);
+    Program* program = program_at(core, pc);
+    return program == nullptr ? unknown : program->find(pc);
 }
 
 std::string SourceMap::function_starting_at(Core core, uint32_t pc) const {
-    const auto program = programs_.find(core);
-    return program == programs_.end() ? "" : program->second->function_starting_at(pc);
+    Program* program = program_at(core, pc);
+    return program == nullptr ? "" : program->function_starting_at(pc);
 }
 
 std::vector<SourceLocation> SourceMap::api_calls_starting_at(Core core, uint32_t pc) const {
-    const auto program = programs_.find(core);
-    return program == programs_.end() ? std::vector<SourceLocation>() : program->second->api_calls_starting_at(pc);
+    Program* program = program_at(core, pc);
+    return program == nullptr ? std::vector<SourceLocation>() : program->api_calls_starting_at(pc);
 }
 
 }  // namespace tilesim

@@ -33,7 +33,10 @@ public:
     ~SourceMap();
 
     // With no filter, as for a file built elsewhere, the kernel is every source file that is not a header.
-    void add(Core core, std::shared_ptr<const ElfFile> program, FileFilter is_kernel_file = {});
+    // A core may have several programs, such as firmware and a kernel. One runs `shift` bytes above its link address.
+    void add(Core core, std::shared_ptr<const ElfFile> program, FileFilter is_kernel_file = {}, uint32_t shift = 0);
+    // Shares all that `other` has read and will read of its programs.
+    void add(const SourceMap& other);
 
     // Cached. The reference stays valid for as long as the map lives.
     const SourceLocation& find(Core core, uint32_t pc) const;
@@ -46,7 +49,9 @@ public:
 
 private:
     class Program;
-    std::map<Core, std::unique_ptr<Program>> programs_;
+    Program* program_at(Core core, uint32_t pc) const;
+
+    std::map<Core, std::vector<std::shared_ptr<Program>>> programs_;
 };
 
 }  // namespace tilesim
