@@ -23,6 +23,8 @@ public:
     std::string describe(uint32_t /*address*/) const override { return "a TDMA register"; }
 
 private:
+    friend class TileState;
+
     struct Move {
         uint32_t source;
         uint32_t destination;

@@ -32,6 +32,8 @@ public:
     Reply store(const Access& access, unsigned index, uint32_t value);
 
 private:
+    friend class TileState;
+
     struct Mutex : SyncState::Mutex {
         unsigned waiting = 0;  // a bit for each thread
     };

@@ -2,6 +2,11 @@
 
 namespace tilesim {
 
+void EventStream::detach(const Observer& observer) {
+    std::erase_if(listeners_, [&](const Listener& listener) { return listener.observer == &observer; });
+    refresh();
+}
+
 void EventStream::begin(const DataFlow& flow, Interests kind) const {
     ++open_steps_;
     for (const Listener& listener : listeners_) {

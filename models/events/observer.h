@@ -107,6 +107,7 @@ public:
         listeners_.push_back({&observer, 0});
         refresh();
     }
+    void detach(const Observer& observer);  // between runs
 
     // These let a unit skip work that only builds events.
     bool wants(Interests kinds) const { return __builtin_expect(static_cast<long>((wanted_ & kinds) != 0), 0) != 0; }

@@ -75,6 +75,8 @@ public:
     Signal mops_expanded;
 
 private:
+    friend class TileState;
+
     enum Mark : uint8_t { kEndsPush = 1, kFromMop = 2, kFromReplay = 4 };
 
     struct Entry {

@@ -58,6 +58,8 @@ public:
     ThreadStalled standing(Cycle now) const;
 
 private:
+    friend class TileState;
+
     struct Route {
         BackendUnit* unit;
         uint32_t blockers;

@@ -27,6 +27,8 @@ public:
     tlm_utils::simple_initiator_socket<NocInterface> socket{"socket"};
 
 private:
+    friend class TileState;
+
     using Request = std::array<uint32_t, 12>;  // the registers of one initiator
 
     struct Unit {

@@ -24,6 +24,8 @@ public:
     uint32_t write_due(PackQueue& jobs, uint32_t converted, Cycle now);
 
 private:
+    friend class TileState;
+
     // A tile lasts from its first PACR to the one with Last. This is how start() sees it.
     struct StartedTile {
         bool is_open = false;

@@ -24,6 +24,8 @@ public:
     void add_waits(std::vector<Wait>& waits) const;
 
 private:
+    friend class TileState;
+
     Cycle act(Cycle now) override;
     void hold_dst();
     Cycle cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const;

@@ -27,6 +27,8 @@ public:
     void write(uint32_t number, uint32_t value, Counts counts);
 
 private:
+    friend class TileState;
+
     static constexpr uint32_t kFloatStatus = 0x003;
     static constexpr uint32_t kConfiguration = 0x7c0;
 

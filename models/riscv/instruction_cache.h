@@ -31,6 +31,8 @@ public:
     void clear();
 
 private:
+    friend class TileState;
+
     static constexpr uint32_t kNoLine = ~0U;
 
     void decode(Slot& slot, uint32_t pc);

@@ -55,6 +55,8 @@ public:
     Cycle stores_drained_at(Cycle cycle);
 
 private:
+    friend class TileState;
+
     static constexpr uint32_t kBlockBytes = 16;
     static constexpr uint32_t kNone = ~0U;
     static constexpr unsigned kMostEntries = 16;

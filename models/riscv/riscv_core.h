@@ -51,6 +51,8 @@ public:
     bool set_register(unsigned number, uint32_t value);
 
 private:
+    friend class TileState;
+
     enum class Mode : uint8_t { Reset, Running, Blocked, Polling, Parked, Stopped };
 
     // How an instruction that reaches outside the core ended. If it is done, it started at cycle_. If not, it runs

@@ -36,6 +36,7 @@ public:
     void set(unsigned thread, ConfigField field, uint32_t value);
 
 private:
+    friend class TileState;
     friend class ConfigReader;
     template <typename Settings>
     friend class CachedSettings;

@@ -24,6 +24,8 @@ public:
     unsigned unread(unsigned sender, unsigned receiver) const { return boxes_[sender][receiver].size(); }
 
 private:
+    friend class TileState;
+
     static constexpr unsigned kWordsPerSender = 4;
 
     void announce(Cycle cycle);

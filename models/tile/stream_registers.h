@@ -21,6 +21,8 @@ public:
     std::string describe(uint32_t address) const override;
 
 private:
+    friend class TileState;
+
     uint32_t& word(const Access& access);
 
     TensixState& state_;

@@ -49,6 +49,8 @@ public:
     tlm_utils::passthrough_target_socket<TensixTile> socket{"socket"};
 
 private:
+    friend class TileState;
+
     SC_HAS_PROCESS(TensixTile);
 
     void map_registers();

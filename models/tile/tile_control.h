@@ -22,6 +22,8 @@ public:
     std::string describe(uint32_t address) const override;
 
 private:
+    friend class TileState;
+
     RegisterBlock* part_at(uint32_t address);
     void set_soft_reset(const Access& access, uint32_t value);
     uint32_t reset_pc(Core core) const;
