@@ -4,19 +4,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <vector>
 
+#include "models/pcie/tlb.h"
 #include "sim/run/peer_protocol.h"
 
 namespace tilesim {
 
 namespace {
-
-constexpr uint64_t kWindowRegisters = 0x1FC00000;  // of the first TLB, from the start of BAR 0
-constexpr unsigned kWindowBits = 21;
-constexpr uint64_t kWindowSize = uint64_t{1} << kWindowBits;
 
 // A poll costs about as much as one clock, so this keeps both polling and overshoot out of the peer's time.
 constexpr uint64_t kClocksPerPoll = 256;
@@ -30,7 +26,10 @@ constexpr std::chrono::milliseconds kSlice{200};
 // A library with the libttsim C interface: a PCIe device whose tiles are reached through a movable window.
 class PeerLibrary : public Device {
 public:
-    PeerLibrary(const std::string& path, const ChipSpec& chip) : library_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+    PeerLibrary(const std::string& path, const ChipSpec& chip)
+        : pcie_(pcie_spec(chip)),
+          window_(*TlbWindow::at(pcie_, Bar::Bar0, 0)),
+          library_(dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) {
         if (library_ == nullptr) {
             refuse(dlerror());
         }
@@ -45,7 +44,8 @@ public:
         if (const uint32_t id = read_config(0, 0) >> 16; id != chip.pci_device_id) {
             refuse(fmt::format("it simulates PCI device {:#x}, and {} is {:#x}", id, chip.name, chip.pci_device_id));
         }
-        bar_ = uint64_t{read_config(0, 0x14)} << 32 | (read_config(0, 0x10) & ~0xFU);
+        const uint32_t offset = config_offset_of(Bar::Bar0);
+        bar_ = uint64_t{read_config(0, offset + 4)} << 32 | (read_config(0, offset) & ~0xFU);
     }
 
     void read(Coordinate tile, uint64_t address, std::span<std::byte> bytes) override {
@@ -81,32 +81,33 @@ private:
     template <typename Access, typename Byte>
     void transfer(Access access, Coordinate tile, uint64_t address, std::span<Byte> bytes) {
         while (!bytes.empty()) {
-            aim(address >> kWindowBits | uint64_t{tile.x} << 43 | uint64_t{tile.y} << 49);
-            const uint64_t offset = address % kWindowSize;
-            const size_t size = std::min<uint64_t>(bytes.size(), kWindowSize - offset);
+            aim(window_.encode(tile, address));
+            const uint64_t offset = address % window_.range().bytes;
+            const size_t size = std::min<uint64_t>(bytes.size(), window_.range().bytes - offset);
             access(bar_ + offset, bytes.data(), size);
             address += size;
             bytes = bytes.subspan(size);
         }
     }
 
-    void aim(uint64_t target) {
+    void aim(const TlbWindow::Registers& target) {
         if (target == target_) {
             return;
         }
         target_ = target;
-        const std::array<uint32_t, 3> words{static_cast<uint32_t>(target), static_cast<uint32_t>(target >> 32), 0};
-        for (size_t i = 0; i < words.size(); ++i) {
-            write_(bar_ + kWindowRegisters + i * sizeof(uint32_t), &words[i], sizeof(uint32_t));
+        for (size_t i = 0; i < pcie_.tlb_register_words; ++i) {
+            write_(bar_ + window_.register_offset() + i * sizeof(uint32_t), &target[i], sizeof(uint32_t));
         }
     }
 
+    const PcieSpec& pcie_;
+    TlbWindow window_;
     void* library_;
     void (*read_)(uint64_t, void*, uint32_t) = nullptr;
     void (*write_)(uint64_t, const void*, uint32_t) = nullptr;
     void (*clock_)(uint32_t) = nullptr;
     uint64_t bar_ = 0;
-    uint64_t target_ = UINT64_MAX;
+    std::optional<TlbWindow::Registers> target_;
     uint64_t clocks_ = 0;
 };
 

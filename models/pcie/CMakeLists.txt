@@ -1,0 +1,1 @@
+tilesim_library(pcie tilesim_spec fmt::fmt)

@@ -1,0 +1,53 @@
+#include "models/pcie/tlb.h"
+
+namespace tilesim {
+
+namespace {
+
+constexpr unsigned kCoordinateBits = 6;
+
+}  // namespace
+
+std::optional<TlbWindow> TlbWindow::at(const PcieSpec& spec, Bar bar, uint64_t offset) {
+    unsigned first = 0;
+    uint64_t start = 0;
+    for (const TlbGroup& group : spec.tlb_groups) {
+        if (group.bar == bar) {
+            if (const uint64_t number = (offset - start) >> group.size_bits; number < group.count) {
+                return TlbWindow(spec, first + number, start + (number << group.size_bits), group.size_bits);
+            }
+            start += uint64_t{group.count} << group.size_bits;
+        }
+        first += group.count;
+    }
+    return std::nullopt;
+}
+
+uint64_t TlbWindow::register_offset() const {
+    return spec_->tlb_registers.start + sizeof(uint32_t) * index_ * spec_->tlb_register_words;
+}
+
+// The fields after these set ordering and virtual channels, which mean nothing to accesses that take no time.
+TlbTarget TlbWindow::decode(const Registers& registers) const {
+    __uint128_t bits = __uint128_t{registers[2]} << 64 | uint64_t{registers[1]} << 32 | registers[0];
+    const auto take = [&bits](unsigned width) {
+        const uint64_t field = static_cast<uint64_t>(bits) & ((uint64_t{1} << width) - 1);
+        bits >>= width;
+        return field;
+    };
+    const auto take_place = [&take] {
+        return Coordinate{static_cast<uint8_t>(take(kCoordinateBits)), static_cast<uint8_t>(take(kCoordinateBits))};
+    };
+    return {.address = take(address_bits()) << size_bits_,
+            .end = take_place(),
+            .start = take_place(),
+            .noc = static_cast<unsigned>(take(spec_->tlb_noc_select_bits) & 1),
+            .multicast = take(1) != 0};
+}
+
+TlbWindow::Registers TlbWindow::encode(Coordinate tile, uint64_t address) const {
+    const uint64_t bits = (uint64_t{tile.y} << kCoordinateBits | tile.x) << address_bits() | address >> size_bits_;
+    return {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32), 0};
+}
+
+}  // namespace tilesim
