@@ -132,6 +132,10 @@ bool receive_all(int socket, void* data, size_t size) {
     return move_all(recv, socket, static_cast<char*>(data), size, 0);
 }
 
+std::unique_ptr<Device> load_peer(const std::string& library, const ChipSpec& chip) {
+    return std::make_unique<PeerLibrary>(library, chip);
+}
+
 void serve_peer(const std::string& library, const ChipSpec& chip, int socket) noexcept {
     PeerLibrary peer(library, chip);
     std::vector<std::byte> bytes;
