@@ -7,6 +7,7 @@
 #include "models/noc/dram.h"
 #include "models/noc/idle_workers.h"
 #include "models/noc/noc.h"
+#include "models/spec/grid.h"
 #include "models/tile/tensix_tile.h"
 
 namespace tilesim {
@@ -63,21 +64,26 @@ private:
 
 class Chip::Parts {
 public:
-    explicit Parts(const ChipSpec& spec) : grid("chip", spec) {}
+    explicit Parts(const ChipSpec& spec) : spec(spec), grid("chip", spec) {}
 
+    const ChipSpec& spec;
     Kernel kernel;
     Grid grid;
+    std::vector<WatchedWrite> watched;
 };
 
-Chip::Chip(const ChipSpec& spec) : parts_(std::make_unique<Parts>(spec)) {
+Chip::Chip(const ChipSpec& spec, std::span<const Coordinate> live) : parts_(std::make_unique<Parts>(spec)) {
+    if (!std::ranges::equal(live, this->live())) {
+        throw std::out_of_range("only the chip's first worker can be live");
+    }
     sc_core::sc_get_curr_simcontext()->initialize(/*no_crunch=*/true);  // binds the sockets
 }
 
 Chip::~Chip() = default;
 
-void Chip::attach(Observer& observer) { parts_->grid.worker.state.events.attach(observer); }
+void Chip::attach(Coordinate worker, Observer& observer) { tile(worker).state.events.attach(observer); }
 
-void Chip::inject(DelaySource& delays) { parts_->grid.worker.inject(delays); }
+void Chip::inject(Coordinate worker, DelaySource& delays) { tile(worker).inject(delays); }
 
 void Chip::write(Coordinate tile, uint64_t address, std::span<const uint8_t> bytes) {
     // TLM has one pointer for both directions.
@@ -88,10 +94,12 @@ void Chip::read(Coordinate tile, uint64_t address, std::span<uint8_t> bytes) {
     parts_->grid.access(tlm::TLM_READ_COMMAND, tile, address, bytes);
 }
 
-void Chip::stop_on_write(uint32_t address) { parts_->grid.worker.state.write_watch.stop_on_write(address); }
+void Chip::stop_on_write(Coordinate worker, uint32_t address) { tile(worker).state.write_watch.stop_on_write(address); }
 
 bool Chip::run(Cycle cycles) {
     TensixTile& worker = parts_->grid.worker;
+    parts_->watched.clear();
+    worker.state.write_watch.take_stop();
     if (cycles != 0 && !worker.asleep() && !worker.failure()) {
         worker.resume(now() + std::min(cycles, kNever / 2) - 1);
         sc_core::sc_start();
@@ -99,15 +107,55 @@ bool Chip::run(Cycle cycles) {
     if (worker.failure()) {
         std::rethrow_exception(worker.failure());
     }
+    if (const Cycle stop = worker.state.write_watch.take_stop(); stop != kNever) {
+        parts_->watched.push_back({spec().worker, stop});
+    }
     return !worker.asleep();
 }
 
-TensixTile& Chip::worker_tile() { return parts_->grid.worker; }
+const ChipSpec& Chip::spec() const { return parts_->spec; }
+
+std::span<const Coordinate> Chip::live() const { return {&spec().worker, 1}; }
+
+std::span<const Chip::WatchedWrite> Chip::watched_writes() const { return parts_->watched; }
+
+void Chip::plug(Coordinate place, Endpoint& /*endpoint*/) {
+    throw std::out_of_range(fmt::format("nothing can be plugged in at ({}, {})", place.x, place.y));
+}
+
+Coordinate Chip::place_of(Coordinate address, unsigned noc) const {
+    return as_seen_on(spec(), noc,
+                      spec().translates_coordinates ? firmware_translation(spec(), noc)(address) : address);
+}
+
+std::vector<Coordinate> Chip::receivers(Coordinate start, Coordinate end, unsigned noc) const {
+    const Coordinate first = place_of(noc == 0 ? start : end, noc);
+    const Coordinate last = place_of(noc == 0 ? end : start, noc);
+    const auto spans = [](uint8_t from, uint8_t to, uint8_t line) {
+        return from <= to ? from <= line && line <= to : from <= line || line <= to;
+    };
+    std::vector<Coordinate> places = spec().workers;
+    std::erase_if(places, [&](Coordinate at) { return !spans(first.x, last.x, at.x) || !spans(first.y, last.y, at.y); });
+    return places;
+}
+
+TensixTile& Chip::tile(Coordinate worker) {
+    if (worker != spec().worker) {
+        throw std::out_of_range(fmt::format("({}, {}) is not a live worker", worker.x, worker.y));
+    }
+    return parts_->grid.worker;
+}
+
+Coordinate Chip::failed_worker() const { return spec().worker; }
 
 Cycle Chip::now() const { return kernel_cycle(); }
 
-SyncState Chip::sync_state() const { return parts_->grid.worker.sync_state(); }
+SyncState Chip::sync_state(Coordinate /*worker*/) const { return parts_->grid.worker.sync_state(); }
 
-std::vector<Wait> Chip::waits() { return parts_->grid.worker.waits(); }
+bool Chip::is_asleep(Coordinate /*worker*/) const { return parts_->grid.worker.asleep(); }
+
+bool Chip::has_packets_in_flight() const { return !parts_->grid.worker.state.scheduler.is_asleep(ActorId::Noc); }
+
+std::vector<Wait> Chip::waits(Coordinate worker) { return tile(worker).waits(); }
 
 }  // namespace tilesim

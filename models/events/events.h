@@ -177,7 +177,7 @@ struct L1Packed {
     uint32_t bytes;
 };
 
-// A NoC read or write completed.
+// The data of a NoC read has landed, or that of a write or an atomic has left. Places are those of NoC 0.
 struct NocTransferred {
     Cycle cycle;
     Cause cause;
@@ -186,6 +186,32 @@ struct NocTransferred {
     uint64_t remote_address;
     uint32_t local_address;
     uint32_t bytes;
+    Cycle start = 0;  // of the request
+    uint8_t noc = 0;
+    Coordinate remote_end = remote;  // a broadcast's other corner
+    bool is_atomic = false;
+};
+
+// Another tile's write or atomic has landed in this one.
+struct NocArrived {
+    Cycle cycle;
+    Coordinate sender;
+    Origin sent_by;
+    Cycle sent_at;
+    uint32_t address;
+    uint32_t bytes;
+    uint8_t noc;
+    bool is_atomic;
+};
+
+// This tile has sent an atomic, or a write of at most 16 bytes, to a worker. A broadcast gives one for each receiver.
+struct NocSignalled {
+    Cycle cycle;
+    Cause cause;
+    Coordinate target;
+    uint32_t address;
+    uint32_t value;  // the first word, or the operand
+    bool is_atomic;
 };
 
 // State that outlives a kernel changed: one of kModes, the debug features, or a vector constant. It is rare enough for

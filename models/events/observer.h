@@ -19,7 +19,7 @@ constexpr Interests kIssues = 1U << 0;        // InstructionIssued, ThreadStalle
 constexpr Interests kRows = 1U << 1;          // DstWritten, DstFlagsWritten, SrcWritten, LregWritten
 constexpr Interests kSettings = 1U << 2;      // ConfigWritten, DebugFeaturesWritten
 constexpr Interests kBanks = 1U << 3;         // BankChanged
-constexpr Interests kTransfers = 1U << 4;     // L1Packed, NocTransferred
+constexpr Interests kTransfers = 1U << 4;     // L1Packed, NocTransferred, NocArrived
 constexpr Interests kControl = 1U << 5;       // GprWritten, SemaphoreChanged and the rest of events.h
 constexpr Interests kCoreTime = 1U << 6;      // CoreExecuted, CoreStalled
 constexpr Interests kCoreAccesses = 1U << 7;  // CoreAccessed
@@ -30,9 +30,10 @@ constexpr Interests kVectorFlow = 1U << 10;
 constexpr Interests kPackFlow = 1U << 11;
 constexpr Interests kScalarFlow = 1U << 12;  // the scalar unit, the mover and the cores' window on Dst
 constexpr Interests kNocFlow = 1U << 13;
-// These two leave the units on their fast paths.
+// These leave the units on their fast paths.
 constexpr Interests kModes = 1U << 20;    // ModeChanged
 constexpr Interests kStreams = 1U << 21;  // StreamWritten
+constexpr Interests kSignals = 1U << 22;  // NocSignalled
 
 constexpr Interests kTile = kIssues | kRows | kSettings | kBanks | kTransfers | kControl;
 constexpr Interests kCores = kCoreTime | kCoreAccesses;
@@ -46,7 +47,8 @@ constexpr Interests kOf = kAmong<Event, InstructionIssued, ThreadStalled, Engine
                           : kAmong<Event, DstWritten, DstFlagsWritten, SrcWritten, LregWritten> ? kRows
                           : kAmong<Event, ConfigWritten, DebugFeaturesWritten>                  ? kSettings
                           : kAmong<Event, BankChanged>                                          ? kBanks
-                          : kAmong<Event, L1Packed, NocTransferred>                             ? kTransfers
+                          : kAmong<Event, L1Packed, NocTransferred, NocArrived>                 ? kTransfers
+                          : kAmong<Event, NocSignalled>                                         ? kSignals
                           : kAmong<Event, CoreExecuted, CoreStalled>                            ? kCoreTime
                           : kAmong<Event, ModeChanged>                                          ? kModes
                           : kAmong<Event, StreamWritten>                                        ? kStreams
@@ -82,6 +84,8 @@ public:
     virtual void on(const DebugFeaturesWritten& /*event*/) {}
     virtual void on(const L1Packed& /*event*/) {}
     virtual void on(const NocTransferred& /*event*/) {}
+    virtual void on(const NocArrived& /*event*/) {}
+    virtual void on(const NocSignalled& /*event*/) {}
     virtual void on(const ModeChanged& /*event*/) {}
     virtual void on(const StreamWritten& /*event*/) {}
     virtual void on(const Finding& /*event*/) {}

@@ -9,12 +9,7 @@ IdleWorkers::IdleWorkers(const sc_core::sc_module_name& name, const ChipSpec& sp
 }
 
 std::vector<Coordinate> IdleWorkers::places() const {
-    std::vector<Coordinate> places;
-    for (const uint8_t x : spec_.worker_columns) {
-        for (const uint8_t y : spec_.worker_rows) {
-            places.push_back({x, y});
-        }
-    }
+    std::vector<Coordinate> places = spec_.workers;
     std::erase(places, spec_.worker);
     return places;
 }

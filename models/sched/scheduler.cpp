@@ -17,7 +17,8 @@ template <unsigned Count>
 
 }  // namespace
 
-void Scheduler::run_through(Cycle last) {
+void Scheduler::run_through(Cycle last, Cycle private_last) {
+    private_last_ = private_last;
     turns_[kActorCount] = turn_of(kEndOfRun, last);
     Turn turn = earliest<kActorCount + 1>(turns_.data());
     for (;;) {

@@ -55,13 +55,19 @@ public:
     // Whether the running actor may touch shared state at `cycle`, because nothing else can happen before it.
     bool is_turn(ActorId id, Cycle cycle) const { return turn_of(id, cycle) < horizon_; }
 
-    // Runs everything that is due up to and including `last`, or until stop_after().
-    void run_through(Cycle last);
+    // Runs everything that is due up to and including `last`, or until stop_after(). Over state that is private to
+    // them, cores may run on to `private_last`.
+    void run_through(Cycle last, Cycle private_last);
+    void run_through(Cycle last) { run_through(last, last); }
 
-    // Ends the present run_through() once all actors have finished `cycle`.
-    void stop_after(Cycle cycle) { wake(kEndOfRun, cycle); }
+    // Each ends the present run_through() once all actors have finished `cycle`. The first lets cores run on.
+    void yield_after(Cycle cycle) { wake(kEndOfRun, cycle); }
+    void stop_after(Cycle cycle) {
+        yield_after(cycle);
+        private_last_ = std::min(private_last_, cycle);
+    }
 
-    Cycle last_cycle() const { return turns_[kActorCount] >> kIdBits; }
+    Cycle last_cycle() const { return private_last_; }
     Cycle next_due() const;  // kNever when all actors sleep
     bool is_asleep(ActorId id) const { return turns_[static_cast<unsigned>(id)] >= kAsleep; }
     Cycle last_activity() const { return last_activity_; }
@@ -78,6 +84,7 @@ private:
     std::array<Actor*, kActorCount> actors_{};
     Turn horizon_ = kAsleep;  // the earliest turn of the actors that are not running
     Cycle last_activity_ = 0;
+    Cycle private_last_ = 0;
 };
 
 // Something that acts at cycles of its own choosing.

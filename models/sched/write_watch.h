@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "models/sched/scheduler.h"
 
@@ -26,6 +27,8 @@ public:
 
     // Ends the run in the cycle in which this word is written, so that a host need not poll for it.
     void stop_on_write(uint32_t address) { host_word_ = address & ~3U; }
+    // The cycle of the first such write since the last call, or kNever.
+    Cycle take_stop() { return std::exchange(stopped_at_, kNever); }
 
     void written(uint32_t address, uint32_t bytes, Cycle cycle) {
         const auto covers = [first = address & ~3U, span = bytes + (address & 3)](uint32_t word) {
@@ -40,6 +43,7 @@ public:
             }
         }
         if (covers(host_word_)) {
+            stopped_at_ = std::min(stopped_at_, cycle);
             scheduler_.stop_after(cycle);
         }
     }
@@ -48,6 +52,7 @@ private:
     Scheduler& scheduler_;
     uint32_t sleeping_ = 0;
     uint32_t host_word_ = ~3U;
+    Cycle stopped_at_ = kNever;
     std::array<std::span<const uint32_t>, kCoreCount> watched_{};
 };
 

@@ -1,27 +1,13 @@
 #include "models/spec/chip_spec.h"
+#include "models/spec/grid.h"
 #include "models/spec/timing.h"
 
 namespace tilesim {
 
 const ChipSpec& blackhole() {
-    static const ChipSpec spec = {
+    static const ChipSpec spec = with_blackhole_grid({
         .name = "blackhole",
         .pci_device_id = 0xB140,
-        .grid_size = {17, 12},
-        .worker = {1, 2},
-        .dram_ports = {{{0, 0}, {0, 1}, {0, 11}},
-                       {{0, 2}, {0, 10}, {0, 3}},
-                       {{0, 9}, {0, 4}, {0, 8}},
-                       {{0, 5}, {0, 7}, {0, 6}},
-                       {{9, 0}, {9, 1}, {9, 11}},
-                       {{9, 2}, {9, 10}, {9, 3}},
-                       {{9, 9}, {9, 4}, {9, 8}},
-                       {{9, 5}, {9, 7}, {9, 6}}},
-        .worker_columns = {1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16},
-        .worker_rows = {2, 3, 4, 5, 6, 7, 8, 9, 10, 11},
-        .dram_channel_bytes = 0xFF000000,
-        .dram_read_alignment = 64,
-        .noc_max_transfer_bytes = 16384,
         .l1_bytes = 1536 * 1024,
         .config_words = 224,
         .first_global_config_word = 180,
@@ -37,7 +23,7 @@ const ChipSpec& blackhole() {
 #include "models/spec/timing/all.inc"
 #undef TIMING
         }),
-    };
+    });
     return spec;
 }
 

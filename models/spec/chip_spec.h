@@ -19,16 +19,25 @@ struct CoreSpec {
     uint32_t default_reset_pc;
 };
 
+// Selects the layout of the NIUs' registers, and how firmware translates coordinates.
+enum class NocVersion : uint8_t { Wormhole, Blackhole };
+
 // Everything in which one chip differs from another.
 struct ChipSpec {
     std::string_view name;
     uint16_t pci_device_id;
+    // The grid, in the coordinates of NoC 0. A soc descriptor can replace it. See models/spec/grid.h.
     Coordinate grid_size;
-    Coordinate worker;                                // the Tensix tile that runs a job
+    Coordinate worker;                                // the Tensix tile that runs a one-core job
+    std::vector<Coordinate> workers;                  // row after row
     std::vector<std::vector<Coordinate>> dram_ports;  // for each channel, the places at which it answers
-    std::vector<uint8_t> worker_columns;              // a Tensix tile lies wherever these cross
-    std::vector<uint8_t> worker_rows;
+    std::vector<Coordinate> ethernet;
+    std::vector<Coordinate> pcie;  // the first leads to the host
+    std::vector<Coordinate> arc;
     uint64_t dram_channel_bytes;
+    uint32_t ethernet_l1_bytes;
+    NocVersion noc_version;
+    bool translates_coordinates;  // from reset, as on a card whose firmware has run
     uint32_t dram_read_alignment;
     uint32_t noc_max_transfer_bytes;
     uint32_t l1_bytes;

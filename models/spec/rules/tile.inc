@@ -21,13 +21,6 @@ RULE(ExpanderInstructionAtGate, "nested-expansion", Error, Documented, "MOPExpan
 RULE(EmptyMop, "empty-mop", Error, Documented, "BabyRISCV/PushTensixInstruction.md",
      "The MOP expands to nothing, which can leave it tracked for ever and stall the core. The model drops it.",
      "Program the template before the MOP, and skip the MOP when a loop count is zero.")
-RULE(NocMisaligned, "noc-alignment", Error, Documented, "NoC/Alignment.md",
-     "The source and destination of a NoC transfer are not equally aligned, so the card moves other bytes. The model "
-     "moves the bytes named.",
-     "Give both addresses the same remainder: modulo 64 for a read from DRAM, and modulo 16 otherwise.")
-RULE(NocBadRequest, "noc-request", Error, Documented, "NoC/MemoryMap.md",
-     "A NoC transfer is empty or reaches outside its memory. The model completes it without moving data.",
-     "Check the length and both addresses.")
 RULE(CounterNotModelled, "counter-not-modelled", Warning, Documented, "tt-llk's performance_counters/hardware_reference.md",
      "A performance counter was read whose signal the model lacks, or no source explains. It reads as 0.",
      "Use the counters that docs/counters.md lists, or tilesim profile.")
