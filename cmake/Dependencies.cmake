@@ -27,6 +27,8 @@ pkg_check_modules(systemc QUIET IMPORTED_TARGET systemc)
 tilesim_need(systemc_FOUND libsystemc-dev)
 pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
 tilesim_need(xxhash_FOUND libxxhash-dev)
+pkg_check_modules(yaml QUIET IMPORTED_TARGET yaml-cpp)
+tilesim_need(yaml_FOUND libyaml-cpp-dev)
 
 if(SKBUILD)
     set(PYTHON "${Python_EXECUTABLE}")
