@@ -12,7 +12,7 @@ CorePosition RiscvCore::position() const {
 }
 
 bool RiscvCore::accept_change() {
-    if (mode_ != Mode::Running) {
+    if (paused_in_.value_or(mode_) != Mode::Running) {
         return false;
     }
     poll_.reset();
@@ -31,6 +31,28 @@ bool RiscvCore::set_register(unsigned number, uint32_t value) {
         x_[number] = value;
     }
     return true;
+}
+
+void RiscvCore::pause(Cycle now) {
+    if (mode_ == Mode::Reset || paused_in_) {
+        return;
+    }
+    if (mode_ == Mode::Polling) {
+        wake_from_poll(now);
+    }
+    paused_in_ = mode_ == Mode::Blocked ? Mode::Blocked : Mode::Running;
+    mode_ = Mode::Stopped;
+}
+
+void RiscvCore::resume(Cycle now) {
+    if (paused_in_) {
+        cycle_ = std::max(cycle_, now);
+        account_until(cycle_);
+        mode_ = *paused_in_;
+        paused_in_.reset();
+        poll_.reset();
+        wake(cycle_);
+    }
 }
 
 }  // namespace tilesim

@@ -59,6 +59,7 @@ void RiscvCore::assert_reset() {
         own_thread_->await_places(0);
     }
     mode_ = Mode::Reset;
+    paused_in_.reset();
     state_.write_watch.forget(core_);
 }
 
@@ -218,7 +219,7 @@ std::optional<Wait> RiscvCore::wait() const {
             wait.what = "waits for " + describe(blocked_on_);
             wait.addresses = {blocked_on_};
             break;
-        case Mode::Stopped: wait.what = "has stopped at a finding"; break;
+        case Mode::Stopped: wait.what = paused_in_ ? "is paused by a debugger" : "has stopped at a finding"; break;
         case Mode::Parked:
             wait.what = "jumps to itself for ever";
             wait.finished = true;

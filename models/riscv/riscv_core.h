@@ -49,6 +49,9 @@ public:
     bool has_stores_due() const { return posted_.next_due() <= cycle_; }
     bool accept_change();
     bool set_register(unsigned number, uint32_t value);
+    void pause(Cycle now);  // even one that polls or has stopped then accepts changes
+    void resume(Cycle now);
+    bool is_stopped() const { return mode_ == Mode::Stopped; }
 
 private:
     friend class TileState;
@@ -180,6 +183,7 @@ private:
     Csrs csrs_;
     PollDetector poll_;
     CoreProbe* probe_ = nullptr;
+    std::optional<Mode> paused_in_;
 };
 
 }  // namespace tilesim

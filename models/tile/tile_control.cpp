@@ -71,6 +71,9 @@ RegisterBlock* TileControl::part_at(uint32_t address) {
     if (Timestamper::holds(address)) {
         return &timestamper_;
     }
+    if (DebugPort::holds(address)) {
+        return &debug_port_;
+    }
     return PerformanceCounters::holds(address) ? &counters_ : nullptr;
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "models/riscv/riscv_core.h"
+#include "models/tile/debug_port.h"
 #include "models/tile/performance_counters.h"
 #include "models/tile/timestamper.h"
 
@@ -34,6 +35,7 @@ private:
     std::map<uint32_t, uint32_t> words_;  // the registers that read back what was written
     Timestamper timestamper_;
     PerformanceCounters counters_;
+    DebugPort debug_port_{state_, cores_};
 };
 
 // Each core's local RAM, as the other cores and the NoC see it.
