@@ -13,7 +13,7 @@ else()
     set(python_folder "${TILESIM_INSTALL_PYTHONDIR}")
 endif()
 
-add_custom_target(tilesim_installable DEPENDS tilesim tilesim_shared)
+add_custom_target(tilesim_installable DEPENDS tilesim tilesim_cards tilesim_shared)
 
 install(TARGETS tilesim EXPORT tilesim DESTINATION "${command_folder}" COMPONENT command)
 install(DIRECTORY firmware llk DESTINATION "${data_folder}" COMPONENT command)

@@ -1,1 +1,1 @@
-tilesim_library(pcie tilesim_spec fmt::fmt)
+tilesim_library(pcie tilesim_events fmt::fmt)

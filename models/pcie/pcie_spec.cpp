@@ -28,8 +28,11 @@ const PcieSpec& pcie_spec(const ChipSpec& chip) {
                            {{5 * kHostSpan, kHostSpan}, true},
                            {{6 * kHostSpan, kHostSpan}, true},
                            {{7 * kHostSpan, kHostSpan}, true}},
-          .dma_channels = {{false, 0x004, 0x01C, 0x020, 0x028, 0x090, 0x0A8},
-                           {true, 0x104, 0x11C, 0x120, 0x128, 0x190, 0x1A8}}}},
+          .dma_channels = {{true, 0x104, 1, 0x11C, 0x120, 0x128, 0x190, 0x1A8}},
+          .nius_in_bar0 = {{{0x1FD04000, 0x2000}, {0x1FD14000, 0x2000}}},
+          .niu_on_noc = {0xFFFF'FFFF'FF00'0000, 0x2000},
+          .node_id_offset = 0x44,
+          .reaches_arc = false}},
         {"wormhole",
          {.revision = 1,
           .bar_bytes = {512 * kMiB, kMiB, 32 * kMiB},
@@ -42,8 +45,12 @@ const PcieSpec& pcie_spec(const ChipSpec& chip) {
           .iatu_registers = {0x1200, 0x2000},
           .iatu_has_upper_limit = false,
           .host_windows = {{{0x8'0000'0000, 0xFFFE'0000}, true}},
-          .dma_channels = {{false, 0x010, 0x208, 0x20C, 0x214, 0x060, 0x070},
-                           {true, 0x030, 0x308, 0x30C, 0x314, 0x0CC, 0x0DC}}}},
+          .dma_channels = {{false, 0x010, 0, 0x208, 0x20C, 0x214, 0x060, 0x070},
+                           {true, 0x030, 0, 0x308, 0x30C, 0x314, 0x0CC, 0x0DC}},
+          .nius_in_bar0 = {{{0x1FD20000, 0x1000}, {0x1FDA0000, 0x1000}}},
+          .niu_on_noc = {0xF'FFB2'0000, 0x1000},
+          .node_id_offset = 0x2C,
+          .reaches_arc = true}},
     };
     return specs.at(chip.name);
 }

@@ -42,6 +42,7 @@ struct HostWindow {
 struct DmaChannel {
     bool to_device;
     uint32_t doorbell;
+    uint32_t start_value;  // of the doorbell
     uint32_t size;
     uint32_t source;
     uint32_t destination;
@@ -63,6 +64,10 @@ struct PcieSpec {
     bool iatu_has_upper_limit;
     std::vector<HostWindow> host_windows;
     std::vector<DmaChannel> dma_channels;
+    std::array<AddressRange, 2> nius_in_bar0;  // the registers of the tile's interface to each NoC
+    AddressRange niu_on_noc;
+    uint32_t node_id_offset;  // in any tile's NoC interface
+    bool reaches_arc;         // through the top of BAR 0
 };
 
 const PcieSpec& pcie_spec(const ChipSpec& chip);

@@ -26,6 +26,7 @@ public:
     unsigned index() const { return index_; }
     AddressRange range() const { return {start_, uint64_t{1} << size_bits_}; }  // within its BAR
     uint64_t register_offset() const;                                           // within BAR 0
+    uint64_t strides_offset() const;  // past the registers, if this window cannot stride
 
     TlbTarget decode(const Registers& registers) const;
     Registers encode(Coordinate tile, uint64_t address) const;  // for one tile on NoC 0
@@ -41,5 +42,8 @@ private:
     uint64_t start_;
     unsigned size_bits_;
 };
+
+// Whether a window's word for strided multicast lets a tile receive. Both places are as the window's NoC numbers them.
+bool strides_reach(uint32_t strides, Coordinate grid_size, Coordinate start, Coordinate tile);
 
 }  // namespace tilesim

@@ -1,1 +1,2 @@
 tilesim_library(device tilesim_run tilesim_trace)
+add_subdirectory(pcie)

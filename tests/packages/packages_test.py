@@ -142,4 +142,4 @@ def test_a_git_url(tmp_path):
 def test_missing_libraries_are_named_together():
     hidden = ["-DCMAKE_DISABLE_FIND_PACKAGE_spdlog=ON", "-DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON"]
     said = call("cmake", "-S", ROOT, "-B", "built", "-G", "Ninja", *hidden, status=1, PKG_CONFIG_LIBDIR="/nowhere")
-    assert "apt-get install libspdlog-dev libhwy-dev libelf-dev libdw-dev libsystemc-dev libxxhash-dev\n" in said
+    assert "install libspdlog-dev libhwy-dev libelf-dev libdw-dev libsystemc-dev libxxhash-dev libyaml-cpp-dev" in said

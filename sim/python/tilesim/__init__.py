@@ -7,7 +7,7 @@ except ImportError as error:
         f"tilesim cannot load its simulator: {error}\n"
         "It needs the system libraries and the Python version that it was built with. On Debian or Ubuntu, run:\n"
         "  sudo apt-get install libsystemc-dev libhwy-dev libdw-dev libfmt-dev libspdlog-dev libxxhash-dev"
-        " libsimdjson-dev libboost-program-options-dev"
+        " libyaml-cpp-dev libsimdjson-dev libboost-program-options-dev"
     ) from error
 
 from ._run import run
