@@ -13,13 +13,18 @@ else()
     set(python_folder "${TILESIM_INSTALL_PYTHONDIR}")
 endif()
 
-add_custom_target(tilesim_installable DEPENDS tilesim tilesim_cards tilesim_shared)
+add_custom_target(tilesim_installable DEPENDS tilesim tilesim_cards tilesim_shared tilesim-socket)
 
 install(TARGETS tilesim EXPORT tilesim DESTINATION "${command_folder}" COMPONENT command)
 install(DIRECTORY firmware llk DESTINATION "${data_folder}" COMPONENT command)
 install(DIRECTORY "${TILESIM_GENERATED_DIR}/riscv/" DESTINATION "${data_folder}/generated" COMPONENT command)
 install(DIRECTORY examples DESTINATION "${data_folder}" COMPONENT command
     PATTERN out EXCLUDE PATTERN __pycache__ EXCLUDE)
+
+# Each folder's run.sh finds the program in the bin/ beside share/.
+install(TARGETS tilesim-socket DESTINATION bin COMPONENT socket)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/tilesim/socket" DESTINATION share/tilesim USE_SOURCE_PERMISSIONS
+    COMPONENT socket)
 
 if(TILESIM_BUILD_PYTHON)
     add_dependencies(tilesim_installable tilesim_python)

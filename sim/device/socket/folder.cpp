@@ -1,0 +1,173 @@
+#include "sim/device/socket/folder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "sim/cli/text.h"
+#include "sim/job/files.h"
+
+namespace tilesim {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+// The host is the one parent that has tt-metal's driver loaded. A shell that runs this by hand is never ended.
+constexpr const char* kScript = R"sh(#!/bin/sh
+# ttnn starts this when TT_METAL_SIMULATOR names its folder.
+cd -P "$(dirname "$0")" && here=$PWD && cd - >/dev/null || exit 2
+is_host() {{ grep -qs 'libdevice\.so' "/proc/$PPID/maps"; }}
+
+# ttnn discards what its simulator prints.
+if [ -n "$TILESIM_LOG" ]; then
+    command exec >>"$TILESIM_LOG" 2>&1
+elif is_host; then
+    command exec >>"/proc/$PPID/fd/2" 2>&1
+fi
+
+"$here"/{program} serve "$here" --starter "$PPID"{peer}
+status=$?
+if [ "$status" -ne 0 ] && is_host; then
+    echo "tilesim: the simulator ended with status $status, so the host program is ended too"
+    kill -KILL "$PPID"
+fi
+exit "$status"
+)sh";
+
+constexpr const char* kSocDescriptor = R"(# For ttnn 0.59, which needs no Ethernet, ARC or PCIe tile of a simulator.
+arch_name: {architecture}
+grid: {{x_size: {width}, y_size: {height}}}
+functional_workers: [{workers}]
+worker_l1_size: {l1_bytes}
+dram: [{channels}]
+dram_bank_size: {channel_bytes}
+dram_view_size: {view_bytes}
+dram_views:
+{views}arc: []
+pcie: []
+eth: []
+eth_l1_size: 0
+harvested_workers: []
+router_only: []
+features:
+  unpacker: {{version: 2, inline_srca_trans_without_srca_trans_instr: true}}
+  math: {{dst_size_alignment: 32768}}
+  packer: {{version: 2}}
+  overlay: {{version: 2}}
+)";
+
+// tt-metal looks the grid up by product, by the axis of its dispatch cores and by the number of command queues.
+constexpr const char* kCoreDescriptor = R"({product}:
+  row: &queues
+    1: &cores
+      compute_with_storage_grid_range: {{start: [0, 0], end: [{last_column}, {last_row}]}}
+      storage_cores: []
+      dispatch_cores: []
+      dispatch_core_type: tensix
+    2: *cores
+  col: *queues
+)";
+
+// A bank of tt-metal's allocator: one part of a channel, reached through one of its ports.
+struct View {
+    size_t channel;
+    size_t port;
+    uint64_t part;
+};
+
+struct Vendor {
+    std::string_view architecture;
+    std::string_view product;  // an unharvested chip
+    std::vector<View> views;
+    std::vector<View> peer_views;  // ttsim takes some ports only by their translated places, which 0.59 does not use
+};
+
+const Vendor& vendor_of(const ChipSpec& chip) {
+    static const std::vector<View> wormhole_views = {{0, 2, 0}, {0, 1, 1}, {1, 0, 0}, {1, 2, 1}, {2, 1, 0}, {2, 2, 1},
+                                                     {3, 0, 0}, {3, 1, 1}, {4, 2, 0}, {4, 0, 1}, {5, 0, 0}, {5, 2, 1}};
+    static const std::map<std::string_view, Vendor> vendors = {
+        {"blackhole",
+         {"BLACKHOLE",
+          "unharvested",
+          {{0, 2, 0}, {1, 2, 0}, {2, 2, 0}, {3, 2, 0}, {4, 2, 0}, {5, 2, 0}, {6, 2, 0}, {7, 2, 0}},
+          {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {4, 0, 0}, {4, 0, 1}, {4, 0, 2}, {4, 0, 3}}}},
+        {"wormhole", {"WORMHOLE_B0", "galaxy", wormhole_views, wormhole_views}},
+    };
+    return vendors.at(chip.name);
+}
+
+std::string listed(const std::vector<Coordinate>& places) {
+    std::string text;
+    for (const Coordinate place : places) {
+        text += fmt::format("{}{}-{}", text.empty() ? "" : ", ", place.x, place.y);
+    }
+    return text;
+}
+
+std::set<uint8_t> lines_of(const ChipSpec& chip, uint8_t Coordinate::*axis) {
+    std::set<uint8_t> lines;
+    for (const Coordinate worker : chip.workers) {
+        lines.insert(worker.*axis);
+    }
+    return lines;
+}
+
+std::vector<Coordinate> workers_in(const ChipSpec& chip, GridSize grid) {
+    const uint8_t last_x = *std::next(lines_of(chip, &Coordinate::x).begin(), static_cast<int>(grid.columns) - 1);
+    const uint8_t last_y = *std::next(lines_of(chip, &Coordinate::y).begin(), static_cast<int>(grid.rows) - 1);
+    std::vector<Coordinate> workers = chip.workers;
+    std::erase_if(workers, [&](Coordinate worker) { return worker.x > last_x || worker.y > last_y; });
+    return workers;
+}
+
+std::string soc_descriptor(const ChipSpec& chip, GridSize grid, const std::vector<View>& views) {
+    uint64_t parts = 1;
+    for (const View& view : views) {
+        parts = std::max(parts, view.part + 1);
+    }
+    const uint64_t view_bytes = chip.dram_channel_bytes / parts;
+    std::string view_lines;
+    for (const View& view : views) {
+        view_lines += fmt::format("  - {{channel: {0}, eth_endpoint: {1}, worker_endpoint: {1}, address_offset: {2}}}\n",
+                                  view.channel, view.port, view.part * view_bytes);
+    }
+    std::vector<std::string> channels;
+    channels.reserve(chip.dram_ports.size());
+    for (const std::vector<Coordinate>& ports : chip.dram_ports) {
+        channels.push_back("[" + listed(ports) + "]");
+    }
+    return fmt::format(fmt::runtime(kSocDescriptor), fmt::arg("architecture", vendor_of(chip).architecture),
+                       fmt::arg("width", chip.grid_size.x), fmt::arg("height", chip.grid_size.y),
+                       fmt::arg("workers", listed(workers_in(chip, grid))), fmt::arg("l1_bytes", chip.l1_bytes),
+                       fmt::arg("channels", fmt::join(channels, ", ")),
+                       fmt::arg("channel_bytes", chip.dram_channel_bytes), fmt::arg("view_bytes", view_bytes),
+                       fmt::arg("views", view_lines));
+}
+
+}  // namespace
+
+GridSize whole_grid(const ChipSpec& chip) {
+    return {lines_of(chip, &Coordinate::x).size(), lines_of(chip, &Coordinate::y).size()};
+}
+
+void prepare_folder(const fs::path& folder, const ChipSpec& chip, GridSize grid, const fs::path& peer) {
+    const Vendor& vendor = vendor_of(chip);
+    create_folder(folder);
+    write_atomically(folder / "soc_descriptor.yaml",
+                     {soc_descriptor(chip, grid, peer.empty() ? vendor.views : vendor.peer_views)});
+    write_atomically(folder / "core_descriptor.yaml",
+                     {fmt::format(fmt::runtime(kCoreDescriptor), fmt::arg("product", vendor.product),
+                                  fmt::arg("last_column", grid.columns - 1), fmt::arg("last_row", grid.rows - 1))});
+    // The path is relative, so that an installed tree can move.
+    const fs::path program = fs::relative("/proc/self/exe", folder);
+    write_atomically(folder / "run.sh",
+                     {fmt::format(fmt::runtime(kScript), fmt::arg("program", shell_word(program)),
+                                  fmt::arg("peer", peer.empty() ? "" : " --peer " + shell_word(fs::absolute(peer))))});
+    fs::permissions(folder / "run.sh", fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                    fs::perm_options::add);
+}
+
+}  // namespace tilesim
