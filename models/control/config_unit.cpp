@@ -61,13 +61,13 @@ Dispatch ConfigUnit::present(const Issue& issue) {
 Dispatch ConfigUnit::write_thread_word(const Issue& issue) {
     state_.events.emit(InstructionIssued{issue});
     const auto op = op::Setc16::decode(issue.word);
-    if (const auto track = cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions;
+    if (const auto track = cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions.on(issue.arch);
         op.index == track.word && track.extract(op.value) != 0) {
         track_accesses();
     }
     for (const auto& [file, reset] : {std::pair{&state_.src_a(), cfg::UNPACK_MISC_CFG_CfgContextCntReset_0},
                                       std::pair{&state_.src_b(), cfg::UNPACK_MISC_CFG_CfgContextCntReset_1}}) {
-        if (op.index == reset.word && reset.extract(op.value) != 0) {
+        if (op.index == reset.on(issue.arch).word && reset.on(issue.arch).extract(op.value) != 0) {
             file->context_counter[issue.thread] = 0;
         }
     }
@@ -188,7 +188,7 @@ void ConfigUnit::write(unsigned state, unsigned index, uint32_t value, Cycle cyc
     state_.config.write(state, index, value, cycle, cause);
     // A global word shows in every window, so wake whoever polls any of them.
     state_.write_watch.written(kAddress + 4 * index, 4 * (kBothStates * state_.spec.config_words + 1), cycle);
-    if (index == cfg::RISCV_IC_INVALIDATE_InvalidateAll.word) {
+    if (index == cfg::RISCV_IC_INVALIDATE_InvalidateAll.on(state_.spec.arch).word) {
         for (unsigned core = 0; core < kCoreCount; ++core) {
             if ((value >> core & 1) != 0) {
                 invalidate_instructions(static_cast<Core>(core));
@@ -198,7 +198,7 @@ void ConfigUnit::write(unsigned state, unsigned index, uint32_t value, Cycle cyc
 }
 
 void ConfigUnit::write_with_side_effects(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause) {
-    if (index != cfg::STATE_RESET_EN.word) {
+    if (index != cfg::STATE_RESET_EN.on(state_.spec.arch).word) {
         write(state, index, value, cycle, cause);
         return;
     }

@@ -10,7 +10,7 @@ enum FlopTarget : uint32_t { kThconWords, kUndescribedFlops, kOwnCounters, kName
 
 void write_thcon_words(const op::Reg2flop& op, const Issue& issue, TensixState& state) {
     const uint32_t count = op.size == 0 ? 4 : 1;
-    const uint32_t first = cfg::THCON_SEC_REG0_TileDescriptor[0].word + (op.index & -count);
+    const uint32_t first = cfg::THCON_SEC_REG0_TileDescriptor[0].on(issue.arch).word + (op.index & -count);
     if (first >= state.spec.first_global_config_word) {
         return state.events.report(issue.cycle, issue, Rule::ConfigIndexOutOfRange);
     }

@@ -31,7 +31,7 @@ uint32_t Region::value(uint64_t index) const {
 
 std::string_view Setting::name() const {
     if (kind == Kind::Config || kind == Kind::ThreadConfig) {
-        for (const NamedField& field : config_fields()) {
+        for (const NamedField& field : config_fields(arch)) {
             if (field.per_thread == (kind == Kind::ThreadConfig) && field.place.word == place.word &&
                 field.place.mask() == place.mask()) {
                 return field.name;

@@ -70,7 +70,8 @@ struct Setting {
     uint8_t bank = 0;
     FieldPlace place{};
     uint32_t value = 0;
-    std::string_view label;  // lasts for ever
+    std::string_view label;       // lasts for ever
+    Arch arch = Arch::Blackhole;  // whose layout `place` is in
 };
 
 // How to read a number from cells.

@@ -22,7 +22,8 @@ struct Issue {
     uint64_t serial = 0;  // counts its thread's instructions from 0
     Origin origin;
     uint32_t word = 0;
-    uint32_t thread = 0;
+    uint16_t thread = 0;
+    Arch arch = Arch::Blackhole;  // whose encoding the word is in
 };
 
 // Who did something: a Tensix instruction or, without one, the RISC-V instruction at the origin.
@@ -144,6 +145,7 @@ struct ConfigWritten {
     uint32_t word;
     uint32_t before;
     uint32_t after;
+    Arch arch = Arch::Blackhole;  // whose layout the word has
 };
 
 struct GprWritten {

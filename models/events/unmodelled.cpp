@@ -9,7 +9,7 @@ namespace tilesim {
 void unmodelled(const Issue& issue, std::string_view feature) {
     throw Unmodelled(fmt::format("{}{}{} is not modelled ({} thread: {})", instruction_info(issue.word).mnemonic,
                                  feature.empty() ? "" : " with ", feature, thread_name(issue.thread),
-                                 disassemble_tensix(issue.word)),
+                                 disassemble_tensix(issue.word, issue.arch)),
                      issue.origin);
 }
 

@@ -96,9 +96,9 @@ uint32_t ResourceDeclarations::used_by(uint32_t word, bool subdivided) const {
     return by_class_[op_class];
 }
 
-uint32_t parts_of_config_word(unsigned index) {
+uint32_t parts_of_config_word(unsigned index, Arch arch) {
     for (const ConfigRun& run : kConfigRuns) {
-        if (index - run.first.word < run.words) {
+        if (index - run.first.on(arch).word < run.words) {
             return run.parts;
         }
     }

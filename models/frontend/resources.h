@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "models/spec/arch.h"
+
 namespace tilesim {
 
 // What automatic TTSync tracks, in the bits of RESOURCEDECL's operand.
@@ -38,6 +40,6 @@ private:
 };
 
 // The parts that a word of a configuration state belongs to, when they are told apart.
-uint32_t parts_of_config_word(unsigned index);
+uint32_t parts_of_config_word(unsigned index, Arch arch);
 
 }  // namespace tilesim

@@ -43,10 +43,12 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
       state_(state),
       queue_(state),
       gate_(index, state, sync),
-      issue_{.serial = ~uint64_t{0}, .thread = index} {
+      issue_{.serial = ~uint64_t{0}, .thread = static_cast<uint16_t>(index), .arch = state.spec.arch} {
     for (uint32_t opcode = 0; opcode < routes_.size(); ++opcode) {
         const uint32_t word = opcode << 24;
-        routes_[opcode] = {units[static_cast<unsigned>(instruction_info(word).unit)], WaitGate::blockers_of(word)};
+        const Unit unit = has_instruction(issue_.arch, word) ? instruction_info(word).unit : Unit::Invalid;
+        routes_[opcode] = {units[static_cast<unsigned>(unit)], WaitGate::blockers_of(word, issue_.arch),
+                           WaitGate::is_wait(word, issue_.arch)};
     }
 }
 
@@ -92,7 +94,7 @@ Cycle TensixThread::act(Cycle now) {
         stall(dispatch.stall, now, &issue_);
         return std::min(dispatch.next, gate_.opens_at());
     }
-    if (WaitGate::is_wait(issue_.word)) {
+    if (route.is_wait) {
         gate_.latch(issue_);
     }
     queue_.pass(now);
@@ -127,8 +129,14 @@ Dispatch TensixThread::present_without_unit() {
     switch (instruction_info(issue_.word).unit) {
         case Unit::None: break;
         case Unit::Invalid: state_.events.report(issue_.cycle, issue_, Rule::IllegalInstruction); break;
-        case Unit::Expander: state_.events.report(issue_.cycle, issue_, Rule::ExpanderInstructionAtGate); break;
-        default: unmodelled(issue_);
+        default:
+            if (!has_instruction(issue_.arch, issue_.word)) {
+                state_.events.report(issue_.cycle, issue_, Rule::ForeignInstruction);
+            } else if (instruction_info(issue_.word).unit == Unit::Expander) {
+                state_.events.report(issue_.cycle, issue_, Rule::ExpanderInstructionAtGate);
+            } else {
+                unmodelled(issue_);
+            }
     }
     return Dispatch::taken(issue_.cycle + 1);
 }

@@ -63,6 +63,7 @@ private:
     struct Route {
         BackendUnit* unit;
         uint32_t blockers;
+        bool is_wait;
     };
 
     Cycle act(Cycle now) override;

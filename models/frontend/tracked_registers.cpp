@@ -37,8 +37,9 @@ std::optional<Reply> TrackedRegisters::hold(const Access& access, bool is_store)
         if (opcode_of(word) == Opcode::Resourcedecl) {
             declarations.declare(word);
         } else if (const auto op = op::Setc16::decode(word);
-                   opcode_of(word) == Opcode::Setc16 && op.index == cfg::CFG_STATE_ID_StateID.word) {
-            config_state = cfg::CFG_STATE_ID_StateID.extract(op.value);
+                   opcode_of(word) == Opcode::Setc16 &&
+                   op.index == cfg::CFG_STATE_ID_StateID.on(state_.spec.arch).word) {
+            config_state = cfg::CFG_STATE_ID_StateID.on(state_.spec.arch).extract(op.value);
         }
     }
     // A configuration write that has passed the gate may still be on its way.
@@ -58,12 +59,14 @@ TrackedRegisters::Target TrackedRegisters::config_target(uint32_t address, bool 
     const unsigned word = (address - ConfigUnit::kAddress) / 4;
     const unsigned words = state_.spec.config_words;
     if (word / words < Config::kStates && word % words < state_.spec.first_global_config_word) {
-        return {kUsesConfig, subdivided ? parts_of_config_word(word % words) : kAllParts, word / words};
+        return {kUsesConfig, subdivided ? parts_of_config_word(word % words, state_.spec.arch) : kAllParts,
+                word / words};
     }
     if (!subdivided) {
         return {kUsesConfig, kAllParts};
     }
-    const bool is_dst_offset = word == ConfigUnit::kSharedWindows * words + cfg::DEST_TARGET_REG_CFG_MATH_Offset.word;
+    const bool is_dst_offset =
+        word == ConfigUnit::kSharedWindows * words + cfg::DEST_TARGET_REG_CFG_MATH_Offset.on(state_.spec.arch).word;
     return {kUsesConfig, is_dst_offset ? kUnpacker0Part | kUnpacker1Part : uint32_t{kOtherPart}};
 }
 

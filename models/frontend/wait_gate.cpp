@@ -4,6 +4,7 @@
 
 #include "models/control/streams.h"
 #include "models/spec/timing.h"
+#include "models/spec/traits/frontend.h"
 
 namespace tilesim {
 namespace {
@@ -24,10 +25,27 @@ enum Block : uint32_t {
 
 constexpr uint32_t kDefaultConditions = 0xf;
 
+// Packers finish together here, so their conditions become one and the later bits move down.
+uint32_t with_one_packer(uint32_t conditions, Arch arch) {
+    constexpr unsigned kFirst = WaitGate::kPackerIdle;
+    const unsigned packers = kFrontendTraits[arch].packer_conditions;
+    if (packers == 1) {
+        return conditions;
+    }
+    const uint32_t any_packer = (conditions >> kFirst) % (1U << packers) != 0 ? 1 : 0;
+    return conditions % (1U << kFirst) | (conditions >> (kFirst + packers) << 1 | any_packer) << kFirst;
+}
+
 }  // namespace
 
-uint32_t WaitGate::blockers_of(uint32_t word) {
-    if (is_wait(word)) {
+bool WaitGate::is_wait(uint32_t word, Arch arch) {
+    const Opcode opcode = opcode_of(word);
+    return opcode == Opcode::Stallwait || opcode == Opcode::Semwait ||
+           (opcode == Opcode::Streamwait && has_instruction(arch, word));
+}
+
+uint32_t WaitGate::blockers_of(uint32_t word, Arch arch) {
+    if (is_wait(word, arch) && (opcode_of(word) != Opcode::Semwait || kFrontendTraits[arch].semwait_follows_any_wait)) {
         return kBlockAll;  // a wait never replaces a latched one
     }
     switch (instruction_info(word).unit) {
@@ -49,9 +67,9 @@ uint32_t WaitGate::block_mask_of(uint32_t wait) {
     return block == 0 ? kBlockMatrix : block | (block == kBlockAll ? kBlockNop : 0U);
 }
 
-uint32_t WaitGate::unit_conditions_of(uint32_t wait) {
+uint32_t WaitGate::unit_conditions_of(uint32_t wait, Arch arch) {
     if (opcode_of(wait) == Opcode::Stallwait) {
-        const uint32_t conditions = op::Stallwait::decode(wait).conditions;
+        const uint32_t conditions = with_one_packer(op::Stallwait::decode(wait, arch).conditions, arch);
         return conditions != 0 ? conditions : kDefaultConditions;
     }
     return opcode_of(wait) == Opcode::Semwait && op::Semwait::decode(wait).conditions == 0 ? kDefaultConditions : 0;
@@ -63,7 +81,7 @@ void WaitGate::latch(const Issue& issue) {
     const bool on_semaphores = is_semwait && wait.conditions != 0;
     semaphores_ = on_semaphores ? wait.semaphores : 0;
     semaphore_conditions_ = wait.conditions;
-    unit_conditions_ = unit_conditions_of(issue.word);
+    unit_conditions_ = unit_conditions_of(issue.word, issue.arch);
     stream_.reset();
     if (opcode_of(issue.word) == Opcode::Streamwait) [[unlikely]] {
         stream_ = stream_condition(issue.word);

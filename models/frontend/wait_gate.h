@@ -16,13 +16,10 @@ public:
     WaitGate(unsigned thread, TensixState& state, SyncUnit& sync) : thread_(thread), state_(state), sync_(sync) {}
 
     // Whether the gate latches this instruction.
-    static constexpr bool is_wait(uint32_t word) {
-        const Opcode opcode = opcode_of(word);
-        return opcode == Opcode::Stallwait || opcode == Opcode::Semwait || opcode == Opcode::Streamwait;
-    }
+    static bool is_wait(uint32_t word, Arch arch);
 
     // The block-mask bits that stop an instruction.
-    static uint32_t blockers_of(uint32_t word);
+    static uint32_t blockers_of(uint32_t word, Arch arch);
 
     // What a wait blocks, and the units that it waits for, a bit for each UnitCondition.
     enum UnitCondition : unsigned {
@@ -41,7 +38,7 @@ public:
         kConfigIdle,
     };
     static uint32_t block_mask_of(uint32_t wait);
-    static uint32_t unit_conditions_of(uint32_t wait);
+    static uint32_t unit_conditions_of(uint32_t wait, Arch arch);
     // SEMWAIT's conditions.
     static constexpr uint32_t kWhileZero = 1;
     static constexpr uint32_t kWhileAtMaximum = 2;

@@ -1,12 +1,14 @@
 #include "models/isa/config_field.h"
 
 namespace tilesim {
+namespace {
 
-std::span<const NamedField> config_fields() {
-    static constexpr NamedField kFields[] = {
 #include "isa/fields.inc"
-    };
-    return kFields;
+
+}  // namespace
+
+std::span<const NamedField> config_fields(Arch arch) {
+    return PerArch<std::span<const NamedField>>{kBlackholeFields, kWormholeFields}[arch];
 }
 
 }  // namespace tilesim

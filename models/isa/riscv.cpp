@@ -117,10 +117,10 @@ RiscvInstruction decode_riscv(uint32_t word) {
     return {op, 0, 0, 0, 0};
 }
 
-std::string disassemble_riscv(uint32_t word, uint32_t pc) {
+std::string disassemble_riscv(uint32_t word, uint32_t pc, Arch arch) {
     const RiscvInstruction decoded = decode_riscv(word);
     if (decoded.op == RiscvOp::Tensix) {
-        return disassemble_tensix(decoded.immediate);
+        return disassemble_tensix(decoded.immediate, arch);
     }
     const Encoding* encoding = find_encoding(word);
     if (encoding == nullptr) {

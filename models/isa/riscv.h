@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "models/spec/arch.h"
+
 namespace tilesim {
 
 enum class RiscvOp : uint8_t {
@@ -38,6 +40,6 @@ struct FloatOperands {
 RiscvInstruction decode_riscv(uint32_t word);
 
 // Covers in-line Tensix instructions too. Branch targets are absolute.
-std::string disassemble_riscv(uint32_t word, uint32_t pc);
+std::string disassemble_riscv(uint32_t word, uint32_t pc, Arch arch);
 
 }  // namespace tilesim

@@ -35,21 +35,20 @@ struct OperandInfo {
     constexpr uint32_t extract(uint32_t word) const { return (word >> shift) & ((1U << width) - 1); }
 };
 
+// What an opcode stands for on the chips that have it.
 struct InstructionInfo {
     std::string_view mnemonic;
     Unit unit = Unit::Invalid;
-    std::array<OperandInfo, 13> operand_slots{};
-    unsigned operand_count = 0;
-
-    std::span<const OperandInfo> operands() const { return {operand_slots.data(), operand_count}; }
 };
 
 constexpr Opcode opcode_of(uint32_t word) { return static_cast<Opcode>(word >> 24); }
 
 const InstructionInfo& instruction_info(uint32_t word);
+bool has_instruction(Arch arch, uint32_t word);
+std::span<const OperandInfo> operand_layout(uint32_t word, Arch arch);
 std::string_view name_of(Unit unit);
 
 // For example "SEMPOST semaphores=2".
-std::string disassemble_tensix(uint32_t word);
+std::string disassemble_tensix(uint32_t word, Arch arch);
 
 }  // namespace tilesim

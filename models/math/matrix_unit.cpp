@@ -133,7 +133,7 @@ template <typename Op, MatrixUnit::Class Kind>
         return Dispatch::retry_at(turn, turn == entry_free_from_ ? entry_stall_ : Stall::MatrixBusy);
     }
 
-    const Op op = Op::decode(issue.word);
+    const Op op = Op::decode(issue.word, issue.arch);
     const Cycle unit_free = std::max({now, Kind == DstToSrcA || Kind == SrcBToSrcA ? 0 : after_src_a_move_,
                                       Kind == DstToSrcB ? 0 : after_src_b_move_});
     MathContext math{

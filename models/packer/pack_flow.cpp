@@ -35,7 +35,7 @@ void sample_masks(Sampler& sampler, unsigned context) {
     const unsigned chosen = select >> 2 * context & 3;
     // Gives a bit for each entry that a table of sixteen has.
     const auto add_table = [&](ConfigField first, std::string_view label) {
-        const uint32_t table = sampler.add(Role::Mask, ConfigField{{first.word, 0, 32}}, label);
+        const uint32_t table = sampler.add(Role::Mask, first.part({0, 0, 32}), label);
         unsigned entries = 0;
         for (unsigned at = 0; at < 32; at += 2) {
             entries |= 1U << (table >> at & 3);

@@ -10,7 +10,7 @@ void PackPipeline::start_register_write(PackJob& job) {
     if (opcode_of(issue.word) != Opcode::PacrSetreg) {
         unmodelled(issue);
     }
-    const auto op = op::PacrSetreg::decode(issue.word);
+    const auto op = op::PacrSetreg::decode(issue.word, issue.arch);
     job.cycles = 1;
     if (op.mode != 0) {
         const FieldPlace half{0, static_cast<uint8_t>((issue.word >> 2) % 2 * 16), 16};

@@ -44,7 +44,8 @@ void read_positions(const ConfigReader& config, unsigned context, PackSettings& 
     settings.rows_per_face = config.get(cfg::PACK_COUNTERS_SEC_pack_reads_per_xy_plane[context]);
     if (config.is_set(context % 2 == 0 ? cfg::THCON_SEC_REG1_pack_dis_y_pos_start_offset[context / 2]
                                        : cfg::THCON_SEC_REG8_pack_dis_y_pos_start_offset[context / 2])) {
-        settings.dst_offset_shift = cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0].width;  // leaves nothing of it
+        settings.dst_offset_shift =
+            cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0].on(config.arch()).width;  // leaves nothing of it
     } else {
         const uint32_t stride_rows = (settings.in_strides.y >> settings.in_datum_shift) / kColumns % 512;
         settings.dst_offset_shift = stride_rows == 0 ? 0 : std::countr_zero(stride_rows);

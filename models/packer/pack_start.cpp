@@ -89,7 +89,7 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
         counters[1].x.value != kColumns - 1 || (context_counters_[0] | context_counters_[1]) != 0) {
         return false;
     }
-    const auto op = op::Pacr::decode(issue.word);
+    const auto op = op::Pacr::decode(issue.word, issue.arch);
     choose_rows(op, settings, counters[0], 0, job);
     job.columns = kAllColumns;
     job.row_datums = kColumns;
@@ -102,7 +102,7 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
 }
 
 void PackPipeline::start_pacr(const Issue& issue, PackJob& job) {
-    const auto op = op::Pacr::decode(issue.word);
+    const auto op = op::Pacr::decode(issue.word, issue.arch);
     if (op.override_thread != 0 && op.counter_context >= kThreadCount) {
         unmodelled(issue, "the counters of a fourth thread");
     }

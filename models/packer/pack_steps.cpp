@@ -103,7 +103,7 @@ void PackPipeline::compress(const PackSettings& settings, PackJob& job) {
     for (uint32_t index = 0; index < job.zero_datums; ++index) {
         compressor_.add(0, 0);
     }
-    if (job.ends_tile || op::Pacr::decode(job.issue.word).concat % 2 == 0) {
+    if (job.ends_tile || op::Pacr::decode(job.issue.word, job.issue.arch).concat % 2 == 0) {
         compressor_.end_row();
     }
     if (compressor_.size() > Compressor::kMaxDatums) {

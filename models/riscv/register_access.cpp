@@ -75,7 +75,7 @@ bool RiscvCore::lands_at_once(uint32_t address) const {
     const uint32_t config_word = (address - ConfigUnit::kAddress) / 4;
     return (is_trisc() && state_.config.get(thread_of(core_), cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions) != 0) ||
            (address >= ConfigUnit::kAddress &&
-            config_word % state_.spec.config_words == cfg::RISCV_IC_INVALIDATE_InvalidateAll.word);
+            config_word % state_.spec.config_words == cfg::RISCV_IC_INVALIDATE_InvalidateAll.on(state_.spec.arch).word);
 }
 
 // A block of registers serves a core's accesses in order. Empty once the earlier ones have landed.

@@ -25,6 +25,7 @@ inline void copy_issue(const Issue& from, Issue& to) {
     to.origin = from.origin;
     to.word = from.word;
     to.thread = from.thread;
+    to.arch = from.arch;
 }
 
 // An execution unit behind the wait gates.

@@ -20,7 +20,7 @@ constexpr bool stores_wide(DstFormat format) {
 
 // Works out the address of a load or store, and steps its thread's counters.
 inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const DstSettings& settings) {
-    const auto fields = op::Sfpload::decode(issue.word);
+    const auto fields = op::Sfpload::decode(issue.word, issue.arch);
     RowCounters& counters = tile.rwc[issue.thread];
     unsigned rows = counters.dst.value + settings.dst_base;
     unsigned other = counters.stack.value + settings.stack_base;
@@ -33,7 +33,7 @@ inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const Ds
             rows -= settings.stack_step;
         }
     }
-    settings.modifiers[fields.addr_mod].advance_rows(counters);
+    settings.modifiers.chosen(fields.addr_mod, counters).advance_rows(counters);
     // The two low bits of the counter that is not in use still take part.
     const unsigned tile_offset = tile.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_MATH_Offset);
     return (fields.dst_row + tile_offset + rows + other % 4) % Dst::kRows;

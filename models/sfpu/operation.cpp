@@ -43,7 +43,7 @@ Operation operands_of(uint32_t word) {
                          .opcode = opcode,
                          .unit = sub_unit_of(opcode),
                          .mode = static_cast<uint8_t>(fields.mode),
-                         .rounding = static_cast<uint8_t>(op::SfpStochRnd::decode(word).rounding),
+                         .rounding = static_cast<uint8_t>(op::SfpStochRnd::decode(word, Arch::Blackhole).rounding),
                          .va = static_cast<uint8_t>(op::Sfpmad::decode(word).va),
                          .vb = static_cast<uint8_t>(vb),
                          .vc = static_cast<uint8_t>(vc),
@@ -62,7 +62,7 @@ Operation operands_of(uint32_t word) {
         case Sfpaddi:
         case Sfpmuli:
         case Sfpconfig: return make(unary, op::Sfpaddi::decode(word).immediate, unary.vd, unary.vd);
-        case SfpStochRnd: return make(unary, op::SfpStochRnd::decode(word).immediate, vb, unary.vc);
+        case SfpStochRnd: return make(unary, op::SfpStochRnd::decode(word, Arch::Blackhole).immediate, vb, unary.vc);
         case Sfplutfp32: return make(unary, load.mode, unary.vd, unary.vd);  // a copy of the mode, for the stall alone
         case Sfpand:
         case Sfpor: return make(unary, 0, (unary.mode & logic::kUseVb) != 0 ? vb : unary.vd, unary.vc);

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "models/spec/arch.h"
+
 namespace tilesim {
 
 using Cycle = uint64_t;

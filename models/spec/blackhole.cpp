@@ -6,6 +6,7 @@ namespace tilesim {
 
 const ChipSpec& blackhole() {
     static const ChipSpec spec = with_blackhole_grid({
+        .arch = Arch::Blackhole,
         .name = "blackhole",
         .pci_device_id = 0xB140,
         .l1_bytes = 1536 * 1024,
@@ -18,11 +19,7 @@ const ChipSpec& blackhole() {
                    {4096, 0xFFB1C000, 14, 0xE000},
                    {8192, 0xFFB16000, 18, 0x12000}}},
         .implied_src_formats = true,
-        .timing = std::make_shared<Timing>(Timing{
-#define TIMING(name, value, ...) .name = (value),
-#include "models/spec/timing/all.inc"
-#undef TIMING
-        }),
+        .timing = std::make_shared<Timing>(timing_of(Arch::Blackhole)),
     });
     return spec;
 }

@@ -14,7 +14,7 @@ struct Timing;
 
 struct CoreSpec {
     uint32_t local_ram_bytes;
-    uint32_t local_ram_window;  // where other cores and the NoC see that RAM
+    uint32_t local_ram_window;  // where the host sees that RAM, and on some chips the cores
     uint32_t soft_reset_bit;
     uint32_t default_reset_pc;
 };
@@ -22,8 +22,9 @@ struct CoreSpec {
 // Selects the layout of the NIUs' registers, and how firmware translates coordinates.
 enum class NocVersion : uint8_t { Wormhole, Blackhole };
 
-// Everything in which one chip differs from another.
+// A chip's sizes, places and timing. How its units behave is in traits/, and its encodings are in models/isa.
 struct ChipSpec {
+    Arch arch;
     std::string_view name;
     uint16_t pci_device_id;
     // The grid, in the coordinates of NoC 0. A soc descriptor can replace it. See models/spec/grid.h.
@@ -52,5 +53,7 @@ struct ChipSpec {
 };
 
 const ChipSpec& blackhole();
+const ChipSpec& wormhole();
+inline const ChipSpec& chip_of(Arch arch) { return PerArch<const ChipSpec& (*)()>{blackhole, wormhole}[arch](); }
 
 }  // namespace tilesim

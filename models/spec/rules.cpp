@@ -6,8 +6,8 @@ namespace tilesim {
 namespace {
 
 constexpr RuleInfo kRules[] = {
-#define RULE(name, id, severity, confidence, source, message, advice) \
-    {Rule::name, id, Severity::severity, Confidence::confidence, source, message, advice},
+#define RULE(name, id, severity, confidence, source, message, ...) \
+    {Rule::name, id, Severity::severity, Confidence::confidence, source, message, __VA_ARGS__},
 #include "models/spec/rules/all.inc"
 #undef RULE
 };

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
+
+#include "models/spec/arch.h"
 
 namespace tilesim {
 
@@ -26,6 +29,9 @@ struct RuleInfo {
     std::string_view source;
     std::string_view message;
     std::string_view advice;
+    std::optional<Arch> only_on = std::nullopt;
+
+    bool applies_to(Arch arch) const { return only_on.value_or(arch) == arch; }
 };
 
 std::span<const RuleInfo> all_rules();

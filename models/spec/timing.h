@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "models/spec/arch.h"
+
 namespace tilesim {
 
 // A chip's latencies, rates and queue depths.
@@ -18,9 +20,12 @@ struct TimingParameter {
     uint32_t Timing::*value;
     uint32_t lowest;
     uint32_t highest;
-    std::string_view source;
 };
 
 std::span<const TimingParameter> timing_parameters();
+
+Timing timing_of(Arch arch);
+// Empty if the chip has no source of its own, and is taken to be like Blackhole.
+std::string_view source_of(const TimingParameter& parameter, Arch arch);
 
 }  // namespace tilesim

@@ -1,5 +1,9 @@
 #include "models/state/address_modifier.h"
 
+#include <algorithm>
+
+#include "models/spec/traits/frontend.h"
+
 namespace tilesim {
 
 AddressModifiers AddressModifiers::read(const ConfigReader& config) {
@@ -19,6 +23,15 @@ AddressModifiers AddressModifiers::read(const ConfigReader& config) {
             .phase_step = static_cast<uint8_t>(config.get(ADDR_MOD_DST_SEC_FidelityIncr[i])),
             .phase_mask = static_cast<uint8_t>(config.is_set(ADDR_MOD_DST_SEC_FidelityClear[i]) ? 0 : 3),
         };
+        if (kFrontendTraits[config.arch()].modifiers_in_two_sets) {
+            using enum AddressModifier::SetChange;
+            modifiers[i].set_change = config.get(ADDR_MOD_BIAS_SEC_BiasIncr[i]) % 4 != 0 ? Flip
+                                      : config.is_set(ADDR_MOD_BIAS_SEC_BiasClear[i])    ? Clear
+                                                                                         : None;
+        }
+    }
+    if (config.is_set(ADDR_MOD_SET_Base)) {
+        std::copy_n(&modifiers[kSecondModifierSet], kSecondModifierSet, modifiers.begin());
     }
     return modifiers;
 }

@@ -33,6 +33,8 @@ struct CounterStep {
     }
 };
 
+constexpr uint32_t kSecondModifierSet = 4;
+
 // What the addr_mod operand of a matrix or vector instruction selects.
 struct AddressModifier {
     CounterStep src_a;
@@ -40,12 +42,16 @@ struct AddressModifier {
     CounterStep dst;
     uint8_t phase_step = 0;
     uint8_t phase_mask = 3;  // 0 clears the phase
+    enum class SetChange : uint8_t { None, Flip, Clear } set_change = SetChange::None;
 
     // The vector unit's share: it leaves the fidelity phase alone.
     void advance_rows(RowCounters& counters) const {
         src_a.apply(counters.src_a);
         src_b.apply(counters.src_b);
         dst.apply(counters.dst);
+        if (set_change != SetChange::None) [[unlikely]] {
+            counters.modifier_set = set_change == SetChange::Flip ? counters.modifier_set ^ kSecondModifierSet : 0;
+        }
     }
 
     void advance(RowCounters& counters) const {
@@ -57,6 +63,10 @@ struct AddressModifier {
 // A thread's modifiers, for CachedSettings.
 struct AddressModifiers : std::array<AddressModifier, 8> {
     static AddressModifiers read(const ConfigReader& config);
+
+    const AddressModifier& chosen(uint32_t addr_mod, const RowCounters& counters) const {
+        return (*this)[addr_mod | counters.modifier_set];
+    }
 };
 
 }  // namespace tilesim

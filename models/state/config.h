@@ -16,14 +16,22 @@ public:
     static constexpr unsigned kStates = 2;
     static constexpr unsigned kMaxWords = 256;
 
-    Config(const ChipSpec& spec, const EventStream& events) : spec_(spec), events_(events) {}
+    Config(const ChipSpec& spec, const EventStream& events) : spec_(spec), events_(events), arch_(spec.arch) {}
+
+    Arch arch() const { return arch_; }
 
     uint32_t word(unsigned state, unsigned index) const { return words_[state][index]; }
     uint32_t thread_word(unsigned thread, unsigned index) const { return thread_words_[thread][index]; }
     unsigned state_of(unsigned thread) const { return get(thread, cfg::CFG_STATE_ID_StateID); }
 
-    uint32_t get(unsigned thread, ThreadField field) const { return field.extract(thread_word(thread, field.word)); }
-    uint32_t get(unsigned thread, ConfigField field) const { return field.extract(word(state_of(thread), field.word)); }
+    // A field that the chip lacks reads as 0.
+    [[gnu::always_inline]] uint32_t get(unsigned thread, const ThreadField& field) const {
+        return field.visit(arch_, [&](FieldPlace at) { return at.extract(thread_word(thread, at.word)); });
+    }
+    [[gnu::always_inline]] uint32_t get(unsigned thread, const ConfigField& field) const {
+        const unsigned state = state_of(thread);
+        return field.visit(arch_, [&](FieldPlace at) { return at.extract(word(state, at.word)); });
+    }
 
     void write(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause);
     void write_thread(unsigned thread, unsigned index, uint16_t value, Cycle cycle, Cause cause);
@@ -43,6 +51,7 @@ private:
 
     const ChipSpec& spec_;
     const EventStream& events_;
+    Arch arch_;
     std::array<std::array<uint32_t, kMaxWords>, kStates> words_{};
     std::array<std::array<uint16_t, kMaxWords>, kThreadCount> thread_words_{};
 
@@ -60,17 +69,21 @@ public:
     ConfigReader(Config& config, unsigned thread, uint64_t copy = 0)
         : config_(config), thread_(thread), copy_(copy), state_(get(cfg::CFG_STATE_ID_StateID)) {}
 
+    Arch arch() const { return config_.arch_; }
     uint32_t word(unsigned index) const {
         config_.readers_[index] |= copy_;
         return config_.word(state_, index);
     }
-    uint32_t get(ConfigField field) const { return field.extract(word(field.word)); }
-    uint32_t get(ThreadField field) const {
-        config_.thread_readers_[thread_][field.word] |= copy_;
+    uint32_t get(const ConfigField& field) const {
+        const FieldPlace place = field.on(arch());
+        return place.extract(word(place.word));
+    }
+    uint32_t get(const ThreadField& field) const {
+        config_.thread_readers_[thread_][field.on(arch()).word] |= copy_;
         return config_.get(thread_, field);
     }
     template <typename Field>
-    bool is_set(Field field) const {
+    bool is_set(const Field& field) const {
         return get(field) != 0;
     }
 

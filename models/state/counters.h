@@ -25,6 +25,7 @@ struct RowCounters {
     Counter dst{10};
     Counter stack{10};  // the vector unit's stack pointer into Dst
     uint32_t fidelity_phase = 0;
+    uint32_t modifier_set = 0;  // where addr_mod has two bits, the third: 0 or 4
 };
 
 // One channel of the ADCs. Channel 0 addresses a unit's input and channel 1 its output.

@@ -6,14 +6,20 @@ namespace tilesim {
 
 uint32_t Sampler::add(Role role, ConfigField field, std::string_view label) {
     const auto state = static_cast<uint8_t>(state_.config.state_of(thread_));
-    settings.push_back({Setting::Kind::Config, role, state, field, state_.config.get(thread_, field), label});
-    return settings.back().value;
+    const uint32_t value = state_.config.get(thread_, field);
+    if (field.exists_on(arch())) {
+        settings.push_back({Setting::Kind::Config, role, state, field.on(arch()), value, label, arch()});
+    }
+    return value;
 }
 
 uint32_t Sampler::add(Role role, ThreadField field) {
-    settings.push_back(
-        {Setting::Kind::ThreadConfig, role, static_cast<uint8_t>(thread_), field, state_.config.get(thread_, field)});
-    return settings.back().value;
+    const auto thread = static_cast<uint8_t>(thread_);
+    const uint32_t value = state_.config.get(thread_, field);
+    if (field.exists_on(arch())) {
+        settings.push_back({Setting::Kind::ThreadConfig, role, thread, field.on(arch()), value, {}, arch()});
+    }
+    return value;
 }
 
 void Sampler::add_counter(Role role, std::string_view label, uint32_t value) {

@@ -15,7 +15,9 @@ class Sampler {
 public:
     Sampler(const TensixState& state, unsigned thread) : state_(state), thread_(thread) {}
 
-    // Each gives the value.
+    Arch arch() const { return state_.spec.arch; }
+
+    // Each gives the value. A field that the chip lacks gives 0, and is left out.
     uint32_t add(Role role, ConfigField field, std::string_view label = {});
     uint32_t add(Role role, ThreadField field);
     void add_counter(Role role, std::string_view label, uint32_t value);

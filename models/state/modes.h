@@ -10,7 +10,7 @@ namespace tilesim {
 struct Mode {
     std::string_view feature;  // the fields of one feature are adjacent
     std::string_view name;
-    FieldPlace place;
+    ConfigField field;
     uint32_t usual = 0;
 };
 
@@ -27,13 +27,14 @@ constexpr std::array kModes{
 };
 #undef TILESIM_MODE
 
-// For each configuration word.
-constexpr std::array<uint32_t, 256> kModeBits = [] {
+constexpr std::array<uint32_t, 256> mode_bits(Arch arch) {
     std::array<uint32_t, 256> bits{};
     for (const Mode& mode : kModes) {
-        bits[mode.place.word] |= mode.place.mask();
+        bits[mode.field.on(arch).word] |= mode.field.on(arch).mask();
     }
     return bits;
-}();
+}
+// For each configuration word.
+inline constexpr PerArch<std::array<uint32_t, 256>> kModeBits{mode_bits(Arch::Blackhole), mode_bits(Arch::Wormhole)};
 
 }  // namespace tilesim

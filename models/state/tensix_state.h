@@ -14,6 +14,7 @@
 #include "models/state/exponent_statistics.h"
 #include "models/state/l1_traffic.h"
 #include "models/state/src.h"
+#include "models/state/tdma.h"
 #include "models/state/zeroed_memory.h"
 
 namespace tilesim {
@@ -48,6 +49,7 @@ struct TensixState {
     DstHalves dst_halves;
     ExponentStatistics packed_exponents;
     L1Traffic l1_traffic;
+    TdmaState tdma;
 
     // Each unit keeps its entry up to date.
     struct Busy {

@@ -12,7 +12,7 @@ constexpr size_t kGuardBytes = 2 << 20;
 
 }  // namespace
 
-ZeroedMemory::ZeroedMemory(size_t size) {
+ZeroedMemory::ZeroedMemory(size_t size, bool is_sparse) {
     void* reserved =
         mmap(nullptr, size + 2 * kGuardBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (reserved == MAP_FAILED) {
@@ -25,7 +25,7 @@ ZeroedMemory::ZeroedMemory(size_t size) {
     }
     // Page faults would take a good part of a long run. Small memories keep small pages, to stay cheap.
     constexpr size_t kLargeBytes = 16 << 20;
-    if (size >= kLargeBytes) {
+    if (size >= kLargeBytes && !is_sparse) {
         madvise(data(), size, MADV_HUGEPAGE);
     }
 }

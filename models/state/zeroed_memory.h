@@ -9,7 +9,8 @@ namespace tilesim {
 // Memory that starts as zeros and costs the host nothing until it is touched.
 class ZeroedMemory {
 public:
-    explicit ZeroedMemory(size_t size);
+    // A sparse one keeps small pages however large it is.
+    explicit ZeroedMemory(size_t size, bool is_sparse = false);
     ZeroedMemory(const ZeroedMemory&) = delete;
     ZeroedMemory& operator=(const ZeroedMemory&) = delete;
     ~ZeroedMemory();

@@ -18,7 +18,7 @@ OpenStep step_of(const TensixState& state, const UnpackJob& job, Cycle now) {
 
 // Part of the tile descriptor.
 ConfigField described(unsigned unpacker, uint8_t word, uint8_t shift, uint8_t width) {
-    return {{static_cast<uint8_t>(THCON_SEC_REG0_TileDescriptor[unpacker].word + word), shift, width}};
+    return THCON_SEC_REG0_TileDescriptor[unpacker].part({word, shift, width});
 }
 
 DataFormat sample_formats(Sampler& sampler, unsigned unpacker, std::optional<unsigned> context) {
@@ -34,13 +34,9 @@ DataFormat sample_formats(Sampler& sampler, unsigned unpacker, std::optional<uns
 }
 
 void sample_addresses(Sampler& sampler, unsigned unpacker, std::optional<unsigned> context) {
-    const auto further = [](ConfigField field, unsigned words) {
-        field.word += words;
-        return field;
-    };
     const unsigned index = context.value_or(0);
-    sampler.add(Role::Address, further(THCON_SEC_REG3_Base_address[unpacker], index), "Base_address of the context");
-    sampler.add(Role::Address, further(THCON_SEC_REG7_Offset_address[unpacker], index % 4),
+    sampler.add(Role::Address, THCON_SEC_REG3_Base_address[unpacker].further(index), "Base_address of the context");
+    sampler.add(Role::Address, THCON_SEC_REG7_Offset_address[unpacker].further(index % 4),
                 "Offset_address of the context");
     if (context && unpacker == 0) {
         sampler.add(Role::Address, THCON_SEC_REG5_Tile_x_dim_cntx[0][index % 4]);

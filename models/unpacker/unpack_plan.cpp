@@ -18,8 +18,10 @@ constexpr unsigned kHardwareContexts = 8;
 // Each context's address is one word on from the last one's.
 uint32_t tile_address(const Config& config, unsigned thread, unsigned unpacker, unsigned context) {
     const unsigned state = config.state_of(thread);
-    const uint32_t base = config.word(state, cfg::THCON_SEC_REG3_Base_address[unpacker].word + context);
-    const uint16_t offset = config.word(state, cfg::THCON_SEC_REG7_Offset_address[unpacker].word + context % 4);
+    const uint32_t base =
+        config.word(state, cfg::THCON_SEC_REG3_Base_address[unpacker].on(config.arch()).word + context);
+    const uint16_t offset =
+        config.word(state, cfg::THCON_SEC_REG7_Offset_address[unpacker].on(config.arch()).word + context % 4);
     return (base + offset) * kL1WordBytes;
 }
 
@@ -34,7 +36,7 @@ void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
     job.load = {};
     const UnpackSettings& settings = settings_.of(issue.thread, unpacker_, state_.timing);
     if (opcode_of(issue.word) == Opcode::UnpacrNop) {
-        plan_nop(op::UnpacrNop::decode(issue.word), settings, job);
+        plan_nop(op::UnpacrNop::decode(issue.word, issue.arch), settings, job);
     } else if (const auto op = op::Unpacr::decode(issue.word); op.increment_context != 0) {
         count_past(src_.context_counter[issue.thread], settings, issue);
     } else if (op.flush_cache == 0) {  // the model has no cache of row starts to flush

@@ -50,7 +50,7 @@ public:
 private:
     uint32_t own(const auto& fields) const { return config_.get(fields[unpacker_]); }
     uint32_t described(FieldPlace field) const {
-        return field.extract(config_.word(THCON_SEC_REG0_TileDescriptor[unpacker_].word + field.word));
+        return config_.get(THCON_SEC_REG0_TileDescriptor[unpacker_].part(field));
     }
     // Unpacker 0 has four sets of some fields, which contexts 4 to 7 use again.
     bool has_own_set() const { return multi_ && unpacker_ == 0; }

@@ -20,7 +20,7 @@ std::string source_note(const SourceLocation& source) {
 }
 
 void print_chunk(const ElfFile::Chunk& chunk, const std::multimap<uint32_t, const ElfFile::Symbol*>& labels,
-                 const SourceMap& sources) {
+                 const SourceMap& sources, Arch arch) {
     fmt::print("section {}\n", printable(chunk.name));
     std::string last_note;
     uint64_t data_end = 0;
@@ -36,7 +36,7 @@ void print_chunk(const ElfFile::Chunk& chunk, const std::multimap<uint32_t, cons
         }
         uint32_t word = 0;
         std::memcpy(&word, &chunk.bytes[offset], sizeof(word));
-        fmt::print("{:8x}:  {:08x}  {}\n", pc, word, pc < data_end ? "(data)" : disassemble_riscv(word, pc));
+        fmt::print("{:8x}:  {:08x}  {}\n", pc, word, pc < data_end ? "(data)" : disassemble_riscv(word, pc, arch));
     }
     fmt::print("\n");
 }
@@ -45,16 +45,17 @@ void print_chunk(const ElfFile::Chunk& chunk, const std::multimap<uint32_t, cons
 
 ExitCode disasm_command(const Arguments& arguments) {
     const auto line =
-        parse_command_line({"tilesim disasm FILE.elf",
+        parse_command_line({"tilesim disasm FILE.elf [--chip CHIP]",
                             "Disassembles RISC-V and in-line Tensix code, with the kernel's source lines. A "
                             "run's report.json names its ELF files under \"programs\".",
-                            {},
+                            {kChipOption},
                             1,
                             1},
                            arguments);
     if (!line) {
         return ExitCode::Passed;
     }
+    const Arch arch = chosen_chip(*line).value_or(Arch::Blackhole);
     const auto file = std::make_shared<const ElfFile>(line->operands.front());
     SourceMap sources;
     sources.add(Core::Brisc, file);
@@ -64,7 +65,7 @@ ExitCode disasm_command(const Arguments& arguments) {
     }
     for (const ElfFile::Chunk& chunk : file->chunks()) {
         if (chunk.is_code) {
-            print_chunk(chunk, labels, sources);
+            print_chunk(chunk, labels, sources, arch);
         }
     }
     return ExitCode::Passed;

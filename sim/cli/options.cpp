@@ -90,4 +90,11 @@ std::optional<CommandLine> parse_command_line(const Syntax& syntax, const Argume
     return line;
 }
 
+std::optional<Arch> chosen_chip(const CommandLine& line) {
+    if (!line.has("chip")) {
+        return std::nullopt;
+    }
+    return kArchs[choose_names("chip", line.all("chip"), chip_names()).front()];
+}
+
 }  // namespace tilesim

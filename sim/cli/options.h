@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "models/spec/arch.h"
 #include "sim/cli/commands.h"
 
 namespace tilesim {
@@ -36,6 +37,10 @@ struct CommandLine {
     uint64_t whole(const std::string& name, uint64_t fallback, uint64_t lowest, uint64_t highest) const;
     double real(const std::string& name, double fallback, double lowest, const char* unit) const;
 };
+
+constexpr Option kChipOption{"chip", "CHIP", "blackhole (the default) or wormhole"};
+// What --chip names, if it is given. Throws InputError.
+std::optional<Arch> chosen_chip(const CommandLine& line);
 
 // With --help, it prints the help and returns nothing. A mistake is an InputError.
 std::optional<CommandLine> parse_command_line(const Syntax& syntax, const Arguments& arguments);

@@ -24,11 +24,12 @@ void Builder::capture(uint32_t address, std::string_view name) {
 }
 
 Builder::Word& Builder::word(uint32_t index) {
-    const bool is_global = index >= blackhole().first_global_config_word;
-    return config_[is_global ? 0 : thread_config_[thread][cfg::CFG_STATE_ID_StateID.word]][index];
+    const bool is_global = index >= chip_of(arch).first_global_config_word;
+    return config_[is_global ? 0 : get(cfg::CFG_STATE_ID_StateID)][index];
 }
 
-void Builder::set(ConfigField field, uint32_t value) {
+void Builder::set(ConfigField named, uint32_t value) {
+    const FieldPlace field = named.on(arch);
     Word& current = word(field.word);
     const uint32_t bits = field.insert(current.bits, value);
     const uint32_t stale = routine_.empty() ? (bits ^ current.bits) | ~current.known : ~0U;
@@ -42,8 +43,10 @@ void Builder::set(ConfigField field, uint32_t value) {
     current = {bits, current.known | field.mask()};
 }
 
-void Builder::set(ThreadField field, uint32_t value) {
-    set_thread_word(field.word, field.insert(thread_config_[thread][field.word], value));
+void Builder::set(ThreadField named, uint32_t value) {
+    if (const FieldPlace field = named.on(arch); named.exists_on(arch)) {
+        set_thread_word(field.word, field.insert(thread_config_[thread][field.word], value));
+    }
 }
 
 void Builder::set_thread_word(uint32_t index, uint32_t value) {

@@ -19,21 +19,25 @@ constexpr uint32_t kPackerUnit = 4;  // in the address counter instructions, aft
 // Appends steps to a program, and remembers what later steps need to know to stay within defined behaviour.
 class Builder {
 public:
-    explicit Builder(uint64_t seed) : random(seed) {}
+    Builder(uint64_t seed, Arch chip) : arch(chip), random(seed) { program.arch = chip; }
+
+    bool has(Opcode opcode) const { return has_instruction(arch, static_cast<uint32_t>(opcode) << 24); }
 
     template <typename Op>
     void push(const Op& op) {
-        push_word(op.encode());
+        push_word(op.encode(arch));
     }
     void push_word(uint32_t word) { push_word(word, instruction_info(word).unit); }
     void push_word(uint32_t word, Unit unit);
     void store(uint32_t address, uint32_t value);
     void capture(uint32_t address, std::string_view name);
 
-    uint32_t get(ConfigField field) { return field.extract(word(field.word).bits); }
-    uint32_t get(ThreadField field) const { return field.extract(thread_config_[thread][field.word]); }
+    uint32_t get(ConfigField field) { return field.on(arch).extract(word(field.on(arch).word).bits); }
+    uint32_t get(ThreadField field) const {
+        return field.on(arch).extract(thread_config_[thread][field.on(arch).word]);
+    }
 
-    // These add nothing if the field is known to hold the value.
+    // These add nothing if the field is known to hold the value, or if the chip lacks it.
     void set(ConfigField field, uint32_t value);
     void set(ConfigField field, DataFormat format) { set(field, static_cast<uint32_t>(format)); }
     void set(ThreadField field, uint32_t value);
@@ -54,6 +58,7 @@ public:
     // Whether the next scene sees Dst as 32 bits wide.
     bool draw_width() { return fixed_width ? *fixed_width : random.one_in(2); }
 
+    Arch arch;
     Random random;
     Program program;
     uint8_t thread = 0;

@@ -59,15 +59,15 @@ void scalar_scene(Builder& b) {
 
 void config_scene(Builder& b) {
     constexpr uint32_t kWords = 4;
-    constexpr uint32_t kFirstWord = cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride.word;  // every bit of these four exists
+    const uint32_t first_word = cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride.on(b.arch).word;  // every bit of these four exists
     Random& random = b.random;
     const uint32_t first = fill_gprs(b);
     for (uint32_t count = random.between(2, 8); count != 0; --count) {
-        const uint32_t index = kFirstWord + random.below(kWords);
+        const uint32_t index = first_word + random.below(kWords);
         const uint32_t gpr = first + random.below(kGprsInUse);
         switch (random.below(6)) {
             case 0: b.push(op::Wrcfg{.gpr = gpr, .index = index}); break;
-            case 1: b.push(op::Wrcfg{.gpr = first, .wide = 1, .index = kFirstWord}); break;
+            case 1: b.push(op::Wrcfg{.gpr = first, .wide = 1, .index = first_word}); break;
             case 2:
                 b.together([&] {
                     b.push(op::Nop{});
@@ -77,7 +77,8 @@ void config_scene(Builder& b) {
                 break;
             case 3: {
                 const uint32_t scratch = random.bits(2);
-                b.set_word(cfg::SCRATCH_SEC_val[scratch < kThreadCount ? scratch : b.thread].word, random.bits(32));
+                b.set_word(cfg::SCRATCH_SEC_val[scratch < kThreadCount ? scratch : b.thread].on(b.arch).word,
+                           random.bits(32));
                 b.push(op::Cfgshiftmask{
                     .keep_masked_bits = 1, .operation = 3, .mask_width = 31, .scratch = scratch, .index = index});
                 break;
@@ -89,12 +90,12 @@ void config_scene(Builder& b) {
         }
     }
     capture_gprs(b, first);
-    for (uint32_t index = kFirstWord; index < kFirstWord + kWords; ++index) {
+    for (uint32_t index = first_word; index < first_word + kWords; ++index) {
         b.capture(kConfigRegisters + 4 * index, "a configuration word");
-        b.push(op::Rdcfg{.gpr = first + index - kFirstWord, .index = index});
+        b.push(op::Rdcfg{.gpr = first + index - first_word, .index = index});
     }
     capture_gprs(b, first);
-    for (uint32_t index = kFirstWord; index < kFirstWord + kWords; ++index) {
+    for (uint32_t index = first_word; index < first_word + kWords; ++index) {
         b.forget_word(index);
         b.set_word(index, 0);
     }

@@ -4,27 +4,27 @@ namespace tilesim::fuzz {
 namespace {
 
 // Adds at most one of the bits, which choose how a counter steps.
-uint32_t with_one_of(Random& random, uint32_t word, std::initializer_list<ThreadField> bits) {
-    return random.one_in(2) ? word | random.among(bits).mask() : word;
+uint32_t with_one_of(Builder& b, uint32_t word, std::initializer_list<ThreadField> bits) {
+    return b.random.one_in(2) ? word | b.random.among(bits).on(b.arch).mask() : word;
 }
 
 void draw_address_modifier(Builder& b, uint32_t mod, RowSteps steps) {
     using namespace cfg;
     Random& random = b.random;
-    uint32_t src = ADDR_MOD_AB_SEC_SrcAIncr[mod].insert(0, steps.src_a * random.below(4));
-    src = ADDR_MOD_AB_SEC_SrcBIncr[mod].insert(src, steps.src_b * random.below(8));
-    src = with_one_of(random, src, {ADDR_MOD_AB_SEC_SrcACR[mod], ADDR_MOD_AB_SEC_SrcAClear[mod]});
-    src = with_one_of(random, src, {ADDR_MOD_AB_SEC_SrcBCR[mod], ADDR_MOD_AB_SEC_SrcBClear[mod]});
-    b.set_thread_word(ADDR_MOD_AB_SEC_SrcAIncr[mod].word, src);
+    uint32_t src = ADDR_MOD_AB_SEC_SrcAIncr[mod].on(b.arch).insert(0, steps.src_a * random.below(4));
+    src = ADDR_MOD_AB_SEC_SrcBIncr[mod].on(b.arch).insert(src, steps.src_b * random.below(8));
+    src = with_one_of(b, src, {ADDR_MOD_AB_SEC_SrcACR[mod], ADDR_MOD_AB_SEC_SrcAClear[mod]});
+    src = with_one_of(b, src, {ADDR_MOD_AB_SEC_SrcBCR[mod], ADDR_MOD_AB_SEC_SrcBClear[mod]});
+    b.set_thread_word(ADDR_MOD_AB_SEC_SrcAIncr[mod].on(b.arch).word, src);
 
-    uint32_t dst = ADDR_MOD_DST_SEC_DestIncr[mod].insert(0, steps.dst * random.rarely(2));
-    dst = with_one_of(random, dst,
+    uint32_t dst = ADDR_MOD_DST_SEC_DestIncr[mod].on(b.arch).insert(0, steps.dst * random.rarely(2));
+    dst = with_one_of(b, dst,
                       {ADDR_MOD_DST_SEC_DestCR[mod], ADDR_MOD_DST_SEC_DestClear[mod], ADDR_MOD_DST_SEC_DestCToCR[mod]});
     if (steps.fidelity) {
-        dst = ADDR_MOD_DST_SEC_FidelityIncr[mod].insert(dst, random.bits(2));
-        dst = ADDR_MOD_DST_SEC_FidelityClear[mod].insert(dst, random.rarely(6));
+        dst = ADDR_MOD_DST_SEC_FidelityIncr[mod].on(b.arch).insert(dst, random.bits(2));
+        dst = ADDR_MOD_DST_SEC_FidelityClear[mod].on(b.arch).insert(dst, random.rarely(6));
     }
-    b.set_thread_word(ADDR_MOD_DST_SEC_DestIncr[mod].word, dst);
+    b.set_thread_word(ADDR_MOD_DST_SEC_DestIncr[mod].on(b.arch).word, dst);
 }
 
 template <typename Op>

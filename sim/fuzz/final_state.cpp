@@ -12,8 +12,8 @@ constexpr uint32_t kInt32Mode = 4;
 
 // Lets modifier 0 leave the counters alone, and makes Dst 32 bits wide.
 void use_dst_plainly(Builder& b) {
-    b.set_thread_word(ADDR_MOD_AB_SEC_SrcAIncr[0].word, 0);
-    b.set_thread_word(ADDR_MOD_DST_SEC_DestIncr[0].word, 0);
+    b.set_thread_word(ADDR_MOD_AB_SEC_SrcAIncr[0].on(b.arch).word, 0);
+    b.set_thread_word(ADDR_MOD_DST_SEC_DestIncr[0].on(b.arch).word, 0);
     b.set(DEST_TARGET_REG_CFG_MATH_Offset, 0);
     b.set(ALU_ACC_CTRL_Fp32_enabled, 1);
     b.set(ALU_ACC_CTRL_SFPU_Fp32_enabled, 1);
@@ -52,8 +52,8 @@ void bring_out_bank(Builder& b, Src src) {
     b.set(ALU_FORMAT_SPEC_REG0_SrcA, DataFormat::Tf32);
     b.set(ALU_FORMAT_SPEC_REG1_SrcB, DataFormat::Tf32);
     for (uint32_t row = 0; row < kSrcRows; row += src == Src::A ? 8 : 4) {
-        b.push_word(src == Src::A ? op::Mova2d{.src_row = row, .mode = 2, .dst_row = row}.encode()
-                                  : op::Movb2d{.src_row = row, .mode = 4, .dst_row = row}.encode());
+        b.push_word(src == Src::A ? op::Mova2d{.src_row = row, .mode = 2, .dst_row = row}.encode(b.arch)
+                                  : op::Movb2d{.src_row = row, .mode = 4, .dst_row = row}.encode(b.arch));
     }
     pack_raw(b, true, 0, kSrcRows, src == Src::A ? "SrcA" : "SrcB");
     b.push(op::Cleardvalid{.release = 1U << static_cast<unsigned>(src)});

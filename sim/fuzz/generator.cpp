@@ -2,12 +2,12 @@
 
 namespace tilesim::fuzz {
 
-Program generate(uint64_t seed) {
+Program generate(uint64_t seed, Arch arch) {
     constexpr std::array kScenes = {unpack_scene, matrix_scene,    matrix_scene, matrix_scene, move_scene,
                                     move_scene,   vector_scene,    vector_scene, vector_scene, vector_scene,
                                     pack_scene,   pack_scene,      pack_scene,   scalar_scene, config_scene,
                                     sync_scene,   half_move_scene, bank_scene};
-    Builder b(seed);
+    Builder b(seed, arch);
     Random& random = b.random;
     b.thread = random.below(kThreadCount);
     b.dst_base = random.pick({0, 0, 512});

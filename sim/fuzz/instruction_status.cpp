@@ -25,7 +25,7 @@ std::vector<uint32_t> values_of(unsigned width) {
 // Both unpackers and the packer are set up, and the matrix unit holds one bank of each Src file.
 const Builder& ready_tile() {
     static const Builder ready = [] {
-        Builder b(0);
+        Builder b(0, Arch::Blackhole);
         unpack_to_src(b, Src::A, DataFormat::Float16_b, Content::Ones);
         unpack_to_src(b, Src::B, DataFormat::Float16_b, Content::Ones);
         clear_address_counters(b, 3);
@@ -62,7 +62,8 @@ void find_stops(uint32_t word, std::span<const Setting> settings,
         b.set(field, before);
     };
     for (const auto& [field, value] : settings) {
-        field->per_thread ? try_with(ThreadField{field->place}, value) : try_with(ConfigField{field->place}, value);
+        field->per_thread ? try_with(ThreadField::at(field->place), value)
+                          : try_with(ConfigField::at(field->place), value);
     }
     const Outcome outcome = run_here(b.program);
     if (outcome.ending != Outcome::Ending::Done && settings.size() == 1) {
@@ -77,7 +78,7 @@ void find_stops(uint32_t word, std::span<const Setting> settings,
 const std::vector<Setting>& possible_settings() {
     static const std::vector<Setting> possible = [] {
         std::vector<Setting> all;
-        for (const NamedField& field : config_fields()) {
+        for (const NamedField& field : config_fields(Arch::Blackhole)) {
             for (const uint32_t value : field.place.width <= 4 ? values_of(field.place.width) : std::vector{1U}) {
                 all.push_back({&field, value});
             }
@@ -93,7 +94,7 @@ const std::vector<Setting>& possible_settings() {
 
 std::vector<uint32_t> operand_variations(uint32_t word) {
     std::vector<uint32_t> words{word};
-    for (const OperandInfo& operand : instruction_info(word).operands()) {
+    for (const OperandInfo& operand : operand_layout(word, Arch::Blackhole)) {
         for (const uint32_t value : values_of(operand.width)) {
             words.push_back(word ^ value << operand.shift);
         }

@@ -6,7 +6,7 @@ namespace {
 template <typename Op>
 uint32_t draw_elementwise(Random& random, uint32_t accumulate, uint32_t modifier, uint32_t row) {
     return Op{.accumulate = accumulate, .broadcast = random.pick({0, 0, 1, 2, 3}), .addr_mod = modifier, .dst_row = row}
-        .encode();
+        .encode(b.arch);
 }
 
 void maximum_scene(Builder& b, bool wide) {
@@ -17,7 +17,7 @@ void maximum_scene(Builder& b, bool wide) {
     issue_some(b, [&] {
         return b.random.one_in(6)
                    ? draw_zeroacc(b, wide, modifier())
-                   : op::Gmpool{.mode = 1, .addr_mod = modifier(), .dst_row = 4 * b.random.below(8)}.encode();
+                   : op::Gmpool{.mode = 1, .addr_mod = modifier(), .dst_row = 4 * b.random.below(8)}.encode(b.arch);
     });
 }
 
@@ -42,8 +42,8 @@ void matrix_scene(Builder& b) {
         const uint32_t mod = modifier();
         switch (random.below(phases ? 4 : 8)) {
             case 0:
-            case 1: return op::Mvmul{.addr_mod = mod, .dst_row = row}.encode();
-            case 2: return op::Gapool{.mode = 1, .addr_mod = mod, .dst_row = row + 4 * random.bits(1)}.encode();
+            case 1: return op::Mvmul{.addr_mod = mod, .dst_row = row}.encode(b.arch);
+            case 2: return op::Gapool{.mode = 1, .addr_mod = mod, .dst_row = row + 4 * random.bits(1)}.encode(b.arch);
             case 3: return draw_elementwise<op::Elwmul>(random, 0, mod, row);
             case 4:
             case 5: return draw_elementwise<op::Elwadd>(random, random.bits(1), mod, row);
@@ -58,7 +58,7 @@ void matrix_scene(Builder& b) {
         }
     });
     const uint32_t release = random.pick({0, 0, 0, 1, 2, 3});
-    b.push_word(draw_arithmetic() | op::Mvmul{.release = release}.encode() << 8 >> 8);
+    b.push_word(draw_arithmetic() | op::Mvmul{.release = release}.encode(b.arch) << 8 >> 8);
     for (unsigned src = 0; src < b.banks.size(); ++src) {
         if ((release >> src & 1) != 0) {
             b.banks[src].pop_front();

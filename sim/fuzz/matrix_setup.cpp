@@ -33,15 +33,15 @@ void configure_matrix(Builder& b, bool wide, bool integers, bool keeps_denormals
 
 uint32_t draw_counter_change(Random& random, bool moves_src) {
     if (random.one_in(5)) {
-        return op::Gatesrcrst{.src_b = random.bits(1), .src_a = random.bits(1)}.encode();
+        return op::Gatesrcrst{.src_b = random.bits(1), .src_a = random.bits(1)}.encode(b.arch);
     }
     const uint32_t src_b = moves_src ? 8 * random.bits(1) : 0;
     const uint32_t dst = 8 * random.bits(1);
     if (random.one_in(2)) {
-        return op::Incrwc{.carry = 4 * random.bits(1), .dst = dst, .src_b = src_b}.encode();
+        return op::Incrwc{.carry = 4 * random.bits(1), .dst = dst, .src_b = src_b}.encode(b.arch);
     }
     const uint32_t select = random.bits(4);
-    return op::Setrwc{.carry = random.bits(3) & select, .dst = dst, .src_b = src_b, .select = select}.encode();
+    return op::Setrwc{.carry = random.bits(3) & select, .dst = dst, .src_b = src_b, .select = select}.encode(b.arch);
 }
 
 uint32_t draw_zeroacc(Builder& b, bool wide, uint32_t modifier) {
@@ -52,7 +52,7 @@ uint32_t draw_zeroacc(Builder& b, bool wide, uint32_t modifier) {
     op.mode = wide && op.mode == 0 ? 1 : op.mode;  // Kept difference: zeroacc-one-row.
     op.revert = wide && op.mode == 1 ? random.rarely(4) : 0;
     op.where = op.mode == 0 ? random.below(32) : op.mode == 3 ? 0 : random.bits(1);
-    return op.encode();
+    return op.encode(b.arch);
 }
 
 void issue_some(Builder& b, const std::function<uint32_t()>& draw) {
@@ -63,8 +63,8 @@ void issue_some(Builder& b, const std::function<uint32_t()>& draw) {
 
 void release_bank(Builder& b, Src src) {
     const uint32_t release = 1U << static_cast<unsigned>(src);
-    b.push_word(b.random.one_in(2) ? op::Cleardvalid{.release = release}.encode()
-                                   : op::Setrwc{.release = release}.encode());
+    b.push_word(b.random.one_in(2) ? op::Cleardvalid{.release = release}.encode(b.arch)
+                                   : op::Setrwc{.release = release}.encode(b.arch));
     b.banks[static_cast<unsigned>(src)].pop_front();
 }
 

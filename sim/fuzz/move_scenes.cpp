@@ -23,23 +23,24 @@ void move_scene(Builder& b) {
         switch (random.below(writes_dst ? 16 : 11)) {
             case 0: return draw_zeroacc(b, wide, mod);
             case 1: return draw_counter_change(random, false);
-            case 2: return op::Zerosrc{.matrix_bank = 1, .sources = random.between(1, 3)}.encode();
+            case 2: return op::Zerosrc{.matrix_bank = 1, .sources = random.between(1, 3)}.encode(b.arch);
             case 3:
-            case 4: return op::Trnspsrcb{}.encode();
+            case 4: return op::Trnspsrcb{}.encode(b.arch);
             case 5:
-            case 6: return op::Movb2a{.src_a_row = src + half, .addr_mod = mod, .mode = 2, .src_b_row = dst}.encode();
+            case 6:
+                return op::Movb2a{.src_a_row = src + half, .addr_mod = mod, .mode = 2, .src_b_row = dst}.encode(b.arch);
             case 7:
-            case 8: return op::Movd2a{.src_row = src, .addr_mod = mod, .mode = 2, .dst_row = dst + half}.encode();
+            case 8: return op::Movd2a{.src_row = src, .addr_mod = mod, .mode = 2, .dst_row = dst + half}.encode(b.arch);
             case 9:
             case 10:
                 return op::Movd2b{
                     .low_half = low, .src_row = src, .addr_mod = mod, .mode = 2 * random.bits(1), .dst_row = dst + half}
-                    .encode();
+                    .encode(b.arch);
             case 11:
-            case 12: return op::Mova2d{.src_row = src, .addr_mod = mod, .mode = 2, .dst_row = dst}.encode();
+            case 12: return op::Mova2d{.src_row = src, .addr_mod = mod, .mode = 2, .dst_row = dst}.encode(b.arch);
             default:
-                return op::Movb2d{.src_row = src, .addr_mod = mod, .mode = random.between(2, 5), .dst_row = dst}
-                    .encode();
+                return op::Movb2d{.src_row = src, .addr_mod = mod, .mode = random.between(2, 5), .dst_row = dst}.encode(
+                    b.arch);
         }
     });
 }
@@ -59,13 +60,13 @@ void half_move_scene(Builder& b) {
         const uint32_t dst = 8 * random.below(4);
         return random.one_in(3)
                    ? op::Mova2d{.low_half = 1, .src_row = src, .addr_mod = modifier(), .mode = 2, .dst_row = dst}
-                         .encode()
+                         .encode(b.arch)
                    : op::Movb2d{.low_half = 1,
                                 .src_row = src,
                                 .addr_mod = modifier(),
                                 .mode = random.between(2, 5),
                                 .dst_row = dst}
-                         .encode();
+                         .encode(b.arch);
     });
 }
 

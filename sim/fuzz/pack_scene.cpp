@@ -55,12 +55,12 @@ void configure_packer(Builder& b, bool wide, Conversion conversion, const Extras
     b.set(THCON_SEC_REG1_Pack_L1_Acc[0], extras.accumulates);
     b.set(PCK_EDGE_OFFSET_SEC_mask[0], extras.first_mask);
 
-    b.set_word(TILE_ROW_SET_MAPPING_row_set_mapping[0][0].word, extras.row_mapping);
+    b.set_word(TILE_ROW_SET_MAPPING_row_set_mapping[0][0].on(b.arch).word, extras.row_mapping);
     b.set(PACK_COUNTERS_SEC_pack_reads_per_xy_plane[0], extras.rows_per_face);
 }
 
 void aim_packer(Builder& b, uint32_t first_row, uint32_t address) {
-    b.set_word(DEST_TARGET_REG_CFG_PACK_SEC_Offset[0].word, first_row);
+    b.set_word(DEST_TARGET_REG_CFG_PACK_SEC_Offset[0].on(b.arch).word, first_row);
     b.set(THCON_SEC_REG1_L1_Dest_addr[0], address / kWordBytes - 1);  // it skips a header
     clear_address_counters(b, kPackerUnit);
     b.push(op::Setadcxx{.units = kPackerUnit, .x_end = kRowDatums - 1});
@@ -103,7 +103,7 @@ Extras draw_extras(Builder& b, bool wide, Conversion conversion) {
     }
     if (random.one_in(3)) {
         extras.first_mask = random.pick({0, 1, 0xffff});
-        b.set_word(PCK_EDGE_OFFSET_SEC_mask[1].word, random.pick({0, 1, 0xffff}));
+        b.set_word(PCK_EDGE_OFFSET_SEC_mask[1].on(b.arch).word, random.pick({0, 1, 0xffff}));
         extras.row_mapping = random.bits(32) & 0x55555555;
 
         extras.rows_per_face = random.pick({16, 16, 8, 4});  // Kept difference: pack-mask-position.
@@ -115,12 +115,13 @@ Extras draw_extras(Builder& b, bool wide, Conversion conversion) {
 uint32_t draw_pack_modifier(Builder& b, bool strided) {
     Random& random = b.random;
     const uint32_t mod = random.bits(2);
-    uint32_t word = ADDR_MOD_PACK_SEC_YsrcIncr[mod].insert(0, strided ? random.below(3) : random.pick({0, 4, 4, 8}));
-    word = ADDR_MOD_PACK_SEC_YsrcCR[mod].insert(word, random.rarely(4));
-    word = ADDR_MOD_PACK_SEC_YsrcClear[mod].insert(word, random.rarely(8));
-    word = ADDR_MOD_PACK_SEC_ZsrcIncr[mod].insert(word, random.rarely(4));
-    word = ADDR_MOD_PACK_SEC_ZsrcClear[mod].insert(word, random.rarely(8));
-    b.set_thread_word(ADDR_MOD_PACK_SEC_YsrcIncr[mod].word, word);
+    uint32_t word =
+        ADDR_MOD_PACK_SEC_YsrcIncr[mod].on(b.arch).insert(0, strided ? random.below(3) : random.pick({0, 4, 4, 8}));
+    word = ADDR_MOD_PACK_SEC_YsrcCR[mod].on(b.arch).insert(word, random.rarely(4));
+    word = ADDR_MOD_PACK_SEC_YsrcClear[mod].on(b.arch).insert(word, random.rarely(8));
+    word = ADDR_MOD_PACK_SEC_ZsrcIncr[mod].on(b.arch).insert(word, random.rarely(4));
+    word = ADDR_MOD_PACK_SEC_ZsrcClear[mod].on(b.arch).insert(word, random.rarely(8));
+    b.set_thread_word(ADDR_MOD_PACK_SEC_YsrcIncr[mod].on(b.arch).word, word);
     return mod;
 }
 
@@ -130,7 +131,7 @@ void pack_raw(Builder& b, bool wide, uint32_t first_row, uint32_t rows, std::str
     const DataFormat format = wide ? Float32 : UInt16;
     configure_packer(b, wide, {format, format, true}, {});
     b.set(THCON_SEC_REG1_Exp_section_size[0], 0);
-    b.set_thread_word(ADDR_MOD_PACK_SEC_YsrcIncr[0].word, 4);
+    b.set_thread_word(ADDR_MOD_PACK_SEC_YsrcIncr[0].on(b.arch).word, 4);
     aim_packer(b, first_row, b.allocate(rows * row_bytes_of(format), name));
     for (uint32_t row = 4; row <= rows; row += 4) {
         b.push(op::Pacr{.last = row == rows ? 1U : 0U});

@@ -34,6 +34,7 @@ struct Area {
 struct Program {
     static constexpr uint32_t kMemoryAddress = 0x80000;
 
+    Arch arch{};
     std::vector<Step> steps;
     std::vector<uint8_t> memory;  // inputs and outputs alike: all of it is compared afterwards
     std::vector<Area> areas;      // of the memory, by address

@@ -7,7 +7,7 @@
 
 namespace tilesim::fuzz {
 
-Program generate(uint64_t seed);
+Program generate(uint64_t seed, Arch arch = Arch::Blackhole);
 
 void unpack_scene(Builder& b);
 void matrix_scene(Builder& b);

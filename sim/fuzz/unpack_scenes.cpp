@@ -33,8 +33,7 @@ struct Unpack {
 };
 
 ConfigField descriptor_field(uint32_t unpacker, FieldPlace place) {
-    place.word += THCON_SEC_REG0_TileDescriptor[unpacker].word;
-    return {place};
+    return THCON_SEC_REG0_TileDescriptor[unpacker].part(place);
 }
 
 // Returns the address of the tile's header.
@@ -75,7 +74,7 @@ void configure_input(Builder& b, const Unpack& u, uint32_t address) {
     b.set(THCON_SEC_REG2_Shift_amount_cntx[n][0], u.tilize_stride);
     const uint32_t offset = n == 0 && b.random.one_in(4) ? b.random.bits(8) : 0;
     if (n == 0) {
-        b.set_word(THCON_SEC_REG7_Offset_address[0].word + u.context, offset);
+        b.set_word(THCON_SEC_REG7_Offset_address[0].on(b.arch).word + u.context, offset);
     }
     b.set(u.context == 0 ? THCON_SEC_REG3_Base_address[n] : THCON_SEC_REG3_Base_cntx1_address[n],
           address / kWordBytes - offset);
@@ -88,8 +87,8 @@ void configure_output(Builder& b, const Unpack& u) {
     b.set(SRCA_SET_SetOvrdWithAddr, u.to_dst ? 0 : 1);
     if (n == 0) {
         const uint32_t exponent = u.forces_exponent ? Values(b.random).exponent(8) : 0;
-        b.set_word(UNP_FORCED_SHARED_EXP_shared_exp[0].word,
-                   UNP_ADD_DEST_ADDR_CNTR_add_dest_addr_cntr[0].mask() | exponent);
+        b.set_word(UNP_FORCED_SHARED_EXP_shared_exp[0].on(b.arch).word,
+                   UNP_ADD_DEST_ADDR_CNTR_add_dest_addr_cntr[0].on(b.arch).mask() | exponent);
         b.set(THCON_SEC_REG2_Haloize_mode[0], u.transposes ? 1 : 0);
         b.set(THCON_SEC_REG2_Unpack_if_sel_cntx[0][u.context], u.to_dst ? 1 : 0);
         b.set(THCON_SEC_REG5_Dest_cntx_address[0][u.context], kDatumsBeforeFirstRow + u.first_row * kRowDatums);

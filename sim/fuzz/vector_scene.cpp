@@ -114,7 +114,7 @@ private:
             b_.together([&] {
                 b_.push(op::Sfploadi{.mode = 2, .immediate = value & 0xffff});
                 b_.push(op::Sfploadi{.mode = 8, .immediate = value >> 16});
-                push_with_gaps(op::Sfpconfig{.vd = vd, .mode = vd == 11 ? random_.bits(1) : 0}.encode());
+                push_with_gaps(op::Sfpconfig{.vd = vd, .mode = vd == 11 ? random_.bits(1) : 0}.encode(b_.arch));
             });
         }
     }
@@ -122,19 +122,20 @@ private:
     uint32_t draw_immediate_load(uint32_t vd) {
         const uint32_t mode = random_.pick({0, 1, 2, 4, 8, 10});
         return op::Sfploadi{.vd = vd, .mode = mode, .immediate = mode == 1 ? values_.float16() : values_.bfloat16()}
-            .encode();
+            .encode(b_.arch);
     }
 
     uint32_t draw_load(uint32_t vd) {
         const uint32_t mode = wide_ ? random_.pick({0, 3, 3, 4, 12}) : random_.pick({0, 2, 2, 2, 6, 14, 15});
-        return op::Sfpload{.vd = vd, .mode = mode, .addr_mod = modifier_(), .dst_row = 2 * random_.below(8)}.encode();
+        return op::Sfpload{.vd = vd, .mode = mode, .addr_mod = modifier_(), .dst_row = 2 * random_.below(8)}.encode(
+            b_.arch);
     }
 
     uint32_t draw_store() {
         const uint32_t mode = wide_ ? random_.pick({0, 3, 4, 7, 9, 12}) : random_.pick({0, 2, 6, 14, 15});
         return op::Sfpstore{
             .vd = random_.below(12), .mode = mode, .addr_mod = modifier_(), .dst_row = 2 * random_.below(16)}
-            .encode();
+            .encode(b_.arch);
     }
 
     uint32_t draw_operands(Operands operands) {
@@ -175,11 +176,11 @@ private:
             case 3:
             case 4:
             case 5: return draw_store();
-            case 6: return op::Sfplut{.vd = destination(), .mode = 4}.encode();
+            case 6: return op::Sfplut{.vd = destination(), .mode = 4}.encode(b_.arch);
             default: break;
         }
         const Form form = random_.among(kForms);
-        return form.needs_gaps ? op::Sfptransp{}.encode() : draw_from(form);
+        return form.needs_gaps ? op::Sfptransp{}.encode(b_.arch) : draw_from(form);
     }
 
     void add_flag_instruction() {
@@ -207,9 +208,10 @@ private:
         b_.together([&] {
             b_.push(op::Sfpsetsgn{.vc = vd, .vd = vd, .mode = 1});
             push_with_gaps(
-                op::Sfpconfig{.immediate = random_.pick({4, 0x100, 0x104}), .vd = kLaneConfig, .mode = 1}.encode());
-            push_with_gaps(op::Sfpswap{.vc = vc, .vd = vd, .mode = random_.pick({0, 1, 2, 3, 9})}.encode());
-            push_with_gaps(op::Sfpconfig{.vd = kLaneConfig, .mode = 1}.encode());
+                op::Sfpconfig{.immediate = random_.pick({4, 0x100, 0x104}), .vd = kLaneConfig, .mode = 1}.encode(
+                    b_.arch));
+            push_with_gaps(op::Sfpswap{.vc = vc, .vd = vd, .mode = random_.pick({0, 1, 2, 3, 9})}.encode(b_.arch));
+            push_with_gaps(op::Sfpconfig{.vd = kLaneConfig, .mode = 1}.encode(b_.arch));
         });
     }
 

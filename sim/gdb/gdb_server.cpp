@@ -100,9 +100,9 @@ void GdbServer::cut_short(const std::string& cause) {
 std::string GdbServer::describe(const Finding& finding) const {
     const RuleInfo& rule = rule_info(finding.rule);
     const Issue* issue = finding.cause.issue;
-    return fmt::format("error {} in cycle {}{}{}\n{} {}\n", rule.id, finding.cycle,
-                       target_.place_of(finding.cause.origin),
-                       issue != nullptr ? ": " + disassemble_tensix(issue->word) : "", rule.message, finding.detail);
+    return fmt::format(
+        "error {} in cycle {}{}{}\n{} {}\n", rule.id, finding.cycle, target_.place_of(finding.cause.origin),
+        issue != nullptr ? ": " + disassemble_tensix(issue->word, issue->arch) : "", rule.message, finding.detail);
 }
 
 void GdbServer::finish(int exit_code) {

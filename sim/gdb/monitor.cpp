@@ -29,7 +29,7 @@ std::string threads(const DebugTarget& target, const MonitorWords& /*operands*/)
         text += fmt::format("{} thread{}; {} queued\n", thread_name(index),
                             wait ? " " + wait->what + target.place_of(wait->origin) : "", words.size());
         for (const uint32_t word : words) {
-            text += fmt::format("  {}\n", disassemble_tensix(word));
+            text += fmt::format("  {}\n", disassemble_tensix(word, target.debugger->tile().state.spec.arch));
         }
     }
     return text;

@@ -123,11 +123,11 @@ std::string config_text(TensixTile& tile, const MonitorWords& operands) {
         return operands.empty() ? is_set : strcasestr(std::string(name).c_str(), operands.front().c_str()) != nullptr;
     };
     std::string text;
-    for (const NamedField& field : config_fields()) {
+    for (const NamedField& field : config_fields(config.arch())) {
         std::array<uint32_t, kThreadCount> values{};
         for (unsigned thread = 0; thread < kThreadCount; ++thread) {
-            values[thread] = field.per_thread ? config.get(thread, ThreadField{field.place})
-                                              : config.get(thread, ConfigField{field.place});
+            values[thread] = field.per_thread ? config.get(thread, ThreadField::at(field.place))
+                                              : config.get(thread, ConfigField::at(field.place));
         }
         if (is_chosen(field.name, std::ranges::max(values) != 0)) {
             text += std::ranges::min(values) == std::ranges::max(values)

@@ -1,14 +1,10 @@
-#include "models/events/unmodelled.h"
 #include "models/spec/timing.h"
 #include "sim/job/job_parts.h"
 
 namespace tilesim {
 
 std::shared_ptr<const ChipSpec> read_chip(const Node& name, const Node& changes) {
-    if (name && name.choice("chip", {"blackhole", "wormhole"}) != 0) {
-        throw Unmodelled(name.place() + ": Wormhole is not modelled; this version has Blackhole alone", {});
-    }
-    ChipSpec chip = blackhole();
+    ChipSpec chip = chip_of(kArchs[name ? name.choice("chip", chip_names()) : 0]);
     Names known;
     for (const TimingParameter& parameter : timing_parameters()) {
         known.push_back(parameter.name);

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <numeric>
 
+#include "models/spec/arch.h"
 #include "sim/job/input_error.h"
 
 namespace tilesim {
@@ -84,6 +85,14 @@ std::vector<size_t> choose_names(std::string_view kind, const std::vector<std::s
         chosen.push_back(*index);
     }
     return chosen;
+}
+
+Names chip_names() {
+    Names names;
+    for (const Arch arch : kArchs) {
+        names.push_back(name_of(arch));
+    }
+    return names;
 }
 
 }  // namespace tilesim

@@ -18,6 +18,9 @@ std::string unknown_name(std::string_view kind, std::string_view name, const Nam
 // In double quotes, with control characters escaped and a long tail cut.
 std::string in_quotes(std::string_view text);
 
+// In the order of kArchs.
+Names chip_names();
+
 bool is_identifier(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 

@@ -34,7 +34,7 @@ void FindingLog::on(const Finding& event) {
         .message = std::string(rule.message) + particulars(event.detail),
         .advice = std::string(rule.advice),
         .thread = std::string(issue == nullptr ? name_of(origin.core) : thread_name(thread)),
-        .instruction = issue == nullptr ? "" : disassemble_tensix(issue->word),
+        .instruction = issue == nullptr ? "" : disassemble_tensix(issue->word, issue->arch),
         .cycle = event.cycle,
         .pc = origin.pc,
     });

@@ -157,8 +157,8 @@ void add_findings(const Job& job, const Stage& stage, FindingLog& log, Device& d
         finding.kernel = stage.name;
         finding.declared = std::ranges::count(job.expect_findings, finding.rule) > 0;
         if (finding.instruction.empty() && finding.pc <= job.chip->l1_bytes - sizeof(uint32_t)) {
-            finding.instruction =
-                disassemble_riscv(read_value<uint32_t>(device, stage.plan.worker, finding.pc), finding.pc);
+            finding.instruction = disassemble_riscv(read_value<uint32_t>(device, stage.plan.worker, finding.pc),
+                                                    finding.pc, job.chip->arch);
         }
         result.findings.push_back(std::move(finding));
     }

@@ -43,7 +43,7 @@ json rows_in(DstLayout layout) {
 
 std::string page_header(const TraceSetup& setup, const std::vector<std::string>& tracks) {
     json fields = json::array();
-    for (const NamedField& field : config_fields()) {
+    for (const NamedField& field : config_fields(setup.chip.arch)) {
         fields.push_back(
             {field.name, field.place.word << 1 | (field.per_thread ? 1 : 0), field.place.shift, field.place.width});
     }

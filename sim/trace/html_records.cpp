@@ -67,8 +67,9 @@ uint32_t HtmlRecords::describe(const Site& site) {
     const SourceLocation source = setup_.find_source(site.origin.core, site.origin.pc);
     std::string instruction;
     if (site.word) {
-        instruction = fmt::format(R"(,"text":{},"unit":"{}")", json_string(disassemble_tensix(*site.word)),
-                                  name_of(instruction_info(*site.word).unit));
+        instruction =
+            fmt::format(R"(,"text":{},"unit":"{}")", json_string(disassemble_tensix(*site.word, setup_.chip.arch)),
+                        name_of(instruction_info(*site.word).unit));
     }
     note("sites", fmt::format(R"({{"core":"{}","pc":{},"kernel":{},"activity":{},"source":{},"line":{}{}}})",
                               name_of(site.origin.core), site.origin.pc, std::max(launches_, 1U) - 1,

@@ -27,7 +27,7 @@ class JsonFormat final : public TraceFormat {
 public:
     explicit JsonFormat(const TraceSetup& setup)
         : file_(setup.folder / kJsonFileName), units_(setup.options.units), find_source_(setup.find_source) {
-        for (const NamedField& field : config_fields()) {
+        for (const NamedField& field : config_fields(setup.chip.arch)) {
             fields_[{field.per_thread, field.place.word}].push_back(field);
         }
         const TraceOptions& options = setup.options;
@@ -237,7 +237,7 @@ private:
         identify(issue);
         file_ << words_.get(issue.word, [&] {
             return fmt::format(R"(,"unit":"{}","word":{},"text":"{}")", name_of(instruction_info(issue.word).unit),
-                               issue.word, disassemble_tensix(issue.word));
+                               issue.word, disassemble_tensix(issue.word, issue.arch));
         });
         describe_origin(issue.origin);
     }

@@ -108,13 +108,13 @@ private:
 
     SourceLocation source_of(const Site& site) const { return setup().find_source(site.origin.core, site.origin.pc); }
 
-    static std::string arguments(const Site& site, const SourceLocation& source, bool with_text) {
+    std::string arguments(const Site& site, const SourceLocation& source, bool with_text) const {
         std::string text = R"("source":)" + json_string(short_place(source));
         if (!source.api_call.empty()) {
             text += R"(,"api_call":)" + json_string(source.api_call);
         }
         if (site.word && with_text) {
-            text += R"(,"text":)" + json_string(disassemble_tensix(*site.word));
+            text += R"(,"text":)" + json_string(disassemble_tensix(*site.word, setup().chip.arch));
         }
         return text;
     }

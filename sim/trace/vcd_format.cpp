@@ -156,7 +156,7 @@ private:
             return;
         }
         file_.set_text(signals.instruction,
-                       words_.get(issue->word, [&] { return vcd_text(disassemble_tensix(issue->word)); }));
+                       words_.get(issue->word, [&] { return vcd_text(disassemble_tensix(issue->word, issue->arch)); }));
         const Place& place = place_of(issue->origin);
         file_.set_text(signals.api_call, place.api_call);
         file_.set_text(signals.source, place.source);

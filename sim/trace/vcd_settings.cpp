@@ -13,7 +13,7 @@ constexpr unsigned kMath = 1;
 constexpr unsigned kPack = 2;
 constexpr unsigned kFormatBits = 4;
 
-constexpr ConfigField format_in(ConfigField tile_descriptor) { return {tile_descriptor.word, 0, kFormatBits}; }
+constexpr ConfigField format_in(ConfigField tile_descriptor) { return tile_descriptor.part({0, 0, kFormatBits}); }
 
 }  // namespace
 
@@ -22,8 +22,9 @@ VcdSettings::VcdSettings(VcdFile& file, const ChipSpec& chip, const TraceUnits& 
         constexpr std::array kUnitOf = {Unit::Unpacker, Unit::Matrix, Unit::Packer};
         return units.has_thread(thread) || units.has(kUnitOf[thread]) || units.has(Unit::Config);
     };
-    const auto show = [&]<typename Field>(unsigned thread, const char* name, Field field) -> VcdSignal* {
-        if (!shows(thread)) {
+    const auto show = [&]<typename Field>(unsigned thread, const char* name, Field named) -> VcdSignal* {
+        const FieldPlace field = named.on(chip.arch);
+        if (!shows(thread) || !named.exists_on(chip.arch)) {
             return nullptr;
         }
         VcdSignal& signal = field.width == kFormatBits ? file.add_text("config", name, name_of(DataFormat{}))
@@ -33,7 +34,7 @@ VcdSettings::VcdSettings(VcdFile& file, const ChipSpec& chip, const TraceUnits& 
         words_shown_[kPerThread].set(field.word);
         return &signal;
     };
-    words_shown_[1].set(cfg::CFG_STATE_ID_StateID.word);
+    words_shown_[1].set(cfg::CFG_STATE_ID_StateID.on(chip.arch).word);
 
     show(kUnpack, "unpack_a_in_format", format_in(cfg::THCON_SEC_REG0_TileDescriptor[0]));
     show(kUnpack, "unpack_a_out_format", cfg::THCON_SEC_REG2_Out_data_format[0]);
@@ -76,7 +77,7 @@ void VcdSettings::refresh() {
     const Config& config = tracked_.config();
     for (const auto& [signal, thread, place, per_thread] : shown_) {
         const uint32_t value =
-            per_thread ? config.get(thread, ThreadField{place}) : config.get(thread, ConfigField{place});
+            per_thread ? config.get(thread, ThreadField::at(place)) : config.get(thread, ConfigField::at(place));
         if (signal->width == 0) {
             file_.set_text(signal, name_of(static_cast<DataFormat>(value)));
         } else {

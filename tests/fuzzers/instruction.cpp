@@ -20,7 +20,7 @@ void fuzz_instruction(std::string_view input) {
                 kRegisters) {
             throw std::logic_error("a core would index past its registers, or decode for ever");
         }
-        if (disassemble_riscv(word, pc).empty() || disassemble_tensix(word).empty() ||
+        if (disassemble_riscv(word, pc, Arch::Blackhole).empty() || disassemble_tensix(word, Arch::Wormhole).empty() ||
             name_of(instruction_info(word).unit).empty()) {
             throw std::logic_error("an instruction has no text");
         }

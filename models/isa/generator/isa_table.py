@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -23,6 +23,7 @@ class Instruction:
     opcode: int
     unit: str
     operands: list[Operand]
+    macro_operands: list[Operand]
     listing_order: list[str]
 
     @property
@@ -60,6 +61,10 @@ def parse_operand(text: str) -> Operand:
     return Operand(name, shift, int(high) - shift + 1)
 
 
+def parse_operands(text: str) -> list[Operand]:
+    return [parse_operand(part) for part in text.split()]
+
+
 def parse_family(pattern: str, layout: str, per_thread: bool) -> FieldFamily:
     width, _, *places = layout.split()
     shape = [int(count) for count in REPEAT.findall(pattern)]
@@ -78,11 +83,24 @@ def read_instructions(chip: Path) -> list[Instruction]:
             mnemonic,
             opcode,
             unit,
-            [parse_operand(text) for text in operands.split()],
+            parse_operands(operands),
+            parse_operands(operands),
             orders.get(mnemonic, orders.get(unit, [])),
         )
         for mnemonic, (opcode, unit, operands) in table.items()
     ]
+
+
+def with_differences(base: list[Instruction], chip: Path) -> list[Instruction]:
+    table = yaml.safe_load((chip / "instructions.yaml").read_text())
+
+    def changed(op: Instruction) -> Instruction:
+        if (text := table["operands"].get(op.mnemonic)) is None:
+            return op
+        macro = table["macros"].get(op.mnemonic, text)
+        return replace(op, operands=parse_operands(text), macro_operands=parse_operands(macro))
+
+    return [changed(op) for op in base if op.mnemonic not in table["lacks"]]
 
 
 def read_config(chip: Path) -> list[FieldFamily]:

@@ -24,7 +24,8 @@ RULE(UnspecifiedLowHalf, "unspecified-low-half", Warning, Inferred, "Dst.md; tt-
 RULE(MoveIntoUnownedBank, "move-into-unowned-bank", Warning, Documented, "MOVD2A.md, MOVD2B.md",
      "A move that does not wait for its Src bank uses one that the unpacker owns. The bank has no implied format then, "
      "and cards use SFPU_DEST_FMT_Base instead.",
-     "Wait for the bank with STALLWAIT, or set DISABLE_IMPLIED_SRCA_FMT_Base.")
+     "Wait for the bank with STALLWAIT, or set DISABLE_IMPLIED_SRCA_FMT_Base.",
+     Arch::Blackhole)
 RULE(ReleaseOfUnownedBank, "release-of-unowned-bank", Warning, Documented, "SETRWC.md, CLEARDVALID.md",
      "The matrix unit releases a Src bank that it has not been given. A release does not wait, so the unit can fall out "
      "of step with the unpacker and hang.",
@@ -46,11 +47,13 @@ RULE(UnknownValidFlags, "mvmul-valid-flags", Warning, Inferred, "ZEROACC.md, GAP
      "Write the whole block of eight Dst rows first, or align the row and drop the broadcast.")
 RULE(UndefinedZeroaccMode, "undefined-zeroacc-mode", Warning, Inferred, "ZEROACC.md",
      "ZEROACC modes 4 to 7 are undefined. The model ignores the mode's top bit.",
-     "Use modes 0 to 3, and choose the width with the separate 32-bit operand.")
+     "Use modes 0 to 3, and choose the width with the separate 32-bit operand.",
+     Arch::Blackhole)
 RULE(ZeroaccMissesRow, "zeroacc-misses-row", Warning, Documented, "ZEROACC.md",
      "A one-row ZEROACC without its 32-bit operand clears some other row of a 32-bit Dst, and the row it names keeps "
      "its value. A scalar sum over several tiles then counts the earlier ones again.",
-     "Set the 32-bit operand. For REDUCE_SCALAR, use slot 0 or define LLK_FIXED_SCALAR_REDUCE.")
+     "Set the 32-bit operand. For REDUCE_SCALAR, use slot 0 or define LLK_FIXED_SCALAR_REDUCE.",
+     Arch::Blackhole)
 RULE(SrcBankReset, "src-bank-reset", Warning, Documented, "CLEARDVALID.md; tt-metal issue 22383",
      "CLEARDVALID's reset drops whatever the unpackers have handed over, and often hangs a card.",
      "Release each bank after its last use instead.")
@@ -67,7 +70,8 @@ RULE(LegacyMatrixInstruction, "legacy-matrix-instruction", Warning, Documented, 
      "Use MVMUL, GAPOOL or GMPOOL.")
 RULE(PoolIndexMissing, "pool-index", Warning, Reported, "GMPOOL.md; probed by blackhole-py",
      "A pool asks for the index of the maximum. The documentation describes one, but Blackhole writes none.",
-     "Track indices with the vector unit's SFPSWAP.")
+     "Track indices with the vector unit's SFPSWAP.",
+     Arch::Blackhole)
 RULE(StochasticMatrixRounding, "matrix-stochastic-rounding", Warning, Inferred, "MatrixUnitArithmetic.md",
      "The matrix unit's stochastic rounding is not characterised. The model rounds to nearest, so a card can differ "
      "by a unit in the last place of each 16-bit result.",

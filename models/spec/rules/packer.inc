@@ -3,14 +3,17 @@ RULE(PackOutsideL1, "pack-address", Error, Inferred, "Packers/OutputAddressGener
      "Check L1_Dest_addr, which counts 16-byte words, and end each tile with Last.")
 RULE(PackInterfaces, "pack-interfaces", Error, Documented, "PACR.md",
      "The rows of a PACR leave their aligned group of four, which is undefined. The model packs the rows named.",
-     "Start at a multiple of four rows, or enable fewer read interfaces.")
+     "Start at a multiple of four rows, or enable fewer read interfaces.",
+     Arch::Blackhole)
 RULE(PackFlush, "pack-flush", Error, Documented, "PACR.md",
      "After any other PACR, one with Flush makes the card write past the tile and never go idle. The model only ends "
      "the tile.",
-     "End each tile with Last instead.")
+     "End each tile with Last instead.",
+     Arch::Blackhole)
 RULE(PackStridedLayout, "pack-strided-layout", Error, Documented, "PACR.md",
      "A strided read of 32-bit rows gets other datums unless Dst is swizzled. The model packs the rows named.",
-     "Set DEST_ACCESS_CFG_swizzle_32b before Dst is written.")
+     "Set DEST_ACCESS_CFG_swizzle_32b before Dst is written.",
+     Arch::Blackhole)
 RULE(PackUndescribed, "pack-undescribed", Warning, Inferred, "Packers/FormatConversion.md, PACR.md",
      "No source says exactly what the packer writes in this mode, so the card's bits may differ from the model's.",
      "Check the result on a card, or use a mode that the documentation describes.")
@@ -26,4 +29,5 @@ RULE(PackAccumulateFormat, "pack-accumulate-format", Error, Documented, "Packers
      "Accumulate in a 16-bit or 32-bit float, Int32, Int8 or UInt8, or clear Pack_L1_Acc.")
 RULE(PackMovedTile, "pack-moved-tile", Error, Documented, "PACR.md",
      "The output counters changed before the converter had its first 128 bytes, which moves the whole tile.",
-     "Step the packer's channel 1 counters only on a PACR with Last.")
+     "Step the packer's channel 1 counters only on a PACR with Last.",
+     Arch::Blackhole)

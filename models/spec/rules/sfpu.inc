@@ -41,4 +41,5 @@ RULE(MatrixOvertakesVectorStore, "matrix-overtakes-vector-store", Warning, Docum
      "A matrix instruction can reach Dst before an earlier SFPSTORE: one that a macro has yet to make, or one just "
      "before it that waits for a multiply-add or for its half of Dst. On a card it may read old rows, or its write "
      "may be lost.",
-     "Let macros drain first, and put an instruction after the store. Or use a STALLWAIT for the vector unit.")
+     "Let macros drain first, and put an instruction after the store. Or use a STALLWAIT for the vector unit.",
+     Arch::Blackhole)

@@ -35,7 +35,8 @@ RULE(HandOverAfterUnpackToDst, "TEN-3868", Error, Documented, "SrcASrcB.md; tt-m
 RULE(SetdvalidFormat, "setdvalid-format", Warning, Documented, "SETDVALID.md",
      "SETDVALID leaves the bank's implied format unpredictable. The model takes the output format of the latest "
      "unpack, as cards appear to.",
-     "Hand the bank over with UNPACR_NOP, or set DISABLE_IMPLIED_SRCA_FMT_Base.")
+     "Hand the bank over with UNPACR_NOP, or set DISABLE_IMPLIED_SRCA_FMT_Base.",
+     Arch::Blackhole)
 RULE(ClearOfMatrixBank, "unpack-clears-busy-bank", Error, Documented, "UNPACR_NOP.md",
      "An UNPACR_NOP cleared a bank that the matrix unit still owns, because it waited for the other bank.",
      "Set the instruction's wait mode, so that it waits for its own bank.")

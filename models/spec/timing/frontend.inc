@@ -1,4 +1,5 @@
 TIMING(thread_fifo_entries, 29, 1, 48, "BabyRISCV/PushTensixInstruction.md; fused pushes may go three beyond it")
+TIMING(later_thread_fifo_entries, 0, 0, 48, "BabyRISCV/PushTensixInstruction.md: the same for threads 1 and 2; 0 if alike")
 TIMING(push_queue_entries, 4, 0, 12, "fitted to T44: pushes that wait on their way to a full FIFO")
 TIMING(expanded_fifo_entries, 10, 1, 31, "BabyRISCV/PushTensixInstruction.md for Wormhole: 8 and 2")
 TIMING(push_latency, 3, 2, 1000, "inferred: one cycle for each FIFO between a core and the wait gate")

@@ -1,14 +1,17 @@
 // The RISC-V cores. RISCV.md is blackhole-py's sims/probes/RISCV.md, and bh_arch.md is tt-sim's docs/bh_arch.md.
 TIMING(multiply_latency, 2, 1, 1000, "BabyRISCV/README.md")
+TIMING(multiply_cycles, 1, 1, 1000, "BabyRISCV/README.md: until the next instruction can start")
 TIMING(float_latency, 2, 1, 1000, "BabyRISCV/README.md")
 TIMING(divide_trivial, 2, 1, 1000, "BabyRISCV/README.md; other divisions start with as many cycles, by RISCV.md")
 TIMING(divide_four_bits, 4, 1, 1000, "RISCV.md: for every four bits of the dividend")
 TIMING(divide_longest, 33, 1, 10000, "BabyRISCV/README.md")
 TIMING(mispredict_bubble, 4, 0, 1000, "BabyRISCV/README.md")
+TIMING(predicted_branches, 0, 0, 256, "the taken branches that a core remembers; 0 for no limit, as is inferred")
 TIMING(serialize_cycles, 4, 1, 1000, "RISCV.md: a fence or CSR instruction with nothing outstanding")
 TIMING(retire_queue_entries, 8, 1, 1000, "BabyRISCV/README.md")
 
 TIMING(instruction_cache_lines, 256, 16, 65535, "of 16 bytes; bh_arch.md finds no misses in loops of up to 4 KiB")
+TIMING(small_instruction_cache_lines, 0, 0, 65535, "the same for TRISC1 and NCRISC; 0 if alike, as is inferred")
 TIMING(instruction_cache_ways, 2, 1, 16, "inferred from how bh_arch.md's misses rise between 4 and 6 KiB")
 TIMING(fetch_line_interval, 5, 0, 1000, "bh_arch.md: code that misses throughout takes 1.25 cycles an instruction")
 TIMING(fetch_latency, 8, 0, 1000, "inferred: a miss that was not foreseen costs as much as a load from L1")

@@ -96,10 +96,12 @@ Moment Order::moment_of(Cause cause, Cycle cycle, bool is_config_store) {
 }
 
 void Order::follow(const ConfigWritten& event) {
-    constexpr ThreadField kTracks = cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions;
-    if (event.per_thread && event.word == kTracks.word) {
+    arch_ = event.arch;
+    const FieldPlace tracks = cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions.on(event.arch);
+    if (event.per_thread && event.word == tracks.word) {
         threads_[event.bank].tracks_config =
-            kTracks.extract(event.after) != 0 && cfg::TENSIX_TRISC_SYNC_TrackGlobalCfg.extract(event.after) != 0;
+            tracks.extract(event.after) != 0 &&
+            cfg::TENSIX_TRISC_SYNC_TrackGlobalCfg.on(event.arch).extract(event.after) != 0;
     }
 }
 

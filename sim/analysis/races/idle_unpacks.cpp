@@ -11,8 +11,8 @@ namespace {
 
 constexpr size_t kMostHeld = 64;
 
-bool is_source_address(uint32_t word, uint32_t bits) {
-    return std::ranges::any_of(config_fields(), [&](const NamedField& field) {
+bool is_source_address(uint32_t word, uint32_t bits, Arch arch) {
+    return std::ranges::any_of(config_fields(arch), [&](const NamedField& field) {
         const auto has = [&](std::string_view part) { return field.name.find(part) != std::string_view::npos; };
         return !field.per_thread && field.place.word == word && (bits & ~field.place.mask()) == 0 &&
                field.name.starts_with("THCON_") && field.name.ends_with("_address") &&
@@ -26,12 +26,12 @@ auto is_row(Subject row) {
 
 }  // namespace
 
-bool IdleUnpacks::hold(Subject subject, const Conflict& conflict) {
+bool IdleUnpacks::hold(Subject subject, const Conflict& conflict, Arch arch) {
     const Step& reader = conflict.first_writes ? conflict.second : conflict.first;
     const Step& writer = conflict.first_writes ? conflict.first : conflict.second;
     if (subject.kind != Subject::Kind::Config || held_.size() == kMostHeld ||
         reader.lane.source() != writer.lane.source() || reader.number != writer.number + 1 ||
-        opcode_of(reader.word) != Opcode::Unpacr || !is_source_address(subject.index, conflict.bits)) {
+        opcode_of(reader.word) != Opcode::Unpacr || !is_source_address(subject.index, conflict.bits, arch)) {
         return false;
     }
     held_.push_back({subject, conflict, reader});

@@ -19,7 +19,7 @@ public:
     };
 
     // False for a conflict of any other kind.
-    bool hold(Subject subject, const Conflict& conflict);
+    bool hold(Subject subject, const Conflict& conflict, Arch arch);
 
     void on_write(Subject row, const Step& writer);
     // Each gives up the conflicts that count from now on.

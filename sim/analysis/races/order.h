@@ -23,6 +23,9 @@ public:
     void begin_kernel();
 
     // core_order.cpp
+    // That of the instructions and settings seen so far.
+    Arch arch() const { return arch_; }
+
     void follow(const CoreExecuted& event);
     void follow(const CoreAccessed& event);
     void follow(const ConfigWritten& event);
@@ -103,6 +106,7 @@ private:
     std::unordered_map<uint32_t, VectorClock> words_;                     // of the last store to each
     std::map<std::pair<Core, Core>, std::deque<VectorClock>> mailboxes_;  // by sender and receiver
     std::array<std::deque<VectorClock>, kThreadCount> pc_buffers_;
+    Arch arch_{};
 };
 
 }  // namespace tilesim::races

@@ -13,10 +13,10 @@ namespace {
 constexpr std::array<std::string_view, kLateUnits> kUnitNames = {"unpacker 0", "unpacker 1", "the packer"};
 constexpr std::array<std::string_view, kLateUnits> kUnitConditions = {"UNPACK0", "UNPACK1", "PACK"};
 
-std::string field_names(uint32_t word, uint32_t bits) {
+std::string field_names(uint32_t word, uint32_t bits, Arch arch) {
     constexpr size_t kMostNames = 3;
     std::vector<std::string_view> names;
-    for (const NamedField& field : config_fields()) {
+    for (const NamedField& field : config_fields(arch)) {
         if (!field.per_thread && field.place.word == word && (field.place.mask() & bits) != 0 &&
             names.size() < kMostNames) {
             names.push_back(field.name);
@@ -26,10 +26,10 @@ std::string field_names(uint32_t word, uint32_t bits) {
                          : fmt::format("{}", fmt::join(names, ", "));
 }
 
-std::pair<std::string, std::string> kind_and_name(Subject subject, uint32_t bits) {
+std::pair<std::string, std::string> kind_and_name(Subject subject, uint32_t bits, Arch arch) {
     using enum Subject::Kind;
     switch (subject.kind) {
-        case Config: return {"configuration", field_names(subject.index, bits)};
+        case Config: return {"configuration", field_names(subject.index, bits, arch)};
         case DebugFeatures: return {"debug", fmt::format("debug feature bit {}", std::countr_zero(bits))};
         case SrcA:
         case SrcB:
@@ -106,15 +106,15 @@ std::string advice_for(Subject subject, const Conflict& conflict) {
 
 }  // namespace
 
-Race describe(Subject subject, const Conflict& conflict, const SourceMap& sources) {
+Race describe(Subject subject, const Conflict& conflict, const SourceMap& sources, Arch arch) {
     const auto access = [&](const Step& step, bool writes) -> RacingAccess {
         const bool counts = subject.kind == Subject::Kind::Semaphore;
         const char* on_core = counts || writes ? "a store" : "a load";
         return {step, lane_name(step.lane), writes ? (counts ? "posts" : "writes") : (counts ? "gets" : "reads"),
-                step.lane.is_on_core() ? on_core : disassemble_tensix(step.word),
+                step.lane.is_on_core() ? on_core : disassemble_tensix(step.word, arch),
                 sources.find(step.origin.core, step.origin.pc)};
     };
-    auto [kind, name] = kind_and_name(subject, conflict.bits);
+    auto [kind, name] = kind_and_name(subject, conflict.bits, arch);
     return {.kind = std::move(kind),
             .subject = std::move(name),
             .first = access(conflict.first, conflict.first_writes),

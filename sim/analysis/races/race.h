@@ -37,7 +37,7 @@ struct Race {
 };
 
 // For a semaphore, the post counts as the write.
-Race describe(Subject subject, const Conflict& conflict, const SourceMap& sources);
+Race describe(Subject subject, const Conflict& conflict, const SourceMap& sources, Arch arch);
 
 // The delay that holds this step back, without its length.
 Delay delay_of(const Step& step, const std::string& kernel);

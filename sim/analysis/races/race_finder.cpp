@@ -154,7 +154,7 @@ void RaceFinder::write(Subject subject, const Moment& now, uint32_t bits, uint32
 
 void RaceFinder::report_found(Subject subject) {
     for (const Conflict& conflict : found_) {
-        if (!idle_unpacks_.hold(subject, conflict)) {
+        if (!idle_unpacks_.hold(subject, conflict, order_.arch())) {
             report(subject, conflict);
         }
     }
@@ -174,7 +174,7 @@ void RaceFinder::report(Subject subject, const Conflict& conflict) {
     const auto [entry, is_new] = known_.try_emplace(
         {subject.kind, is_numbered ? subject.index : 0, first.core, first.pc, second.core, second.pc});
     if (is_new) {
-        Race race = describe(subject, conflict, stage_->sources);
+        Race race = describe(subject, conflict, stage_->sources, order_.arch());
         race.kernel = stage_->name;
         entry->second =
             std::ranges::find_if(races_, [&](const Race& each) { return is_repeat(each, race); }) - races_.begin();

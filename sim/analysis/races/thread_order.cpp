@@ -27,10 +27,11 @@ std::optional<unsigned> src_of(const Region& region) {
 }  // namespace
 
 void Order::follow(const InstructionIssued& event) {
+    arch_ = event.issue.arch;
     const Issue& issue = event.issue;
     ThreadState& thread = threads_[issue.thread];
     take_push(issue);
-    if ((thread.wait.block_mask & WaitGate::blockers_of(issue.word)) != 0) {
+    if ((thread.wait.block_mask & WaitGate::blockers_of(issue.word, issue.arch)) != 0) {
         end_wait(issue.thread);
     }
     if (opcode_of(issue.word) == Opcode::Atgetm) {
@@ -91,7 +92,7 @@ void Order::enqueue(const Issue& issue, LateUnit unit) {
 void Order::synchronise(const Issue& issue, const Moment& now) {
     ThreadState& thread = threads_[issue.thread];
     const Opcode opcode = opcode_of(issue.word);
-    if (WaitGate::is_wait(issue.word)) {
+    if (WaitGate::is_wait(issue.word, issue.arch)) {
         thread.wait = {WaitGate::block_mask_of(issue.word), issue.word, now.clock};
         check_semaphore_waits();
     } else if (opcode == Opcode::Seminit || opcode == Opcode::Sempost || opcode == Opcode::Semget) {
@@ -137,7 +138,7 @@ void Order::end_wait(unsigned index) {
     ThreadState& thread = threads_[index];
     const LatchedWait& wait = thread.wait;
     thread.clock.join(wait.gained);
-    const auto waits_for = [conditions = WaitGate::unit_conditions_of(wait.word)](unsigned condition) {
+    const auto waits_for = [conditions = WaitGate::unit_conditions_of(wait.word, arch_)](unsigned condition) {
         return (conditions >> condition & 1) != 0;
     };
     for (unsigned unit = 0; unit < kLateUnits; ++unit) {

@@ -50,7 +50,7 @@ constexpr SignText kSigns[] = {
 // Moves between Dst and Src take a 32-bit datum in two passes.
 std::optional<bool> is_low_pass(const Deed& deed) {
     for (const OperandInfo& operand :
-         deed.issue ? instruction_info(deed.issue->word).operands() : std::span<const OperandInfo>()) {
+         deed.issue ? operand_layout(deed.issue->word, deed.issue->arch) : std::span<const OperandInfo>()) {
         if (operand.name == "low_half") {
             return operand.extract(deed.issue->word) != 0;
         }

@@ -64,7 +64,7 @@ DeedReport Wording::deed(const Deed& done) const {
     if (done.issue) {
         report.who = thread_name(done.issue->thread);
         report.name = instruction_info(done.issue->word).mnemonic;
-        report.instruction = disassemble_tensix(done.issue->word);
+        report.instruction = disassemble_tensix(done.issue->word, done.issue->arch);
     } else {
         for (const Step* step : replays_.history().steps_of(done)) {
             if (step->engine == Engine::Noc0 || step->engine == Engine::Noc1) {

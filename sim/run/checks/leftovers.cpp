@@ -40,6 +40,8 @@ std::string name_of_semaphore(unsigned index) {
     return fmt::format("semaphore {} ({})", index, kNames.at(index));
 }
 
+Arch Leftovers::arch() const { return launch().job->chip->arch; }
+
 void Leftovers::on_begin() {
     changes_.assign(kConstantSlot + 1, std::nullopt);
     times_changed_.assign(changes_.size(), 0);
@@ -59,8 +61,8 @@ void Leftovers::on(const ModeChanged& event) {
     switch (event.kind) {
         case ModeChanged::Kind::Config:
             for (unsigned slot = 0; slot < kModes.size(); ++slot) {
-                if (const Mode& mode = kModes[slot]; mode.place.word == event.index) {
-                    note(slot, event, mode.place.extract(event.before), mode.place.extract(event.after), mode.usual);
+                if (const FieldPlace place = kModes[slot].field.on(arch()); place.word == event.index) {
+                    note(slot, event, place.extract(event.before), place.extract(event.after), kModes[slot].usual);
                 }
             }
             break;
@@ -78,7 +80,8 @@ void Leftovers::on(const ModeChanged& event) {
 // so.
 bool Leftovers::is_set_up(unsigned slot) const {
     const bool is_last_kernel = launch().kernel + 1 >= launch().job->kernels.size();
-    return slot < kModes.size() && kModes[slot].place.word == cfg::ALU_ACC_CTRL_Zero_Flag_disabled_src.word &&
+    return slot < kModes.size() &&
+           kModes[slot].field.on(arch()).word == cfg::ALU_ACC_CTRL_Zero_Flag_disabled_src.on(arch()).word &&
            times_changed_[slot] == 1 && is_last_kernel;
 }
 

@@ -20,6 +20,7 @@ private:
         uint32_t value;
     };
 
+    Arch arch() const;
     void on_begin() override;
     void note(unsigned slot, const ModeChanged& event, uint32_t before, uint32_t after, uint32_t usual);
     bool is_set_up(unsigned slot) const;

@@ -24,7 +24,9 @@ protected:
         }
         return word;
     }
-    void seed(uint32_t value) { state.config.write(0, cfg::PRNG_SEED_Seed_Val.word, value, now, Origin{}); }
+    void seed(uint32_t value) {
+        state.config.write(0, cfg::PRNG_SEED_Seed_Val.on(Arch::Blackhole).word, value, now, Origin{});
+    }
     static constexpr op::Sfpmov kDraw{.vc = 9, .vd = 1, .mode = 8};
 };
 

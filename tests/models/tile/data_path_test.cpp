@@ -46,8 +46,8 @@ TEST(ScalarMemory, StoresFourDatumsToSrcB) {
     const std::string store = set_gpr(1, 5) + set_gpr(4, 0x40a02081) + set_gpr(5, 0xc000007f) +
                               tensix(op::Storeind{.size_low = 1, .data_gpr = 4, .address_gpr = 1});
     const std::string move = tensix(op::Setdvalid{2}, op::Movb2d{.src_row = 1}) + "drain\n";
-    const std::string show =
-        fmt::format("put 0xFFEF000C, {}; li a0, 0xFFBD8000\n", cfg::RISC_DEST_ACCESS_CTRL_SEC_fmt[1].insert(0, 3));
+    const std::string show = fmt::format("put 0xFFEF000C, {}; li a0, 0xFFBD8000\n",
+                                         cfg::RISC_DEST_ACCESS_CTRL_SEC_fmt[1].on(Arch::Blackhole).insert(0, 3));
     EXPECT_THAT(
         Bench().run(Core::Trisc1, store + move + show + ".irp at, 8, 10, 12, 14; lhu a1, \\at(a0); out a1; .endr"),
         ElementsAre(0x40a0, 0x40a0, 0x3f80, 0xc000));
@@ -72,9 +72,10 @@ TEST(Mover, CopiesAndClearsForThreadsAndCores) {
 TEST(DstWindow, ConvertsBetweenDstsLayoutsAndTheCores) {
     const auto view = [](uint32_t format, uint32_t is_unsigned = 0) {
         const ConfigField field = cfg::RISC_DEST_ACCESS_CTRL_SEC_fmt[1];
-        const uint32_t word =
-            cfg::RISC_DEST_ACCESS_CTRL_SEC_unsigned_int[1].insert(field.insert(0, format), is_unsigned);
-        return fmt::format("put {}, {}; fence\n", 0xFFEF0000 + 4 * field.word, word);
+        const uint32_t word = cfg::RISC_DEST_ACCESS_CTRL_SEC_unsigned_int[1]
+                                  .on(Arch::Blackhole)
+                                  .insert(field.on(Arch::Blackhole).insert(0, format), is_unsigned);
+        return fmt::format("put {}, {}; fence\n", 0xFFEF0000 + 4 * field.on(Arch::Blackhole).word, word);
     };
     const auto cell = [](uint32_t offset) { return fmt::format("lhu a1, {}(a0); out a1\n", offset); };
     Bench bench;

@@ -15,7 +15,7 @@ constexpr uint32_t kSpareWord = 76;  // an unpacker's base address
 std::string put(uint32_t address, uint32_t value) { return fmt::format("put {}, {}\n", address, value); }
 std::string show(uint32_t address) { return fmt::format("show {}\n", address); }
 std::string set_field(ThreadField field, uint32_t value) {
-    return tensix(op::Setc16{.index = field.word, .value = value});
+    return tensix(op::Setc16{.index = field.on(Arch::Blackhole).word, .value = value});
 }
 uint32_t stream_register(uint32_t stream, uint32_t index) { return 0xFFB40000 + 0x1000 * stream + 4 * index; }
 
@@ -90,8 +90,10 @@ TEST(AutomaticSync, AnAccessWaitsOnlyForInstructionsThatConflict) {
         {kAll, write_gpr, put(kTdma, 0), false},
         {kAll, unpack_b, put(word, 0), true},
         {kSubdivided, unpack_b, put(word, 0), false},
-        {kSubdivided, unpack_b, put(kConfig + 4 * cfg::THCON_SEC_REG3_Base_address[1].word, 0), true},
-        {kSubdivided, unpack_b, put(kConfig + 4 * cfg::THCON_SEC_REG3_Base_cntx2_address[1].word, 0), false},
+        {kSubdivided, unpack_b, put(kConfig + 4 * cfg::THCON_SEC_REG3_Base_address[1].on(Arch::Blackhole).word, 0),
+         true},
+        {kSubdivided, unpack_b,
+         put(kConfig + 4 * cfg::THCON_SEC_REG3_Base_cntx2_address[1].on(Arch::Blackhole).word, 0), false},
         {kAll, tensix(op::Nop{}), put(word, 0), false},
         {kAll, record + replay, show(kGprs), true},
         {kAll, mop, show(kGprs), true},

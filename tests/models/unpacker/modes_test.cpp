@@ -29,7 +29,8 @@ protected:
     }
 
     void describe(unsigned unpacker, unsigned word, uint32_t bits) {
-        state.config.write(0, cfg::THCON_SEC_REG0_TileDescriptor[unpacker].word + word, bits, now, Origin{});
+        state.config.write(0, cfg::THCON_SEC_REG0_TileDescriptor[unpacker].on(Arch::Blackhole).word + word, bits, now,
+                           Origin{});
     }
 };
 
@@ -185,7 +186,8 @@ TEST_F(UnpackModes, TheContextCounterGoesRoundAllContexts) {
     for (unsigned index = 0; index < 8; ++index) {
         set(cfg::THCON_SEC_REG2_Disable_zero_compress_cntx[0][index], 1);
         set(cfg::THCON_SEC_REG5_Dest_cntx_address[0][index % 4], (4 + index % 4 * 16) * 16);
-        state.config.write(0, cfg::THCON_SEC_REG3_Base_address[0].word + index, kTile / 16 - 1 + index, now, Origin{});
+        state.config.write(0, cfg::THCON_SEC_REG3_Base_address[0].on(Arch::Blackhole).word + index,
+                           kTile / 16 - 1 + index, now, Origin{});
     }
     run(op::Unpacr{.increment_context = 1});
     for (unsigned index = 1; index < 10; ++index) {

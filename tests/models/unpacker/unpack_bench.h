@@ -40,7 +40,7 @@ protected:
 
     void use_formats(DataFormat in, DataFormat out) {
         for (unsigned unpacker = 0; unpacker < 2; ++unpacker) {
-            const unsigned descriptor = cfg::THCON_SEC_REG0_TileDescriptor[unpacker].word;
+            const unsigned descriptor = cfg::THCON_SEC_REG0_TileDescriptor[unpacker].on(Arch::Blackhole).word;
             state.config.write(0, descriptor, 256 << 16 | static_cast<uint32_t>(in), now, Origin{});
             state.config.write(0, descriptor + 1, 4 << 16 | 1, now, Origin{});
             set(cfg::THCON_SEC_REG2_Out_data_format[unpacker], out);

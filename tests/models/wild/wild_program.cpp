@@ -74,12 +74,12 @@ void WildProgram::configure() {
     }
     for (unsigned unpacker = 0; unpacker < 2 && below(4) != 0; ++unpacker) {
         constexpr uint32_t kUncompressed = 0x10;
-        words[cfg::THCON_SEC_REG0_TileDescriptor[unpacker].word] |= kUncompressed | below(16);
-        words[cfg::THCON_SEC_REG3_Base_address[unpacker].word] = hostile_word();
+        words[cfg::THCON_SEC_REG0_TileDescriptor[unpacker].on(Arch::Blackhole).word] |= kUncompressed | below(16);
+        words[cfg::THCON_SEC_REG3_Base_address[unpacker].on(Arch::Blackhole).word] = hostile_word();
     }
-    words[cfg::THCON_SEC_REG1_L1_Dest_addr[0].word] = hostile_word();
+    words[cfg::THCON_SEC_REG1_L1_Dest_addr[0].on(Arch::Blackhole).word] = hostile_word();
     for (uint32_t index = 0; index < words.size(); ++index) {
-        if (words[index] != 0 && index != cfg::STATE_RESET_EN.word) {
+        if (words[index] != 0 && index != cfg::STATE_RESET_EN.on(Arch::Blackhole).word) {
             store(kConfig + 4 * index, words[index]);
         }
     }

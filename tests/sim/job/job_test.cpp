@@ -204,7 +204,7 @@ TEST_F(JobFile, BadValuesOfAnElfJobAreRefusedWithTheirCause) {
                                       });
 }
 
-TEST_F(JobFile, HardwareThatWeLackIsNotTheUsersFault) { EXPECT_THROW(load(kSourceJob, {"chip=wormhole"}), Unmodelled); }
+TEST_F(JobFile, TheChipIsChosenByName) { EXPECT_EQ(load(kSourceJob, {"chip=wormhole"}).chip->l1_bytes, 1464 * 1024); }
 
 TEST_F(JobFile, ADamagedJobIsReadOrRefusedByName) {
     std::mt19937 random(533);

@@ -48,7 +48,9 @@ protected:
         }
     }
 
-    void set(Cycle cycle, ConfigField field) { emit(ConfigWritten{cycle, nop, false, 0, field.word, 0, field.mask()}); }
+    void set(Cycle cycle, ConfigField field) {
+        emit(ConfigWritten{cycle, nop, false, 0, field.on(Arch::Blackhole).word, 0, field.on(Arch::Blackhole).mask()});
+    }
 
     std::vector<nlohmann::json> events() const {
         std::vector<nlohmann::json> parsed;
@@ -105,7 +107,7 @@ TEST_F(TraceWriters, EveryKindOfEventFitsTheSchema) {
 
 TEST_F(TraceWriters, ConfigurationWritesNameOnlyTheFieldsThatChanged) {
     open();
-    const uint32_t kept = cfg::ALU_ACC_CTRL_SFPU_Fp32_enabled.mask();
+    const uint32_t kept = cfg::ALU_ACC_CTRL_SFPU_Fp32_enabled.on(Arch::Blackhole).mask();
     emit(ConfigWritten{1, nop, false, 0, 1, kept | 1U << 29, kept | 5U << 17});
     finish();
     EXPECT_EQ(events()[1]["changed"],

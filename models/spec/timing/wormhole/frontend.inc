@@ -1,0 +1,6 @@
+TIMING(thread_fifo_entries, 32, "BabyRISCV/PushTensixInstruction.md")
+TIMING(later_thread_fifo_entries, 16, "BabyRISCV/PushTensixInstruction.md")
+TIMING(expanded_fifo_entries, 10, "BabyRISCV/PushTensixInstruction.md")
+TIMING(mop_exit_bubble, 1, "MOPExpander.md")
+TIMING(wait_gate_lag, 1, "STALLWAIT.md")
+TIMING(push_queue_entries, 10, "BabyRISCV/PushTensixInstruction.md: the two later FIFOs, whose words keep no place")

@@ -1,0 +1,5 @@
+TIMING(dst_block_shadow, 4, "Dst.md")
+TIMING(move_to_dst_shadow, 3, "MOVA2D.md, MOVB2D.md")
+TIMING(movd2a_shadow, 1, "MOVD2A.md")
+TIMING(move_to_src_b_shadow, 3, "MOVD2B.md")
+TIMING(shiftxb_cycles, 2, "SHIFTXB.md")

@@ -1,0 +1,1 @@
+TIMING(vector_load_gap, 3, "SFPLOAD.md")
