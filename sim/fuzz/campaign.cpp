@@ -21,6 +21,7 @@ void Tally::add(uint64_t seed, const Program& program, const Comparison& compari
     constexpr size_t kSeedsKept = 4;
     const Verdict verdict = comparison.verdict();
     ++programs_;
+    arch_ = program.arch;
     ++counts_[verdict];
     if (verdict == Verdict::Same) {
         reached_ |= opcodes_in(program);
@@ -44,7 +45,7 @@ std::string Tally::summary() const {
                         accepted());
     text += fmt::format("Of those accepted: {} same, {} different, {} unmodelled, {} undefined\n", count(Verdict::Same),
                         count(Verdict::Different), count(Verdict::Unmodelled), count(Verdict::Undefined));
-    const OpcodeSet wanted = peer_instructions();
+    const OpcodeSet wanted = peer_instructions(arch_);
     text += fmt::format("Reached {} of the peer's {} instructions:{}\n", (reached_ & wanted).count(), wanted.count(),
                         mnemonics_of(reached_ & wanted));
     if (const OpcodeSet missed = wanted & ~reached_; missed.any()) {
@@ -58,7 +59,7 @@ std::string_view name_of(Verdict verdict) {
     return kNames[static_cast<unsigned>(verdict)];
 }
 
-OpcodeSet peer_instructions() {
+OpcodeSet peer_instructions(Arch arch) {
     using enum Opcode;
     // Its instruction table also has REG2FLOP, SETDVALID and SFPLOADMACRO, but it refuses every use of them.
     constexpr std::pair<Opcode, Opcode> kRanges[] = {
@@ -73,7 +74,7 @@ OpcodeSet peer_instructions() {
     OpcodeSet opcodes;
     for (const auto& [first, last] : kRanges) {
         for (auto opcode = static_cast<size_t>(first); opcode <= static_cast<size_t>(last); ++opcode) {
-            opcodes.set(opcode);
+            opcodes.set(opcode, has_instruction(arch, opcode << 24));
         }
     }
     return opcodes;

@@ -25,12 +25,13 @@ private:
     uint64_t programs_ = 0;
     std::map<Verdict, uint64_t> counts_;
     std::map<std::pair<Verdict, std::string>, Cases> causes_;
+    Arch arch_{};
     OpcodeSet reached_;  // by programs that agree
 };
 
 std::string_view name_of(Verdict verdict);
 
 // The instructions that ttsim's Blackhole build runs in at least one form.
-OpcodeSet peer_instructions();
+OpcodeSet peer_instructions(Arch arch);
 
 }  // namespace tilesim::fuzz

@@ -76,6 +76,9 @@ void config_scene(Builder& b) {
                 });
                 break;
             case 3: {
+                if (!b.has(Opcode::Cfgshiftmask)) {
+                    break;
+                }
                 const uint32_t scratch = random.bits(2);
                 b.set_word(cfg::SCRATCH_SEC_val[scratch < kThreadCount ? scratch : b.thread].on(b.arch).word,
                            random.bits(32));

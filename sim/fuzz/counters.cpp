@@ -46,14 +46,19 @@ Op selected(Random& random, uint32_t units, bool has_x, bool second1) {
 }  // namespace
 
 std::function<uint32_t()> draw_address_modifiers(Builder& b, RowSteps steps) {
-    const uint32_t first = b.random.below(kAddressModifiers);
+    // Where addr_mod has two bits, the third is fixed for the scene.
+    const bool has_sets = cfg::ADDR_MOD_SET_Base.exists_on(b.arch);
+    const uint32_t numbers = has_sets ? kAddressModifiers / 2 : kAddressModifiers;
+    const uint32_t set = has_sets ? b.random.bits(1) : 0;
+    b.set(cfg::ADDR_MOD_SET_Base, set);
+    const uint32_t first = b.random.below(numbers);
     const uint32_t count = b.random.between(1, 3);
     for (uint32_t i = 0; i < count; ++i) {
-        draw_address_modifier(b, (first + i) % kAddressModifiers, steps);
+        draw_address_modifier(b, set * numbers + (first + i) % numbers, steps);
     }
     b.set(cfg::DEST_TARGET_REG_CFG_MATH_Offset, b.dst_base + b.random.pick({0, 0, 0, 8, 16}));
     b.push(op::Setrwc{.select = 0xf});
-    return [&b, first, count] { return (first + b.random.below(count)) % kAddressModifiers; };
+    return [&b, first, count, numbers] { return (first + b.random.below(count)) % numbers; };
 }
 
 void clear_address_counters(Builder& b, uint32_t units) {

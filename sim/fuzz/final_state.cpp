@@ -12,6 +12,7 @@ constexpr uint32_t kInt32Mode = 4;
 
 // Lets modifier 0 leave the counters alone, and makes Dst 32 bits wide.
 void use_dst_plainly(Builder& b) {
+    b.set(ADDR_MOD_SET_Base, 0);
     b.set_thread_word(ADDR_MOD_AB_SEC_SrcAIncr[0].on(b.arch).word, 0);
     b.set_thread_word(ADDR_MOD_DST_SEC_DestIncr[0].on(b.arch).word, 0);
     b.set(DEST_TARGET_REG_CFG_MATH_Offset, 0);

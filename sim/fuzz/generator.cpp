@@ -13,7 +13,7 @@ Program generate(uint64_t seed, Arch arch) {
     b.dst_base = random.pick({0, 0, 512});
     if (!random.one_in(4)) {
         b.fixed_width = random.one_in(2);
-        b.swizzled = random.one_in(4);
+        b.swizzled = random.one_in(4) && cfg::DEST_ACCESS_CFG_swizzle_32b.exists_on(arch);
     }
     b.set(cfg::DEST_ACCESS_CFG_remap_addrs, b.swizzled ? 1 : 0);
     b.set(cfg::DEST_ACCESS_CFG_swizzle_32b, b.swizzled ? 1 : 0);

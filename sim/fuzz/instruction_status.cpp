@@ -23,21 +23,22 @@ std::vector<uint32_t> values_of(unsigned width) {
 }
 
 // Both unpackers and the packer are set up, and the matrix unit holds one bank of each Src file.
-const Builder& ready_tile() {
-    static const Builder ready = [] {
-        Builder b(0, Arch::Blackhole);
+Builder ready_tile(Arch arch) {
+    static const auto make = [](Arch chip) {
+        Builder b(0, chip);
         unpack_to_src(b, Src::A, DataFormat::Float16_b, Content::Ones);
         unpack_to_src(b, Src::B, DataFormat::Float16_b, Content::Ones);
         clear_address_counters(b, 3);
         b.push(op::Setadcxx{.units = 3, .x_end = kRowDatums - 1});
         pack_raw(b, false, 0, 4, "a packed tile");
         return b;
-    }();
-    return ready;
+    };
+    static const PerArch<Builder> ready{make(Arch::Blackhole), make(Arch::Wormhole)};
+    return ready[arch];
 }
 
-Outcome run_words(std::initializer_list<uint32_t> words) {
-    Builder b = ready_tile();
+Outcome run_words(Arch arch, std::initializer_list<uint32_t> words) {
+    Builder b = ready_tile(arch);
     for (const uint32_t word : words) {
         b.push_word(word);
     }
@@ -52,9 +53,9 @@ std::string missing_feature(uint32_t word, const std::string& message) {
 }
 
 // Runs the word under each setting in turn, all in one program, and halves the list if that stops early.
-void find_stops(uint32_t word, std::span<const Setting> settings,
+void find_stops(Arch arch, uint32_t word, std::span<const Setting> settings,
                 const std::function<void(const Setting&, const Outcome&)>& on_stop) {
-    Builder b = ready_tile();
+    Builder b = ready_tile(arch);
     const auto try_with = [&](auto field, uint32_t value) {
         const uint32_t before = b.get(field);
         b.set(field, value);
@@ -69,32 +70,33 @@ void find_stops(uint32_t word, std::span<const Setting> settings,
     if (outcome.ending != Outcome::Ending::Done && settings.size() == 1) {
         on_stop(settings.front(), outcome);
     } else if (outcome.ending != Outcome::Ending::Done) {
-        find_stops(word, settings.first(settings.size() / 2), on_stop);
-        find_stops(word, settings.subspan(settings.size() / 2), on_stop);
+        find_stops(arch, word, settings.first(settings.size() / 2), on_stop);
+        find_stops(arch, word, settings.subspan(settings.size() / 2), on_stop);
     }
 }
 
 // Those that can be made at all.
-const std::vector<Setting>& possible_settings() {
-    static const std::vector<Setting> possible = [] {
+const std::vector<Setting>& possible_settings(Arch chip) {
+    static const auto find = [](Arch arch) {
         std::vector<Setting> all;
-        for (const NamedField& field : config_fields(Arch::Blackhole)) {
+        for (const NamedField& field : config_fields(arch)) {
             for (const uint32_t value : field.place.width <= 4 ? values_of(field.place.width) : std::vector{1U}) {
                 all.push_back({&field, value});
             }
         }
         std::set<const NamedField*> impossible;
-        find_stops(op::Nop{}.encode(), all,
+        find_stops(arch, op::Nop{}.encode(), all,
                    [&](const Setting& setting, const Outcome&) { impossible.insert(setting.field); });
         std::erase_if(all, [&](const Setting& setting) { return impossible.contains(setting.field); });
         return all;
-    }();
-    return possible;
+    };
+    static const PerArch<std::vector<Setting>> possible{find(Arch::Blackhole), find(Arch::Wormhole)};
+    return possible[chip];
 }
 
-std::vector<uint32_t> operand_variations(uint32_t word) {
+std::vector<uint32_t> operand_variations(uint32_t word, Arch arch) {
     std::vector<uint32_t> words{word};
-    for (const OperandInfo& operand : operand_layout(word, Arch::Blackhole)) {
+    for (const OperandInfo& operand : operand_layout(word, arch)) {
         for (const uint32_t value : values_of(operand.width)) {
             words.push_back(word ^ value << operand.shift);
         }
@@ -104,9 +106,11 @@ std::vector<uint32_t> operand_variations(uint32_t word) {
 
 }  // namespace
 
-InstructionStatus probe_instruction(Opcode opcode) {
-    const auto is_modelled = [](uint32_t word) { return run_words({word}).ending != Outcome::Ending::Refused; };
-    const std::vector<uint32_t> candidates = operand_variations(static_cast<uint32_t>(opcode) << 24);
+InstructionStatus probe_instruction(Opcode opcode, Arch arch) {
+    const auto is_modelled = [arch](uint32_t word) {
+        return run_words(arch, {word}).ending != Outcome::Ending::Refused;
+    };
+    const std::vector<uint32_t> candidates = operand_variations(static_cast<uint32_t>(opcode) << 24, arch);
     const auto simplest = std::ranges::find_if(candidates, is_modelled);
     if (simplest == candidates.end()) {
         return {};
@@ -117,12 +121,13 @@ InstructionStatus probe_instruction(Opcode opcode) {
             status.missing.insert(missing_feature(*simplest, outcome.message));
         }
     };
-    for (const uint32_t word : operand_variations(*simplest)) {
-        note(run_words({word}));
+    for (const uint32_t word : operand_variations(*simplest, arch)) {
+        note(run_words(arch, {word}));
     }
     const bool moves_data = instruction_info(*simplest).unit >= Unit::Mover;
-    if (moves_data && run_words({*simplest, *simplest, *simplest}).ending == Outcome::Ending::Done) {
-        find_stops(*simplest, possible_settings(), [&](const Setting&, const Outcome& outcome) { note(outcome); });
+    if (moves_data && run_words(arch, {*simplest, *simplest, *simplest}).ending == Outcome::Ending::Done) {
+        find_stops(arch, *simplest, possible_settings(arch),
+                   [&](const Setting&, const Outcome& outcome) { note(outcome); });
     }
     return status;
 }

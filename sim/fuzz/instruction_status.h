@@ -12,9 +12,9 @@ struct InstructionStatus {
 };
 
 // Runs the instruction with each operand and each configuration field varied in turn.
-InstructionStatus probe_instruction(Opcode opcode);
+InstructionStatus probe_instruction(Opcode opcode, Arch arch);
 
 // The text of docs/instructions.md.
-std::string instruction_page(std::span<const Record> sample);
+std::string instruction_page(const std::filesystem::path& samples);
 
 }  // namespace tilesim::fuzz

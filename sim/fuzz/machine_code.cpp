@@ -7,14 +7,15 @@
 namespace tilesim::fuzz {
 namespace {
 
-constexpr uint32_t kAllUnitsIdle = 0xc1f;  // scalar, unpackers, packer, matrix, the core's stores and vector
+// Scalar, unpackers, packers, matrix, the core's stores and vector.
+constexpr PerArch<uint32_t> kAllUnitsIdle{0xc1f, 0x60ff};
 constexpr uint32_t kAddressRegister = 5;
 constexpr uint32_t kValueRegister = 6;
 constexpr uint32_t kJumpToSelf = 0x6f;
 
 class Assembler {
 public:
-    explicit Assembler(unsigned first_thread) : thread_(first_thread) {}
+    Assembler(Arch arch, unsigned first_thread) : arch_(arch), thread_(first_thread) {}
 
     void add(const Step& step) {
         if (step.thread != thread_) {
@@ -78,7 +79,7 @@ private:
         if (unit == unit_) {
             return;
         }
-        push(op::Stallwait{.block = kBlockEverything, .conditions = kAllUnitsIdle}.encode());
+        push(op::Stallwait{.block = kBlockEverything, .conditions = kAllUnitsIdle[arch_]}.encode(arch_));
         if (unit == Unit::Invalid) {
             push(op::Dmanop{}.encode());
             hold_core();
@@ -98,14 +99,20 @@ private:
     }
 
     MachineCode code_;
+    Arch arch_;
     unsigned thread_;
     Unit unit_ = Unit::Invalid;
 };
 
 }  // namespace
 
-MachineCode assemble(std::span<const Step> steps) {
-    Assembler assembler(steps.empty() ? 0 : steps.front().thread);
+uint32_t jump_by(uint32_t offset) {
+    return kJumpToSelf | (offset & 0xFF000) | (offset & 0x800) << 9 | (offset & 0x7FE) << 20;
+}
+
+MachineCode assemble(const Program& program) {
+    const std::vector<Step>& steps = program.steps;
+    Assembler assembler(program.arch, steps.empty() ? 0 : steps.front().thread);
     for (const Step& step : steps) {
         assembler.add(step);
     }

@@ -15,6 +15,9 @@ using MachineCode = std::array<std::vector<uint32_t>, kThreadCount>;
 
 // Straight-line RISC-V code for the three Tensix cores. It adds the waits that a card needs wherever the work moves
 // to another unit or thread, so that no removal of steps can make a race.
-MachineCode assemble(std::span<const Step> steps);
+MachineCode assemble(const Program& program);
+
+// JAL to a later address.
+uint32_t jump_by(uint32_t offset);
 
 }  // namespace tilesim::fuzz

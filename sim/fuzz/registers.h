@@ -6,7 +6,6 @@
 namespace tilesim::fuzz {
 
 constexpr uint32_t kSoftResetRegister = 0xFFB121B0;
-constexpr uint32_t kTriscResetPcRegisters = 0xFFB12228;  // one for each, then their enable bits
 constexpr uint32_t kStreamRegisters = 0xFFB40000;
 constexpr uint32_t kMopRegisters = 0xFFB80000;
 constexpr uint32_t kMopRegisterCount = 9;

@@ -3,6 +3,7 @@
 #include "models/events/unmodelled.h"
 #include "sim/fuzz/machine_code.h"
 #include "sim/fuzz/registers.h"
+#include "sim/job/input_error.h"
 #include "sim/run/chip_device.h"
 #include "sim/run/peer_device.h"
 
@@ -14,9 +15,8 @@ constexpr uint32_t kCodeBytes = 0x20000;  // for each core
 constexpr uint64_t kClockLimit = 200'000;
 constexpr double kPeerAnswerSeconds = 60;
 
-// The block of Tensix tiles that starts at the worker, left of the chip's middle columns.
-constexpr unsigned kTileColumns = 7;
-constexpr unsigned kTileRows = 10;
+// The size of the unbroken block of Tensix tiles that starts at the worker.
+constexpr PerArch<Coordinate> kTileBlock{{7, 10}, {4, 5}};
 
 class RuleCollector : public Observer {
 public:
@@ -29,10 +29,10 @@ private:
     std::set<Rule>& rules_;
 };
 
-void hold_in_reset(Device& device, Coordinate tile, std::initializer_list<Core> cores) {
+void hold_in_reset(Device& device, const ChipSpec& chip, Coordinate tile, std::initializer_list<Core> cores) {
     uint32_t bits = 0;
     for (const Core core : cores) {
-        bits |= 1U << blackhole().core(core).soft_reset_bit;
+        bits |= 1U << chip.core(core).soft_reset_bit;
     }
     device.write(tile, kSoftResetRegister, std::as_bytes(std::span(&bits, 1)));
 }
@@ -42,14 +42,15 @@ uint64_t execute(const Program& program, Device& device, Coordinate tile, uint64
     const auto write_word = [&](uint32_t address, uint32_t value) {
         device.write(tile, address, std::as_bytes(std::span(&value, 1)));
     };
-    const MachineCode code = assemble(program.steps);
+    const ChipSpec& chip = chip_of(program.arch);
+    const MachineCode code = assemble(program);
     for (unsigned thread = 0; thread < kThreadCount; ++thread) {
         device.write(tile, kCodeAddress + thread * kCodeBytes, std::as_bytes(std::span(code[thread])));
-        write_word(kTriscResetPcRegisters + 4 * thread, kCodeAddress + thread * kCodeBytes);
+        const uint32_t start = chip.cores[static_cast<unsigned>(Core::Trisc0) + thread].default_reset_pc;
+        write_word(start, jump_by(kCodeAddress + thread * kCodeBytes - start));
     }
-    write_word(kTriscResetPcRegisters + 4 * kThreadCount, (1U << kThreadCount) - 1);
     device.write(tile, Program::kMemoryAddress, std::as_bytes(std::span(program.memory)));
-    hold_in_reset(device, tile, {Core::Brisc, Core::Ncrisc});
+    hold_in_reset(device, chip, tile, {Core::Brisc, Core::Ncrisc});
 
     const WordValue done{kDoneAddress, 1};
     const uint64_t limit = clocks + kClockLimit;
@@ -63,7 +64,7 @@ uint64_t execute(const Program& program, Device& device, Coordinate tile, uint64
     } else {
         outcome.ending = Outcome::Ending::Hung;
     }
-    hold_in_reset(device, tile, {Core::Brisc, Core::Trisc0, Core::Trisc1, Core::Trisc2, Core::Ncrisc});
+    hold_in_reset(device, chip, tile, {Core::Brisc, Core::Trisc0, Core::Trisc1, Core::Trisc2, Core::Ncrisc});
     return progress.clocks;
 }
 
@@ -81,14 +82,14 @@ const RuleInfo* Outcome::first_error() const {
 Outcome run_here(const Program& program, const std::vector<Observer*>& observers) {
     Outcome outcome;
     RuleCollector collector(outcome.findings);
-    Chip chip(blackhole());
+    Chip chip(chip_of(program.arch));
     chip.attach(collector);
     for (Observer* observer : observers) {
         chip.attach(*observer);
     }
     ChipDevice device(chip);
     try {
-        outcome.cycles = execute(program, device, blackhole().worker, 0, outcome);
+        outcome.cycles = execute(program, device, chip_of(program.arch).worker, 0, outcome);
     } catch (const Unmodelled& error) {
         outcome.ending = Outcome::Ending::Refused;
         outcome.message = error.what();
@@ -96,18 +97,35 @@ Outcome run_here(const Program& program, const std::vector<Observer*>& observers
     return outcome;
 }
 
-Peer::Peer(std::filesystem::path library) : library_(std::move(library)) {}
+// A library refuses to stand for another chip than its own.
+Arch chip_of_peer(const std::filesystem::path& library) {
+    for (const Arch arch : kArchs) {
+        try {
+            std::array<std::byte, 4> word{};
+            PeerDevice(library, chip_of(arch), kPeerAnswerSeconds).read(chip_of(arch).worker, 0, word);
+            return arch;
+        } catch (const InputError&) {
+            if (arch == kArchs.back()) {
+                throw;
+            }
+        }
+    }
+    return kArchs.front();
+}
+
+Peer::Peer(std::filesystem::path library, Arch arch) : library_(std::move(library)), arch_(arch) {}
 
 Peer::~Peer() = default;
 
 Outcome Peer::run(const Program& program) {
     if (!device_) {
-        device_ = std::make_unique<PeerDevice>(library_, blackhole(), kPeerAnswerSeconds);
+        device_ = std::make_unique<PeerDevice>(library_, chip_of(arch_), kPeerAnswerSeconds);
         clocks_ = tiles_used_ = 0;
     }
-    Coordinate tile = blackhole().worker;
-    tile.x += tiles_used_ % kTileColumns;
-    tile.y += tiles_used_ / kTileColumns;
+    const Coordinate block = kTileBlock[arch_];
+    Coordinate tile = chip_of(arch_).worker;
+    tile.x += tiles_used_ % block.x;
+    tile.y += tiles_used_ / block.x;
     Outcome outcome;
     try {
         clocks_ = execute(program, *device_, tile, clocks_, outcome);
@@ -115,7 +133,7 @@ Outcome Peer::run(const Program& program) {
         outcome.ending = Outcome::Ending::Refused;
         outcome.message = refusal.what();
     }
-    if (++tiles_used_ == kTileColumns * kTileRows || outcome.ending != Outcome::Ending::Done) {
+    if (++tiles_used_ == unsigned{block.x} * block.y || outcome.ending != Outcome::Ending::Done) {
         device_.reset();
     }
     return outcome;

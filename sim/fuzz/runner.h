@@ -30,16 +30,20 @@ struct Outcome {
 // Runs on a chip fresh from reset.
 Outcome run_here(const Program& program, const std::vector<Observer*>& observers = {});
 
+// Throws InputError for a file that is no peer.
+Arch chip_of_peer(const std::filesystem::path& library);
+
 // Gives each program a tile that no other has used, and so starts the peer only once in many programs.
 class Peer {
 public:
-    explicit Peer(std::filesystem::path library);
+    Peer(std::filesystem::path library, Arch arch);
     ~Peer();
 
     Outcome run(const Program& program);
 
 private:
     std::filesystem::path library_;
+    Arch arch_;
     std::unique_ptr<PeerDevice> device_;
     unsigned tiles_used_ = 0;
     uint64_t clocks_ = 0;

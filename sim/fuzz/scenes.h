@@ -7,7 +7,7 @@
 
 namespace tilesim::fuzz {
 
-Program generate(uint64_t seed, Arch arch = Arch::Blackhole);
+Program generate(uint64_t seed, Arch arch);
 
 void unpack_scene(Builder& b);
 void matrix_scene(Builder& b);

@@ -13,7 +13,7 @@ namespace {
 
 const Syntax& syntax() {
     static const Syntax known{
-        "tilesim-fuzz --peer LIB.so [OPTION]... | --list SEED | --instructions SAMPLE",
+        "tilesim-fuzz --peer LIB.so [OPTION]... | --list SEED [--chip CHIP] | --instructions DIR",
         "Runs seeded random Tensix programs here and on a peer, and compares the results.",
         {
             {"peer", "LIB.so", "A simulator with the libttsim interface"},
@@ -22,7 +22,9 @@ const Syntax& syntax() {
             {"shrink", "N", "Shrink and list the first N programs that fail (default 1)"},
             {"record", "SAMPLE", "Write the peer's digests to this file, if no program fails"},
             {"list", "SEED", "Print the whole program of a seed"},
-            {"instructions", "SAMPLE", "Print docs/instructions.md, with this sample as the peer's evidence"},
+            {"instructions", "DIR",
+             "Print docs/instructions.md, with the samples in this folder as the peer's evidence"},
+            {"chip", "CHIP", "blackhole or wormhole (default: the peer's chip, or else blackhole)"},
         },
         0,
         0};
@@ -49,7 +51,10 @@ void print_shrunk(uint64_t seed, const Program& program, const RunOnPeer& peer) 
 
 ExitCode run_campaign(const CommandLine& line) {
     constexpr uint64_t kMostRefusalsAhead = 100;  // beyond it, this peer would never reach the count
-    Peer library(line.all("peer").front());
+    const std::string path = line.all("peer").front();
+    const std::optional<Arch> chosen = chosen_chip(line);
+    const Arch arch = chosen ? *chosen : chip_of_peer(path);
+    Peer library(path, arch);
     const RunOnPeer peer = [&library](const Program& program) { return library.run(program); };
     const uint64_t count = number_option(line, "count", 1000);
     uint64_t to_shrink = number_option(line, "shrink", 1);
@@ -57,7 +62,7 @@ ExitCode run_campaign(const CommandLine& line) {
     std::vector<Record> records;
     for (uint64_t seed = number_option(line, "seed", 0);
          tally.accepted() < count && tally.count(Verdict::Refused) < tally.accepted() + kMostRefusalsAhead; ++seed) {
-        const Program program = generate(seed);
+        const Program program = generate(seed, arch);
         const Comparison comparison = compare(program, peer);
         tally.add(seed, program, comparison);
         const Verdict verdict = comparison.verdict();
@@ -87,10 +92,11 @@ ExitCode run_tool(const Arguments& arguments) {
     if (line->has("peer") && !line->has("list") && !line->has("instructions")) {
         return run_campaign(*line);
     }
-    if (line->options.size() == 1 && line->has("list")) {
-        fmt::print("{}", listing_of(generate(number_option(*line, "list", 0))));
+    if (line->options.size() == (line->has("chip") ? 2 : 1) && line->has("list")) {
+        const Arch arch = chosen_chip(*line).value_or(Arch::Blackhole);
+        fmt::print("{}", listing_of(generate(number_option(*line, "list", 0), arch)));
     } else if (line->options.size() == 1 && line->has("instructions")) {
-        fmt::print("{}", instruction_page(read_sample(line->all("instructions").front())));
+        fmt::print("{}", instruction_page(line->all("instructions").front()));
     } else {
         throw InputError(fmt::format("give --peer, or else --list or --instructions alone\nUsage: {}", syntax().usage));
     }

@@ -12,8 +12,9 @@ namespace tilesim::fuzz {
 namespace {
 
 const std::filesystem::path kSourceFolder = TILESIM_SOURCE_DIR;
+const std::filesystem::path kSamples = kSourceFolder / "tests/sim/fuzz";
 
-std::vector<Record> recorded_sample() { return read_sample(kSourceFolder / "tests/sim/fuzz/peer_sample.txt"); }
+std::vector<Record> recorded_sample(Arch arch) { return read_sample(sample_in(kSamples, arch)); }
 
 // A peer with one fault: it subtracts where it should add.
 Outcome run_with_wrong_sum(Program program) {
@@ -26,15 +27,18 @@ Outcome run_with_wrong_sum(Program program) {
 }
 
 Program program_of(std::initializer_list<uint32_t> words) {
-    Builder b(0);
+    Builder b(0, Arch::Blackhole);
     for (const uint32_t word : words) {
         b.push_word(word);
     }
     return b.program;
 }
 
-TEST(Sample, GivesThePeersResults) {
-    const std::vector<Record> sample = recorded_sample();
+using ChipSample = testing::TestWithParam<Arch>;
+INSTANTIATE_TEST_SUITE_P(Each, ChipSample, testing::Values(Arch::Blackhole));
+
+TEST_P(ChipSample, GivesThePeersResults) {
+    const std::vector<Record> sample = recorded_sample(GetParam());
     ASSERT_GE(sample.size(), 2000U);
     unsigned failures = 0;
     for (const Record& record : sample) {
@@ -45,18 +49,19 @@ TEST(Sample, GivesThePeersResults) {
     }
 }
 
-TEST(Sample, ReachesEveryInstructionOfThePeer) {
+TEST_P(ChipSample, ReachesEveryInstructionOfThePeer) {
     OpcodeSet reached;
-    for (const Record& record : recorded_sample()) {
-        reached |= opcodes_in(generate(record.seed));
+    for (const Record& record : recorded_sample(GetParam())) {
+        reached |= opcodes_in(generate(record.seed, record.arch));
     }
-    EXPECT_EQ(reached, peer_instructions());
+    EXPECT_EQ(reached, peer_instructions(GetParam()));
 }
 
 TEST(Sample, TellsAnotherResultFromAnotherProgram) {
-    const Record record = recorded_sample().front();
-    EXPECT_NE(replay({record.seed, record.program, record.memory ^ 1}).find("differs"), std::string::npos);
-    EXPECT_NE(replay({record.seed + 1, record.program, record.memory}).find("recorded again"), std::string::npos);
+    const Record record = recorded_sample(Arch::Blackhole).front();
+    EXPECT_NE(replay({record.seed, record.program, record.memory ^ 1, record.arch}).find("differs"), std::string::npos);
+    EXPECT_NE(replay({record.seed + 1, record.program, record.memory, record.arch}).find("recorded again"),
+              std::string::npos);
 }
 
 TEST(Sample, RefusesAnotherFile) { EXPECT_THROW(read_sample(kSourceFolder / "LICENSE"), InputError); }
@@ -65,7 +70,7 @@ TEST(Tester, FindsAFaultAndShrinksItToItsInstruction) {
     Tally tally;
     std::optional<Program> failing;
     for (uint64_t seed = 0; seed < 100; ++seed) {
-        const Program program = generate(seed);
+        const Program program = generate(seed, Arch::Blackhole);
         const Comparison comparison = compare(program, run_with_wrong_sum);
         tally.add(seed, program, comparison);
         if (comparison.verdict() == Verdict::Different) {
@@ -97,7 +102,7 @@ TEST(Tester, CountsNothingElseAsAgreement) {
 // The peer lacks REG2FLOP, so the reference is the instruction that sets the same counter from a constant.
 TEST(Tester, SeesReg2flopSetAnAddressCounterAsSetadcDoes) {
     const auto rows_packed_after = [](uint32_t word) {
-        Builder b(1);
+        Builder b(1, Arch::Blackhole);
         fill_dst_without(b, true, [](uint32_t) { return false; });
         pack_raw(b, true, 0, 4, "a packed tile");
         b.set_gpr(9, 0x00080000);
@@ -113,8 +118,8 @@ TEST(Tester, SeesReg2flopSetAnAddressCounterAsSetadcDoes) {
 }
 
 TEST(InstructionPage, IsCurrent) {
-    EXPECT_EQ(read_file(kSourceFolder / "docs/instructions.md"), instruction_page(recorded_sample()))
-        << "run: build/bin/tilesim-fuzz --instructions tests/sim/fuzz/peer_sample.txt > docs/instructions.md";
+    EXPECT_EQ(read_file(kSourceFolder / "docs/instructions.md"), instruction_page(kSamples))
+        << "run: build/bin/tilesim-fuzz --instructions tests/sim/fuzz > docs/instructions.md";
 }
 
 }  // namespace
