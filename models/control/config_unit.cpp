@@ -31,12 +31,15 @@ uint32_t shift_and_mask(const op::Cfgshiftmask& op, uint32_t word, uint32_t scra
 }  // namespace
 
 ConfigUnit::ConfigUnit(const sc_core::sc_module_name& name, TensixState& state)
-    : sc_module(name), Actor(state.scheduler, ActorId::Config), state_(state) {}
+    : sc_module(name), Actor(state.scheduler, ActorId::Config), state_(state), traits_(kTileTraits[state.spec.arch]) {}
 
 Dispatch ConfigUnit::present(const Issue& issue) {
     const Opcode opcode = opcode_of(issue.word);
     if (opcode == Opcode::Setc16) {
         return write_thread_word(issue);
+    }
+    if (opcode == Opcode::Rdcfg && traits_.rdcfg_holds_thread) {
+        return read_holding_thread(issue);
     }
     // These two spend their first cycles fetching the value, so they can enter while the access stage is still taken.
     const Cycle lead = opcode == Opcode::Wrcfg         ? state_.timing.config_write_latency - 1
@@ -58,6 +61,30 @@ Dispatch ConfigUnit::present(const Issue& issue) {
     return Dispatch::taken(issue.cycle + 1);
 }
 
+Dispatch ConfigUnit::read_holding_thread(const Issue& issue) {
+    constexpr Cycle kCycles = 2;
+    if (issue.cycle == last_read_at_) {
+        state_.events.emit(InstructionIssued{issue});
+        state_.events.report(issue.cycle, issue, Rule::RdcfgDropped);
+        return Dispatch::taken(issue.cycle + kCycles);
+    }
+    if (const Cycle turn = turns_.turn_of(issue, access_free_at_); turn > issue.cycle) {
+        return Dispatch::retry_at(turn, Stall::ConfigBusy);
+    }
+    state_.events.emit(InstructionIssued{issue});
+    last_read_at_ = issue.cycle;
+    access_free_at_ = issue.cycle + kCycles;
+    state_.events.emit(EngineOccupied{issue, Engine::Config, issue.cycle, access_free_at_});
+    state_.busy.config.busy_until(issue.thread, access_free_at_);
+    access_now(issue);
+    return Dispatch::taken(access_free_at_);
+}
+
+unsigned ConfigUnit::window_word(unsigned thread, unsigned index) const {
+    return traits_.shared_config_windows * state_.spec.config_words +
+           (thread * state_.spec.thread_config_words + index) * traits_.thread_config_stride;
+}
+
 Dispatch ConfigUnit::write_thread_word(const Issue& issue) {
     state_.events.emit(InstructionIssued{issue});
     const auto op = op::Setc16::decode(issue.word);
@@ -71,11 +98,11 @@ Dispatch ConfigUnit::write_thread_word(const Issue& issue) {
             file->context_counter[issue.thread] = 0;
         }
     }
-    if (in_range(issue, op.index, state_.spec.thread_config_words)) {
-        state_.config.write_thread(issue.thread, op.index, op.value, issue.cycle, issue);
-        const unsigned word =
-            kSharedWindows * state_.spec.config_words + issue.thread * state_.spec.thread_config_words + op.index;
-        state_.write_watch.written(kAddress + 4 * word, 4, issue.cycle);
+    const unsigned words = state_.spec.thread_config_words;
+    const unsigned index = !in_range(issue, op.index, words) && traits_.config_index_wraps ? op.index % 64 : op.index;
+    if (index < words) {
+        state_.config.write_thread(issue.thread, index, op.value, issue.cycle, issue);
+        state_.write_watch.written(kAddress + 4 * window_word(issue.thread, index), 4, issue.cycle);
     }
     state_.busy.config.busy_until(issue.thread, issue.cycle + 1 + state_.timing.config_idle_latency);
     return Dispatch::taken(issue.cycle + 1);
@@ -88,6 +115,8 @@ void ConfigUnit::access_now(const Issue& issue) {
         const auto op = op::Rdcfg::decode(issue.word);
         if (in_range(issue, op.index, state_.spec.config_words)) {
             write_gpr(state_, issue.thread, op.gpr, state_.config.word(state, op.index), issue.cycle, issue);
+        } else if (traits_.config_index_wraps) {
+            write_gpr(state_, issue.thread, op.gpr, 0, issue.cycle, issue);
         }
     } else if (opcode >= Opcode::Rmwcib0 && opcode <= Opcode::Rmwcib3) {
         const auto op = op::Rmwcib0::decode(issue.word);
@@ -145,12 +174,16 @@ Reply ConfigUnit::load(const Access& access) {
     }
     const unsigned word = (access.address - kAddress) / 4;
     const unsigned words = state_.spec.config_words;
-    if (word < kSharedWindows * words) {
+    if (word < window_word(0, 0)) {
         return Reply::done(state_.config.word(word / words % kBothStates, word % words));
     }
-    const unsigned thread = (word - kSharedWindows * words) / state_.spec.thread_config_words;
-    const unsigned index = (word - kSharedWindows * words) % state_.spec.thread_config_words;
-    return thread < kThreadCount ? Reply::done(state_.config.thread_word(thread, index)) : Reply::unmapped();
+    const unsigned entry = (word - window_word(0, 0)) / traits_.thread_config_stride;
+    const unsigned thread = entry / state_.spec.thread_config_words;
+    const unsigned index = entry % state_.spec.thread_config_words;
+    if (thread >= kThreadCount) {
+        return Reply::unmapped();
+    }
+    return Reply::done(word == window_word(thread, index) ? state_.config.thread_word(thread, index) : 0);
 }
 
 Reply ConfigUnit::store(const Access& access, uint32_t value) {
@@ -165,12 +198,15 @@ Reply ConfigUnit::store(const Access& access, uint32_t value) {
 
 bool ConfigUnit::write_window(unsigned word, uint32_t value, Cycle cycle, Cause cause) {
     const unsigned window = word / state_.spec.config_words;
+    if (window >= traits_.shared_config_windows) {
+        return false;
+    }
     for (unsigned state = 0; state < Config::kStates; ++state) {
         if (window == state || window == kBothStates) {
             write_with_side_effects(state, word % state_.spec.config_words, value, cycle, cause);
         }
     }
-    return window < kSharedWindows;
+    return true;
 }
 
 std::string ConfigUnit::describe(uint32_t address) const {

@@ -5,6 +5,7 @@
 #include <systemc>
 
 #include "models/sched/ring.h"
+#include "models/spec/traits/tile.h"
 #include "models/state/tensix_state.h"
 #include "models/state/thread_turns.h"
 
@@ -15,9 +16,8 @@ namespace tilesim {
 // instruction that has entered, so a stream of WRCFG starves it.
 class ConfigUnit : public sc_core::sc_module, public BackendUnit, public RegisterBlock, private Actor {
 public:
+    // Cores see both states, on some chips a window that writes to both, and then each thread's words.
     static constexpr uint32_t kAddress = 0xFFEF0000;
-    // Cores see both states, then a window that writes to both, then each thread's words.
-    static constexpr unsigned kSharedWindows = 3;
 
     ConfigUnit(const sc_core::sc_module_name& name, TensixState& state);
 
@@ -47,6 +47,8 @@ private:
 
     Cycle act(Cycle now) override;
     Dispatch write_thread_word(const Issue& issue);
+    Dispatch read_holding_thread(const Issue& issue);
+    unsigned window_word(unsigned thread, unsigned index) const;
     void access_now(const Issue& issue);
     void write_later(const Issue& issue);
     bool in_range(const Issue& issue, unsigned index, unsigned limit) const;
@@ -54,6 +56,8 @@ private:
     void write_with_side_effects(unsigned state, unsigned index, uint32_t value, Cycle cycle, Cause cause);
 
     TensixState& state_;
+    TileTraits traits_;
+    Cycle last_read_at_ = kNever;  // by RDCFG
     Ring<PendingWrite, 8> pending_;
     ThreadTurns turns_;
     Cycle access_free_at_ = 0;  // the one stage in which the configuration is read or written

@@ -4,6 +4,14 @@
 
 namespace tilesim {
 
+InstructionQueue::InstructionQueue(TensixState& state, unsigned thread)
+    : room(state.scheduler), drained(state.scheduler), mops_expanded(state.scheduler), state_(state) {
+    const Timing& timing = state.timing;
+    const bool is_shorter = thread != 0 && timing.later_thread_fifo_entries != 0;
+    capacity_ =
+        (is_shorter ? timing.later_thread_fifo_entries : timing.thread_fifo_entries) + timing.push_queue_entries;
+}
+
 // Gives the MOP expander's next word, if it has one by now.
 [[gnu::always_inline]] inline bool InstructionQueue::expand(Cycle now, Entry& out) {
     const auto emit = [&](Cycle earliest, Origin origin, uint32_t word, uint8_t marks) {
@@ -17,8 +25,8 @@ namespace tilesim {
         const Entry& entry = pushed_.front();
         pushed_.pop();
         const Opcode opcode = opcode_of(entry.word);
-        const bool is_for_expander =
-            opcode == Opcode::Mop || opcode == Opcode::MopCfg || opcode == Opcode::Resourcedecl;
+        const bool is_for_expander = opcode == Opcode::Mop || opcode == Opcode::MopCfg ||
+                                     (opcode == Opcode::Resourcedecl && has_instruction(state_.spec.arch, entry.word));
         if (!is_for_expander || entry.origin.core == Core::Brisc) {
             emit(std::max(entry.ready, mop_bubble_until_), entry.origin, entry.word, kEndsPush);
             return true;
@@ -149,7 +157,9 @@ void InstructionQueue::start_mop(const Entry& entry, Cycle now) {
     expansion_origin_ = entry.origin;
     expander_free_at_ = std::max(expander_free_at_, entry.ready);
     if (expansion_.empty()) {
-        state_.events.report(now, entry.origin, Rule::EmptyMop);
+        if (rule_info(Rule::EmptyMop).applies_to(state_.spec.arch)) {
+            state_.events.report(now, entry.origin, Rule::EmptyMop);
+        }
         finish_mop(now);
         untrack(now);
     }

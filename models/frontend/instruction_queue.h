@@ -15,15 +15,12 @@ namespace tilesim {
 // It moves only when asked to, and each word carries the cycle from which it may go on.
 class InstructionQueue {
 public:
-    explicit InstructionQueue(TensixState& state)
-        : room(state.scheduler), drained(state.scheduler), mops_expanded(state.scheduler), state_(state) {}
+    InstructionQueue(TensixState& state, unsigned thread);
 
     // A pushed word holds its place until the last instruction that it stands for has passed the wait gate.
     // Fused pushes share a cycle, and need room for the first alone.
     bool full(Cycle cycle) const {
-        const Timing& timing = state_.timing;
-        return tracked_ >= timing.thread_fifo_entries + timing.push_queue_entries &&
-               last_arrival_ != cycle + timing.push_latency;
+        return tracked_ >= capacity_ && last_arrival_ != cycle + state_.timing.push_latency;
     }
     bool empty() const { return tracked_ == 0; }
 
@@ -161,6 +158,7 @@ private:
     TensixState& state_;
     Ring<Entry, 64> pushed_;
     Ring<Entry, 32> expanded_;
+    uint32_t capacity_;
     uint32_t tracked_ = 0;
     uint32_t places_awaited_ = 0;
     Cycle last_arrival_ = 0;

@@ -17,6 +17,7 @@ Stall busy_with(uint32_t word) {
         case Unit::Unpacker: return Stall::UnpackerBusy;
         case Unit::Packer: return Stall::PackerBusy;
         case Unit::Mover: return Stall::MoverBusy;
+        case Unit::Config: return Stall::ConfigBusy;
         default: return Stall::ScalarBusy;
     }
 }
@@ -41,7 +42,7 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
     : sc_module(name),
       Actor(state.scheduler, ActorId::Thread0 + index),
       state_(state),
-      queue_(state),
+      queue_(state, index),
       gate_(index, state, sync),
       issue_{.serial = ~uint64_t{0}, .thread = static_cast<uint16_t>(index), .arch = state.spec.arch} {
     for (uint32_t opcode = 0; opcode < routes_.size(); ++opcode) {

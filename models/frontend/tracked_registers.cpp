@@ -1,6 +1,7 @@
 #include "models/frontend/tracked_registers.h"
 
 #include "models/control/config_unit.h"
+#include "models/spec/traits/tile.h"
 
 namespace tilesim {
 
@@ -65,8 +66,8 @@ TrackedRegisters::Target TrackedRegisters::config_target(uint32_t address, bool 
     if (!subdivided) {
         return {kUsesConfig, kAllParts};
     }
-    const bool is_dst_offset =
-        word == ConfigUnit::kSharedWindows * words + cfg::DEST_TARGET_REG_CFG_MATH_Offset.on(state_.spec.arch).word;
+    const bool is_dst_offset = word == kTileTraits[state_.spec.arch].shared_config_windows * words +
+                                           cfg::DEST_TARGET_REG_CFG_MATH_Offset.on(state_.spec.arch).word;
     return {kUsesConfig, is_dst_offset ? kUnpacker0Part | kUnpacker1Part : uint32_t{kOtherPart}};
 }
 

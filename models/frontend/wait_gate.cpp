@@ -76,6 +76,9 @@ uint32_t WaitGate::unit_conditions_of(uint32_t wait, Arch arch) {
 }
 
 void WaitGate::latch(const Issue& issue) {
+    if (block_mask_ != 0 && !met_) [[unlikely]] {
+        state_.events.report(issue.cycle, issue, Rule::WaitForgotten);
+    }
     const auto wait = op::Semwait::decode(issue.word);
     const bool is_semwait = opcode_of(issue.word) == Opcode::Semwait;
     const bool on_semaphores = is_semwait && wait.conditions != 0;

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 
+#include "models/spec/traits/core.h"
+
 namespace tilesim {
 
 // The fields of CSR cfg0 that change a core's timing.
 struct CoreOptions {
-    static constexpr uint32_t kAtReset = 16U << 13;
+    static constexpr uint32_t kAtReset = kCoreTraits.blackhole.cfg0_at_reset;
 
     explicit CoreOptions(uint32_t cfg0 = kAtReset)
         : loads_pass_stores(is_clear(cfg0, 0)),

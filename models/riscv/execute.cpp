@@ -17,7 +17,7 @@ Cycle RiscvCore::execute() {
     using Slot = InstructionCache::Slot;
     Slot* const code = code_.slots();
     const Timing& timing = timing_;
-    Slot* slot = code + pc_ / 4;
+    Slot* slot = code + InstructionCache::index_of(pc_);
     Cycle cycle = cycle_;
     const auto pc = [&]() __attribute__((always_inline)) { return static_cast<uint32_t>(4 * (slot - code)); };
     const auto save = [&]() __attribute__((always_inline)) {
@@ -51,7 +51,7 @@ Cycle RiscvCore::execute() {
             if (!probe_->before_instruction()) {
                 return cycle;
             }
-            slot = code + pc_ / 4;
+            slot = code + InstructionCache::index_of(pc_);
         }
         // References, so that each instruction reads only what it needs.
         const RiscvInstruction& in = slot->instruction;
@@ -74,6 +74,10 @@ Cycle RiscvCore::execute() {
             write(in.rd, value, cycle + latency);
             retire();
         };
+        const auto product = [&](uint32_t value) __attribute__((always_inline)) {
+            write(in.rd, value, cycle + timing.multiply_latency);
+            retire(timing.multiply_cycles);
+        };
         Cycle resume_at = 0;
         const auto finish = [&](auto action, CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
             save();
@@ -92,7 +96,7 @@ Cycle RiscvCore::execute() {
             if (offset - 4 != slot->predicted_skip || cycle <= unpredicted_until_) [[unlikely]] {
                 save();
                 const Outcome outcome = jump_unforeseen(offset);
-                slot = code + pc_ / 4;
+                slot = code + InstructionCache::index_of(pc_);
                 cycle = cycle_;
                 resume_at = outcome.cycle;
                 return outcome.done;
@@ -196,10 +200,10 @@ Cycle RiscvCore::execute() {
             case RiscvOp::Srl: result(a >> b % 32); break;
             case RiscvOp::Sra: result(as_signed(a) >> b % 32); break;
 
-            case RiscvOp::Mul: late_result(a * b, timing.multiply_latency); break;
-            case RiscvOp::Mulh: late_result(widened(a) * widened(b) >> 32, timing.multiply_latency); break;
-            case RiscvOp::Mulhsu: late_result(widened(a) * int64_t{b} >> 32, timing.multiply_latency); break;
-            case RiscvOp::Mulhu: late_result(uint64_t{a} * b >> 32, timing.multiply_latency); break;
+            case RiscvOp::Mul: product(a * b); break;
+            case RiscvOp::Mulh: product(widened(a) * widened(b) >> 32); break;
+            case RiscvOp::Mulhsu: product(widened(a) * int64_t{b} >> 32); break;
+            case RiscvOp::Mulhu: product(uint64_t{a} * b >> 32); break;
             case RiscvOp::Div:
             case RiscvOp::Divu:
             case RiscvOp::Rem:
@@ -291,13 +295,16 @@ Cycle RiscvCore::execute() {
 
 // A jump or branch that the predictor may have wrong. It does not predict the first instruction after a misprediction.
 RiscvCore::Outcome RiscvCore::jump_unforeseen(uint32_t offset) {
-    const uint32_t target = pc_ + offset;
+    const uint32_t target = pc_ + (offset & ~InstructionCache::kTakenMark);
     if (!can_fetch(target)) {
         return stop_at_jump(target);
     }
-    InstructionCache::Slot& slot = code_.slots()[pc_ / 4];
+    InstructionCache::Slot& slot = *code_.slot_at(pc_);
     const bool is_mispredicted = offset - 4 != (cycle_ > unpredicted_until_ ? slot.predicted_skip : 0);
     const bool parks = offset == 0 && slot.instruction.op != RiscvOp::Jalr;
+    if (timing_.predicted_branches != 0 && slot.predicted_skip == 0 && offset != 4) {
+        code_.make_room_for_branch(pc_);
+    }
     slot.predicted_skip = parks ? 0 : offset - 4;
     x_[slot.instruction.rd] = pc_ + 4;
     ready_at_[slot.instruction.rd] = cycle_;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "models/isa/tensix.h"
+#include "models/spec/traits/core.h"
 
 namespace tilesim {
 namespace {
@@ -12,17 +13,37 @@ namespace {
 constexpr uint8_t kDiscardedResult = 32;
 constexpr size_t kLineSlots = InstructionCache::kLineBytes / 4;
 
+uint32_t lines_of(Core core, const Timing& timing) {
+    const bool is_small = (core == Core::Trisc1 || core == Core::Ncrisc) && timing.small_instruction_cache_lines != 0;
+    return is_small ? timing.small_instruction_cache_lines : timing.instruction_cache_lines;
+}
+
+// By the order of riscv_ops.inc.
+bool is_rv32im(RiscvOp op) {
+    using enum RiscvOp;
+    const bool is_among_them = op == Rori || op == Xnor || op == Orn || op == Andn;
+    return (op >= Lui && op <= Remu && !is_among_them) || op == Ecall || op == Ebreak;
+}
+
+bool has_relative_target(RiscvOp op) { return op == RiscvOp::Jal || (op >= RiscvOp::Beq && op <= RiscvOp::Bgeu); }
+
+size_t slots_before_l1(bool has_ram) {
+    return has_ram ? -InstructionCache::index_of(InstructionCache::kRamAddress) : 0;
+}
+
 }  // namespace
 
-InstructionCache::InstructionCache(const ZeroedMemory& l1, const Timing& timing)
+InstructionCache::InstructionCache(const ZeroedMemory& l1, const ChipSpec& chip, Core core)
     : l1_(l1),
-      timing_(timing),
-      slots_((l1.size() / 4 + 1) * sizeof(Slot)),
-      sets_(timing.instruction_cache_lines / timing.instruction_cache_ways),
-      lines_(size_t{sets_} * timing.instruction_cache_ways, kNoLine) {}
+      timing_(*chip.timing),
+      arch_(chip.arch),
+      ram_(core == Core::Ncrisc ? kCoreTraits[arch_].ncrisc_instruction_ram_bytes : 0),
+      slots_((slots_before_l1(!ram_.empty()) + l1.size() / 4 + 1) * sizeof(Slot), true),
+      first_slot_(reinterpret_cast<Slot*>(slots_.data()) + slots_before_l1(!ram_.empty())),
+      sets_(std::max(lines_of(core, timing_) / timing_.instruction_cache_ways, 1U)),
+      lines_(size_t{sets_} * timing_.instruction_cache_ways, kNoLine) {}
 
-Cycle InstructionCache::fill(uint32_t pc, Cycle cycle, bool foreseen) {
-    const uint32_t line = pc / kLineBytes;
+void InstructionCache::enter_line(uint32_t line) {
     const size_t ways = timing_.instruction_cache_ways;
     const std::span set(&lines_[line % sets_ * ways], ways);
     if (set.front() != kNoLine) {
@@ -32,12 +53,22 @@ Cycle InstructionCache::fill(uint32_t pc, Cycle cycle, bool foreseen) {
     }
     std::shift_left(set.begin(), set.end(), 1);
     set.back() = line;
+}
+
+Cycle InstructionCache::fill(uint32_t pc, Cycle cycle, bool foreseen) {
+    const uint32_t line = pc / kLineBytes;
+    if (!is_in_ram(pc)) {
+        enter_line(line);
+    }
     for (uint32_t address = line * kLineBytes; address < (line + 1) * kLineBytes; address += 4) {
-        Slot& slot = slots()[address / 4];
+        Slot& slot = *slot_at(address);
         if (slot.decoded == RiscvOp::Undecoded) {
             decode(slot, address);
         }
         slot.instruction.op = slot.decoded;
+    }
+    if (is_in_ram(pc)) {
+        return cycle;
     }
     last_fill_ = foreseen ? std::max(cycle, last_fill_ + timing_.fetch_line_interval) : cycle + timing_.fetch_latency;
     return last_fill_;
@@ -47,15 +78,36 @@ void InstructionCache::clear() {
     slots_.clear();
     std::ranges::fill(lines_, kNoLine);
     last_fill_ = 0;
+    branches_.clear();
+}
+
+void InstructionCache::write_ram(uint32_t offset, std::span<const uint8_t> bytes) {
+    std::ranges::copy(bytes, ram_.begin() + offset);
+    std::fill_n(slot_at(kRamAddress + offset), bytes.size() / 4, Slot{});
+}
+
+void InstructionCache::make_room_for_branch(uint32_t pc) {
+    std::erase(branches_, pc);
+    if (branches_.size() == timing_.predicted_branches) {
+        slot_at(branches_.front())->predicted_skip = 0;
+        branches_.erase(branches_.begin());
+    }
+    branches_.push_back(pc);
 }
 
 void InstructionCache::decode(Slot& slot, uint32_t pc) {
     uint32_t word = 0;
-    std::memcpy(&word, l1_.data() + pc, sizeof word);
+    std::memcpy(&word, is_in_ram(pc) ? &ram_[pc - kRamAddress] : l1_.data() + pc, sizeof word);
     RiscvInstruction instruction = decode_riscv(word);
-    if (instruction.op == RiscvOp::Unknown ||
-        (instruction.op == RiscvOp::Tensix && instruction_info(instruction.immediate).unit == Unit::Invalid)) {
+    const RiscvOp op = instruction.op;
+    const bool has_extensions = kCoreTraits[arch_].has_extensions;
+    if (!has_extensions && (op == RiscvOp::Fence || op == RiscvOp::FenceI)) {
+        instruction = {RiscvOp::Addi, 0, 0, 0, 0};
+    } else if (op == RiscvOp::Tensix ? instruction_info(instruction.immediate).unit == Unit::Invalid
+                                     : op == RiscvOp::Unknown || !(has_extensions || is_rv32im(op))) {
         instruction = {RiscvOp::Unknown, 0, 0, 0, word};
+    } else if (timing_.predicted_branches != 0 && has_relative_target(op) && instruction.immediate == 4) {
+        instruction.immediate += kTakenMark;
     }
     instruction.rd = instruction.rd == 0 ? kDiscardedResult : instruction.rd;
     slot.instruction = instruction;

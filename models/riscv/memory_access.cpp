@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "models/frontend/thread_registers.h"
 #include "models/riscv/arithmetic.h"
 #include "models/riscv/riscv_core.h"
 
@@ -52,8 +53,33 @@ RiscvCore::Outcome RiscvCore::load(uint32_t address, unsigned bytes) {
     } else if (falls_asleep(word_address, reply.value)) {
         return Outcome::later(kNever);
     }
+    if (watches_ttsync_ && !is_l1) {
+        watch_ttsync(word_address);
+    }
     trace_access(address, bytes, reply.value >> shift, false);
     return loaded(reply.value >> shift, is_l1 ? lsu_.l1_load_latency(address, cycle_) : page->load_latency);
+}
+
+// The model finishes a TTSync load before it goes on, so it looks back at what lay between that and this load.
+void RiscvCore::watch_ttsync(uint32_t address) {
+    constexpr uint32_t kMailboxes = 0xFFEC0000;
+    const uint32_t offset = address - ThreadRegisters::kSyncAddress;
+    if (offset >= ThreadRegisters::kPcBufferBytes && address - kMailboxes >= 0x4000) {
+        return;
+    }
+    const uint64_t distance = ttsync_load_ ? retired() - ttsync_load_->retired : 0;
+    if (distance != 0 && distance < timing_.retire_queue_entries && pc_ - ttsync_load_->pc == 4 * distance) {
+        const InstructionCache::Slot* first = code_.slot_at(ttsync_load_->pc);
+        const auto uses_result = [result = first->instruction.rd](const InstructionCache::Slot& slot) {
+            return slot.instruction.rs1 == result || slot.instruction.rs2 == result;
+        };
+        if (std::none_of(first + 1, first + distance + 1, uses_result)) {
+            state_.events.report(cycle_, origin(), Rule::LoadDuringTtsync);
+        }
+    }
+    if (offset == 4 || offset == 8) {
+        ttsync_load_ = {pc_, retired()};
+    }
 }
 
 // A load that outlasts the retire queue stops the core once that is full. Those cycles are charged here, in advance.

@@ -160,7 +160,7 @@ RiscvCore::Outcome RiscvCore::push(unsigned window, uint32_t word) {
 // more pushes sleeps until there is room for several, and then goes through them in the cycles in which it would have.
 inline void RiscvCore::await_run() {
     constexpr unsigned kLongestRun = 16;
-    const InstructionCache::Slot* slots = code_.slots() + pc_ / 4;
+    const InstructionCache::Slot* slots = code_.slot_at(pc_);
     unsigned run = 0;
     while (run < kLongestRun && slots[run].instruction.op == RiscvOp::Tensix) {
         ++run;
@@ -172,7 +172,7 @@ inline void RiscvCore::await_run() {
 
 // Makes all but the last of those pushes. The place for the last came free just before `now`.
 void RiscvCore::push_run(Cycle now) {
-    const InstructionCache::Slot* slot = code_.slots() + pc_ / 4;
+    const InstructionCache::Slot* slot = code_.slot_at(pc_);
     unsigned left = std::exchange(awaited_run_, 0) - 1;
     cycle_ = std::max(cycle_ + left, now) - left;
     account_until(cycle_);

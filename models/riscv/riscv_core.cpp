@@ -6,6 +6,7 @@
 
 #include "models/events/unmodelled.h"
 #include "models/spec/timing.h"
+#include "models/spec/traits/core.h"
 
 namespace tilesim {
 namespace {
@@ -28,9 +29,10 @@ RiscvCore::RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState
       own_thread_(core == Core::Ncrisc ? nullptr : &threads[core == Core::Brisc ? 0 : thread_of(core)]),
       local_ram_bytes_(state.spec.core(core).local_ram_bytes),
       local_ram_(local_ram_bytes_),
-      code_(state.l1, state.timing),
+      code_(state.l1, state.spec, core),
       lsu_(state.timing, options_),
-      timeline_(state.events) {}
+      timeline_(state.events),
+      watches_ttsync_(is_trisc() && kCoreTraits[state.spec.arch].ttsync_load_must_finish) {}
 
 void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     account_until(cycle);
@@ -42,10 +44,14 @@ void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     float_ready_at_ = {};
     ready_at_ = {};
     csrs_ = {};
-    std::ranges::fill(local_ram_, 0);
+    const CoreTraits& traits = kCoreTraits[state_.spec.arch];
+    if (traits.reset_clears_local_ram) {
+        std::ranges::fill(local_ram_, 0);
+    }
+    ttsync_load_.reset();
     invalidate_instructions();
     redirected_at_ = cycle;
-    set_options(CoreOptions::kAtReset);
+    set_options(traits.cfg0_at_reset);
     std::construct_at(&lsu_, timing_, options_);
     last_register_store_leaves_ = 0;
     poll_.reset();
@@ -61,6 +67,13 @@ void RiscvCore::assert_reset() {
     mode_ = Mode::Reset;
     paused_in_.reset();
     state_.write_watch.forget(core_);
+}
+
+void RiscvCore::write_instruction_ram(uint32_t offset, std::span<const uint8_t> bytes, Cycle cycle, Cause cause) {
+    if (mode_ != Mode::Reset && code_.is_in_ram(pc_)) {
+        state_.events.report(cycle, cause, Rule::InstructionRamInUse);
+    }
+    code_.write_ram(offset, bytes);
 }
 
 void RiscvCore::account_until(Cycle cycle) {
@@ -138,7 +151,13 @@ RiscvCore::Outcome RiscvCore::fetch() {
 }
 
 [[gnu::cold]] RiscvCore::Outcome RiscvCore::stop_at_illegal(uint32_t word) {
-    if (core_ == Core::Trisc2 && is_vector(word) && take_turn()) {
+    const RiscvOp op = decode_riscv(word).op;
+    const bool has_extensions = kCoreTraits[state_.spec.arch].has_extensions;
+    if (!has_extensions && op != RiscvOp::Unknown && op != RiscvOp::Tensix) {
+        return stop(Rule::ForeignInstruction,
+                    fmt::format("It is {} at {:#x}.", disassemble_riscv(word, pc_, state_.spec.arch), pc_));
+    }
+    if (has_extensions && core_ == Core::Trisc2 && is_vector(word) && take_turn()) {
         throw Unmodelled(
             fmt::format("the RISC-V vector instruction {:#010x} is not modelled ({})", word, name_of(core_)), origin());
     }

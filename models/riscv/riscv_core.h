@@ -35,6 +35,9 @@ public:
     void invalidate_instructions() { code_.clear(); }
     void inject(DelaySource& delays) { delays_ = &delays; }
 
+    std::span<const uint8_t> instruction_ram() const { return code_.ram(); }
+    void write_instruction_ram(uint32_t offset, std::span<const uint8_t> bytes, Cycle cycle, Cause cause);
+
     std::span<uint8_t> local_ram() { return local_ram_; }
     std::optional<Wait> wait() const;
     Cycle reached() const { return cycle_; }
@@ -81,12 +84,12 @@ private:
     Outcome access_csr(const RiscvInstruction& instruction, uint32_t operand);
     Outcome stop(Rule rule, const std::string& detail);
     Outcome stop_at_jump(uint32_t target);
-    bool can_fetch(uint32_t pc) const { return pc < state_.l1.size() && pc % 4 == 0; }
+    bool can_fetch(uint32_t pc) const { return (pc < state_.l1.size() || code_.is_in_ram(pc)) && pc % 4 == 0; }
     Origin origin() const { return {pc_, core_}; }
-    uint64_t retired() const { return retired_less_position_ + pc_ / 4; }
+    uint64_t retired() const { return retired_less_position_ + InstructionCache::index_of(pc_); }
     void move_to(uint32_t pc, uint64_t retired) {
         pc_ = pc;
-        retired_less_position_ = retired - pc / 4;
+        retired_less_position_ = retired - InstructionCache::index_of(pc);
     }
     bool is_trisc() const { return core_ != Core::Brisc && core_ != Core::Ncrisc; }
     bool is_traced() const { return __builtin_expect(static_cast<long>(state_.events.tracing_cores()), 0) != 0; }
@@ -133,6 +136,7 @@ private:
     uint32_t aligned(uint32_t address, unsigned bytes);
     void report_misaligned(uint32_t address, unsigned bytes);
     uint8_t* local_bytes(uint32_t address);
+    void watch_ttsync(uint32_t address);
     bool falls_asleep(uint32_t word_address, uint32_t word);
     void trace_access(uint32_t address, unsigned bytes, uint32_t value, bool is_store) const {
         if (is_traced()) {
@@ -184,6 +188,12 @@ private:
     PollDetector poll_;
     CoreProbe* probe_ = nullptr;
     std::optional<Mode> paused_in_;
+    bool watches_ttsync_;
+    struct TtsyncLoad {
+        uint32_t pc;
+        uint64_t retired;
+    };
+    std::optional<TtsyncLoad> ttsync_load_;  // the latest
 };
 
 }  // namespace tilesim

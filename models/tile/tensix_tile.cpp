@@ -49,6 +49,9 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec
     config_.invalidate_instructions = [this](Core core) {
         cores_[static_cast<unsigned>(core)].invalidate_instructions();
     };
+    mover_.write_instruction_ram = [this](uint32_t offset, std::span<const uint8_t> bytes, Cycle cycle, Cause cause) {
+        cores_[static_cast<unsigned>(Core::Ncrisc)].write_instruction_ram(offset, bytes, cycle, cause);
+    };
     // Only a program that uses automatic TTSync pays for it.
     config_.track_accesses = [this] { map_trackable(tracked_config_, tracked_gprs_, tracked_tdma_); };
     socket.register_b_transport(this, &TensixTile::transport);
@@ -62,9 +65,14 @@ void TensixTile::map_registers() {
     const auto triscs = {Trisc0, Trisc1, Trisc2};
     const auto tensix_cores = {Brisc, Trisc0, Trisc1, Trisc2};
     const auto everyone = {Brisc, Trisc0, Trisc1, Trisc2, Ncrisc, Host};
+    const auto host = {Host};
     const Timing& timing = state.timing;
     RegisterBus& bus = state.bus;
+    const TileTraits& traits = kTileTraits[state.spec.arch];
     map_trackable(config_, gprs_, mover_);
+    if (!traits.tdma_is_backend) {
+        bus.map(Mover::kAddress, kPage, mover_, everyone, timing.load_register);
+    }
     bus.map(TileControl::kAddress, 2 * kPage, control_, everyone, timing.load_register);
     bus.map(NocInterface::kAddress, NocInterface::kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone,
             timing.load_register);
@@ -74,12 +82,15 @@ void TensixTile::map_registers() {
     bus.map(ThreadRegisters::kSyncAddress, kPage, thread_registers_, tensix_cores, timing.load_sync);
     bus.map(ThreadRegisters::kSyncAddress + kPage, kThreadCount * ThreadRegisters::kPcBufferBytes - kPage,
             thread_registers_, {Brisc}, timing.load_sync);
-    bus.map(DstWindow::kAddress, DstWindow::kBytes, dst_window_, triscs, timing.load_tensix);
+    if (traits.cores_see_dst) {
+        bus.map(DstWindow::kAddress, DstWindow::kBytes, dst_window_, triscs, timing.load_tensix);
+    }
     bus.map(Mailboxes::kAddress, Mailboxes::kCores * Mailboxes::kBytesEach, mailboxes_, tensix_cores, timing.load_sync);
     local_rams_.reserve(kCoreCount);
     for (unsigned core = 0; core < kCoreCount; ++core) {
         bus.map(state.spec.cores[core].local_ram_window, LocalRamWindow::kBytes,
-                local_rams_.emplace_back(cores_[core].local_ram()), everyone, timing.load_local_window);
+                local_rams_.emplace_back(cores_[core].local_ram()), traits.cores_see_local_rams ? everyone : host,
+                timing.load_local_window);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "models/events/unmodelled.h"
+#include "models/spec/traits/tile.h"
 
 namespace tilesim {
 namespace {
@@ -59,8 +60,10 @@ TileControl::TileControl(TensixState& state, std::span<RiscvCore, kCoreCount> co
     for (const uint32_t address : {kDebugFeatures, kConfigProbeIndex, kArrayProbeEnable, kArrayProbeSelect}) {
         words_[address] = 0;
     }
-    for (uint32_t address = kTriscResetPc; address <= kNcriscResetPcEnable; address += 4) {
-        words_[address] = 0;
+    if (kTileTraits[state.spec.arch].has_reset_pc_registers) {
+        for (uint32_t address = kTriscResetPc; address <= kNcriscResetPcEnable; address += 4) {
+            words_[address] = 0;
+        }
     }
     for (const uint32_t address : kClockGating) {
         words_[address] = 0;
@@ -138,12 +141,18 @@ void TileControl::set_soft_reset(const Access& access, uint32_t value) {
 }
 
 uint32_t TileControl::reset_pc(Core core) const {
+    // Without the registers, six configuration words stand in the same order.
+    const auto setting = [this](uint32_t address) {
+        return kTileTraits[state_.spec.arch].has_reset_pc_registers
+                   ? words_.at(address)
+                   : state_.config.get(0, cfg::TRISC_RESET_PC_SEC_PC[0].further((address - kTriscResetPc) / 4));
+    };
     if (core == Core::Ncrisc) {
-        if ((words_.at(kNcriscResetPcEnable) & 1) != 0) {
-            return words_.at(kNcriscResetPc);
+        if ((setting(kNcriscResetPcEnable) & 1) != 0) {
+            return setting(kNcriscResetPc);
         }
-    } else if (core != Core::Brisc && (words_.at(kTriscResetPcEnable) >> thread_of(core) & 1) != 0) {
-        return words_.at(kTriscResetPc + 4 * thread_of(core));
+    } else if (core != Core::Brisc && (setting(kTriscResetPcEnable) >> thread_of(core) & 1) != 0) {
+        return setting(kTriscResetPc + 4 * thread_of(core));
     }
     return state_.spec.core(core).default_reset_pc;
 }

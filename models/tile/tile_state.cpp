@@ -103,7 +103,7 @@ private:
     }
 
     void keep_register_files() {
-        keep(state_.dst, state_.blocked_move_columns, state_.packed_exponents);
+        keep(state_.dst, state_.blocked_move_columns, state_.packed_exponents, state_.tdma);
         for (SrcFile& file : state_.src) {
             for (SrcBank& bank : file.banks) {
                 keep(bank.rows, bank.tag, bank.owner);
@@ -181,6 +181,7 @@ private:
                 skips[line * kLineSlots + slot] = cache.slots()[line * kLineSlots + slot].predicted_skip;
             }
         }
+        keep_bytes(std::as_writable_bytes(std::span(cache.ram_)));
         keep_map(lines);
         keep_map(skips);
         if (restores()) {
@@ -188,6 +189,9 @@ private:
                 cache.fill(line * InstructionCache::kLineBytes, 0, false);
             }
             for (const auto& [slot, skip] : skips) {
+                if (skip != 0 && state_.timing.predicted_branches != 0) {
+                    cache.make_room_for_branch(4 * slot);
+                }
                 cache.slots()[slot].predicted_skip = skip;
             }
             cache.last_fill_ = 0;

@@ -4,8 +4,9 @@
 
 #include <bit>
 
-#include "models/isa/config_field.h"
+#include "isa/fields.h"
 #include "models/isa/tensix.h"
+#include "models/spec/traits/frontend.h"
 
 namespace tilesim::races {
 namespace {
@@ -53,16 +54,18 @@ std::string lane_name(Lane lane) {
 
 unsigned program_of(Lane lane) { return lane.is_on_core() ? lane.who : lane.who + static_cast<unsigned>(Core::Trisc0); }
 
-std::string advice_within_program(Subject subject, const Step& one, const Step& other) {
+std::string advice_within_program(Subject subject, const Step& one, const Step& other, Arch arch) {
+    const bool has_ttsync = cfg::TENSIX_TRISC_SYNC_TrackTensixInstructions.exists_on(arch);
     if (one.lane.is_on_core() != other.lane.is_on_core()) {
         const std::string after =
             "If the store is to come second, wait for the thread first (tensix_sync), or for a "
             "semaphore that it changes.";
-        return subject.kind != Subject::Kind::Config
-                   ? "A core runs ahead of its thread. " + after
-                   : "A core's store does not queue with its instructions. If it is to come first, put STALLWAIT on "
-                     "TRISC_CFG between them, or turn automatic TTSync on. " +
-                         after;
+        return subject.kind != Subject::Kind::Config ? "A core runs ahead of its thread. " + after
+                                                     : fmt::format(
+                                                           "A core's store does not queue with its instructions. If it "
+                                                           "is to come first, put STALLWAIT on "
+                                                           "TRISC_CFG between them{}. {}",
+                                                           has_ttsync ? ", or turn automatic TTSync on" : "", after);
     }
     const Step& older = one.number < other.number ? one : other;
     const std::string_view mnemonic = instruction_info(older.word).mnemonic;
@@ -70,20 +73,18 @@ std::string advice_within_program(Subject subject, const Step& one, const Step& 
         return fmt::format("{} acts some time after it issues. Put STALLWAIT on {} between them, blocking the second.",
                            mnemonic, kUnitConditions[static_cast<unsigned>(older.lane.unit)]);
     }
-    return fmt::format(
-        "{} lands after the next instruction has issued. Put a NOP after it, or a STALLWAIT on the "
-        "configuration unit.",
-        mnemonic);
+    return fmt::format("{} lands after the next instruction has issued. Put a NOP after it{}.", mnemonic,
+                       kFrontendTraits[arch].waits_for_config_unit ? ", or a STALLWAIT on the configuration unit" : "");
 }
 
-std::string advice_for(Subject subject, const Conflict& conflict) {
+std::string advice_for(Subject subject, const Conflict& conflict, Arch arch) {
     using enum Subject::Kind;
     if (subject.kind == Semaphore) {
         return "A get that comes before its post is lost. Post before whatever lets the other side go on, or wait for "
                "the semaphore before the get.";
     }
     if (program_of(conflict.first.lane) == program_of(conflict.second.lane)) {
-        return advice_within_program(subject, conflict.first, conflict.second);
+        return advice_within_program(subject, conflict.first, conflict.second, arch);
     }
     switch (subject.kind) {
         case SrcA:
@@ -119,7 +120,7 @@ Race describe(Subject subject, const Conflict& conflict, const SourceMap& source
             .subject = std::move(name),
             .first = access(conflict.first, conflict.first_writes),
             .second = access(conflict.second, conflict.second_writes),
-            .advice = advice_for(subject, conflict)};
+            .advice = advice_for(subject, conflict, arch)};
 }
 
 Delay delay_of(const Step& step, const std::string& kernel) {
