@@ -4,7 +4,8 @@ namespace tilesim::fuzz {
 namespace {
 
 template <typename Op>
-uint32_t draw_elementwise(Random& random, uint32_t accumulate, uint32_t modifier, uint32_t row) {
+uint32_t draw_elementwise(Builder& b, uint32_t accumulate, uint32_t modifier, uint32_t row) {
+    Random& random = b.random;
     return Op{.accumulate = accumulate, .broadcast = random.pick({0, 0, 1, 2, 3}), .addr_mod = modifier, .dst_row = row}
         .encode(b.arch);
 }
@@ -44,10 +45,10 @@ void matrix_scene(Builder& b) {
             case 0:
             case 1: return op::Mvmul{.addr_mod = mod, .dst_row = row}.encode(b.arch);
             case 2: return op::Gapool{.mode = 1, .addr_mod = mod, .dst_row = row + 4 * random.bits(1)}.encode(b.arch);
-            case 3: return draw_elementwise<op::Elwmul>(random, 0, mod, row);
+            case 3: return draw_elementwise<op::Elwmul>(b, 0, mod, row);
             case 4:
-            case 5: return draw_elementwise<op::Elwadd>(random, random.bits(1), mod, row);
-            default: return draw_elementwise<op::Elwsub>(random, random.bits(1), mod, row);
+            case 5: return draw_elementwise<op::Elwadd>(b, random.bits(1), mod, row);
+            default: return draw_elementwise<op::Elwsub>(b, random.bits(1), mod, row);
         }
     };
     issue_some(b, [&] {

@@ -33,15 +33,15 @@ void configure_matrix(Builder& b, bool wide, bool integers, bool keeps_denormals
 
 uint32_t draw_counter_change(Random& random, bool moves_src) {
     if (random.one_in(5)) {
-        return op::Gatesrcrst{.src_b = random.bits(1), .src_a = random.bits(1)}.encode(b.arch);
+        return op::Gatesrcrst{.src_b = random.bits(1), .src_a = random.bits(1)}.encode();
     }
     const uint32_t src_b = moves_src ? 8 * random.bits(1) : 0;
     const uint32_t dst = 8 * random.bits(1);
     if (random.one_in(2)) {
-        return op::Incrwc{.carry = 4 * random.bits(1), .dst = dst, .src_b = src_b}.encode(b.arch);
+        return op::Incrwc{.carry = 4 * random.bits(1), .dst = dst, .src_b = src_b}.encode();
     }
     const uint32_t select = random.bits(4);
-    return op::Setrwc{.carry = random.bits(3) & select, .dst = dst, .src_b = src_b, .select = select}.encode(b.arch);
+    return op::Setrwc{.carry = random.bits(3) & select, .dst = dst, .src_b = src_b, .select = select}.encode();
 }
 
 uint32_t draw_zeroacc(Builder& b, bool wide, uint32_t modifier) {

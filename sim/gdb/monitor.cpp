@@ -6,6 +6,7 @@
 
 #include "models/frontend/tensix_thread.h"
 #include "models/isa/tensix.h"
+#include "models/tile/tensix_tile.h"
 #include "sim/gdb/state_text.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
