@@ -32,6 +32,8 @@ CoreView::Entry CoreView::entry_at(const CorePosition& position) const {
     uint32_t word = 0;
     if (state_.l1.holds(position.pc(), sizeof word)) {
         std::memcpy(&word, state_.l1.data() + position.pc(), sizeof word);
+    } else if (const auto code = code_from(position.pc()); !code.empty()) {
+        std::memcpy(&word, code.data(), sizeof word);
     }
     Entry entry{position, access_of(word, position)};
     if (const uint32_t offset = (entry.access.address & ~3U) - RiscvCore::kLocalRamAddress;
@@ -52,6 +54,11 @@ bool CoreView::record() {
     }
     const MemoryAccess& access = entries_.back().access;
     return access.bytes != 0 && access.address - RiscvCore::kLocalRamAddress >= local_ram_bytes();
+}
+
+std::span<const uint8_t> CoreView::code_from(uint32_t address) const {
+    const std::span<const uint8_t> ram = core_.instruction_ram();
+    return ram.subspan(std::min<size_t>(address - InstructionCache::kRamAddress, ram.size()));
 }
 
 size_t CoreView::local_ram_bytes() const { return core_.local_ram().size(); }

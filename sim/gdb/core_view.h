@@ -36,6 +36,9 @@ public:
     void move_on() { entries_.pop_front(); }
     void catch_up() { entries_.erase(entries_.begin(), entries_.end() - 1); }
 
+    // What the instruction RAM holds from this address on, if anything.
+    std::span<const uint8_t> code_from(uint32_t address) const;
+
     // These take offsets within the local RAM. A core that is ahead refuses writes.
     size_t local_ram_bytes() const;
     void read_local(uint32_t offset, std::span<uint8_t> bytes) const;

@@ -40,7 +40,8 @@ std::vector<uint8_t> read_memory(TileDebugger& debugger, Core core, uint32_t add
     if (address < l1.size()) {
         return {l1.data() + address, l1.data() + std::min(l1.size(), size_t{address} + bytes)};
     }
-    std::vector<uint8_t> result;
+    const std::span<const uint8_t> code = debugger.view(core).code_from(address);
+    std::vector<uint8_t> result(code.data(), code.data() + std::min<size_t>(bytes, code.size()));
     if (const std::optional<LocalPlace> place = local_place(debugger, core, address)) {
         result.resize(std::min<size_t>(bytes, place->room()));
         place->view.read_local(place->offset, result);

@@ -55,7 +55,7 @@ public:
             .macro idle cycles; .rept \cycles; nop; .endr; .endm
             .macro drain; li t5, 0xFFE80004; sw zero, 0(t5); lw t6, 0(t5); andi t6, t6, 0; .endm
         )";
-        const CoreSpec& spec = blackhole().core(core);
+        const CoreSpec& spec = chip.spec().core(core);
         const uint32_t results = results_address(core);
         write(spec.default_reset_pc, assemble(fmt::format("{}\nli s0, {}\n{}\nli t5, {}\nsw s0, 0(t5)\nj .", kMacros,
                                                           results + 4, source, results),
@@ -84,13 +84,14 @@ public:
         return read(first, end == 0 ? 0 : (end - first) / 4);
     }
 
-    void write(uint32_t address, const std::vector<uint32_t>& words, Coordinate tile = blackhole().worker) {
-        chip.write(tile, address, {reinterpret_cast<const uint8_t*>(words.data()), 4 * words.size()});
+    void write(uint32_t address, const std::vector<uint32_t>& words, std::optional<Coordinate> tile = {}) {
+        chip.write(tile.value_or(chip.spec().worker), address,
+                   {reinterpret_cast<const uint8_t*>(words.data()), 4 * words.size()});
     }
 
-    std::vector<uint32_t> read(uint32_t address, size_t count, Coordinate tile = blackhole().worker) {
+    std::vector<uint32_t> read(uint32_t address, size_t count, std::optional<Coordinate> tile = {}) {
         std::vector<uint32_t> words(count);
-        chip.read(tile, address, {reinterpret_cast<uint8_t*>(words.data()), 4 * count});
+        chip.read(tile.value_or(chip.spec().worker), address, {reinterpret_cast<uint8_t*>(words.data()), 4 * count});
         return words;
     }
 

@@ -4,14 +4,14 @@ import json
 import os
 from xml.etree import ElementTree
 
-from suites import TILESIM, SuiteTest, copy_job, repeats, swept
+from suites import ROOT, TILESIM, SuiteTest, copy_job, repeats, swept
 
 WAYS = {
     "passed": {},
     "wrong": {"buffers.a.fill": 2},
     "hang": {"compute.runtime_args": [2]},
     "bad": {"buffers.a.cb": 99},
-    "unmodelled": {"chip": "wormhole"},
+    "unmodelled": {"compute.source": str(ROOT / "tests/sim/regress/kernels/unmodelled.cpp")},
 }
 
 
