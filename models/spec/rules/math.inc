@@ -1,7 +1,8 @@
 RULE(LowHalfWriteClobbersHighHalf, "TEN-4245", Error, Reported, "MOVB2D.md; tt-llk issue 449",
      "A low-half move in Tf32 style overwrites the high half of each Dst datum too.",
      "Make the move in BF16 style: in a row reduce, give the scaler buffer the format Float16_b. Or avoid the split "
-     "move, with LLK_FIXED_ROW_REDUCE or without enforced fp32 accumulation.")
+     "move, with LLK_FIXED_ROW_REDUCE or without enforced fp32 accumulation. On Wormhole the style is SrcA's "
+     "configured format, so switch that to Float32 first.")
 RULE(MoveValidatesWrongRow, "move-validates-wrong-row", Error, Reported, "MOVB2D.md; tt-metal pull request 47311",
      "A move wrote Dst at one width but set valid flags for the configured width. The written rows can read as zero, "
      "and other rows as stale data.",
@@ -46,9 +47,8 @@ RULE(UnknownValidFlags, "mvmul-valid-flags", Warning, Inferred, "ZEROACC.md, GAP
      "the rows written.",
      "Write the whole block of eight Dst rows first, or align the row and drop the broadcast.")
 RULE(UndefinedZeroaccMode, "undefined-zeroacc-mode", Warning, Inferred, "ZEROACC.md",
-     "ZEROACC modes 4 to 7 are undefined. The model ignores the mode's top bit.",
-     "Use modes 0 to 3, and choose the width with the separate 32-bit operand.",
-     Arch::Blackhole)
+     "ZEROACC has an undefined mode: 4 to 7 on Blackhole, or reverting on Wormhole. The model ignores that bit.",
+     "Use modes 0 to 3, and choose the width with the 32-bit operand.")
 RULE(ZeroaccMissesRow, "zeroacc-misses-row", Warning, Documented, "ZEROACC.md",
      "A one-row ZEROACC without its 32-bit operand clears some other row of a 32-bit Dst, and the row it names keeps "
      "its value. A scalar sum over several tiles then counts the earlier ones again.",
@@ -63,7 +63,7 @@ RULE(MisformedInteger, "misformed-integer", Warning, Documented, "MatrixUnit.md"
      "Unpack both operands as Int8, or clear INT8_math_enabled.")
 RULE(ShiftOfUnnamedRows, "shiftxa-rows", Warning, Documented, "SHIFTXA.md",
      "SHIFTXA cannot name its input, and shifts the face of SrcA that the previous matrix instruction addressed.",
-     "Do not rely on this: shift with the unpacker or the vector unit.")
+     "Do not rely on this: shift with the unpacker or the vector unit.", Arch::Wormhole)
 RULE(LegacyMatrixInstruction, "legacy-matrix-instruction", Warning, Documented, "MatrixUnit.md",
      "This convolution or 3x3 pool was disabled in hardware, and acts as if SrcA held zeros. Which Dst rows it "
      "touches is inferred.",
@@ -79,4 +79,22 @@ RULE(StochasticMatrixRounding, "matrix-stochastic-rounding", Warning, Inferred, 
 RULE(UnalignedMoveToSrcA, "movb2a-alignment", Error, Documented, "MOVB2A.md",
      "A four-row MOVB2A names a SrcA row that is not a multiple of 4, which is undefined. Cards write from that row "
      "on, and so does the model.",
-     "Align the row and the SrcA counter.")
+     "Align the row and the SrcA counter.", Arch::Blackhole)
+RULE(SrcTruncated, "src-truncated", Warning, Documented, "MatrixUnit.md, MatrixUnitArithmetic.md",
+     "A Src bank holds bits that its configured format lacks, and the matrix unit drops them.",
+     "Unless less precision will do, configure the format that the operand was unpacked to, as reconfig_data_format "
+     "does.",
+     Arch::Wormhole)
+RULE(SumOfMinusOneUnit, "sum-of-minus-one-unit", Warning, Documented, "MatrixUnitArithmetic.md",
+     "A 32-bit accumulation cancels to minus one unit in its last place, and the result comes out 2^27 times too "
+     "large.",
+     "Where such cancellation matters, accumulate with the vector unit.", Arch::Wormhole)
+RULE(ZeroaccWidenedByDebugBit, "zeroacc-under-bit-11", Warning, Inferred,
+     "tt-llk issue 878; tt-metal pull requests 33152 and 46227",
+     "With debug feature bit 11 set, a ZEROACC of a 16-bit face clears the 32-bit face of that number. The rows that "
+     "it was meant for keep their values, and others are lost.",
+     "Set ZEROACC's 32-bit operand and count 32-bit faces, or clear the bit.", Arch::Wormhole)
+RULE(ZeroaccClearsSecondRow, "zeroacc-clears-second-row", Warning, Documented, "ZEROACC.md",
+     "A one-row ZEROACC of a 32-bit row from 128 on also clears the physical row of that number, which belongs to "
+     "another 32-bit row.",
+     "Clear whole faces, or keep to rows below 128.", Arch::Wormhole)

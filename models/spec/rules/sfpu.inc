@@ -1,6 +1,6 @@
 RULE(StaleVectorOperand, "stale-vector-operand", Error, Documented, "SFPMAD.md, SFPSWAP.md",
-     "A vector instruction reads an LReg one cycle after a multiply-add wrote it, and the automatic stall misses the "
-     "case. It gets the old value.",
+     "A vector instruction reads an LReg one cycle after a two-cycle instruction wrote it, and gets the old value. "
+     "Wormhole never stalls for this, and Blackhole's stall misses some cases.",
      "Put an SFPNOP or an unrelated instruction between the two.")
 RULE(StaleMacroOperand, "stale-macro-operand", Warning, Documented, "SFPLOADMACRO.md",
      "An LReg is read one cycle after a two-cycle instruction wrote it. Nothing stalls for what SFPLOADMACRO "
@@ -17,7 +17,8 @@ RULE(VectorConfigNotSettled, "vector-config-not-settled", Warning, Documented, "
      "it the new one.",
      "Put an SFPNOP after the SFPCONFIG.")
 RULE(FlagStackMisused, "flag-stack-misused", Error, Documented, "VectorUnit.md",
-     "The vector unit's flag stack is pushed when full, or popped or changed when empty. Its pointer wraps.",
+     "The vector unit's flag stack is pushed when full, or popped or changed when empty, and its pointer wraps. Or on "
+     "Wormhole a full one is peeked at, which overwrites its bottom.",
      "Pair each SFPPUSHC with an SFPPOPC, and nest at most eight conditions.")
 RULE(ReservedVectorMode, "reserved-vector-mode", Warning, Documented, "SFPMOV.md, SFPSHFT.md, SFPMUL24.md and others",
      "A vector instruction has a mode or operand that the architecture reserves. The model does what present silicon "
@@ -43,3 +44,10 @@ RULE(MatrixOvertakesVectorStore, "matrix-overtakes-vector-store", Warning, Docum
      "may be lost.",
      "Let macros drain first, and put an instruction after the store. Or use a STALLWAIT for the vector unit.",
      Arch::Blackhole)
+RULE(InstructionMeetsShuffle, "instruction-meets-shuffle", Error, Documented, "SFPSHFT2.md",
+     "A one-cycle vector instruction directly follows an SFPSHFT2 that moves lanes, which is undefined. The model runs "
+     "both.",
+     "Put an SFPNOP after the SFPSHFT2.", Arch::Wormhole)
+RULE(LaneShiftLeaks, "lane-shift-leaks", Warning, Documented, "SFPSHFT2.md",
+     "SFPSHFT2 shifts in what its last rotation carried round, in place of zero.",
+     "Rotate LReg 9 into LReg 9 first.", Arch::Wormhole)

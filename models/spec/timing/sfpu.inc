@@ -1,4 +1,4 @@
-TIMING(vector_dst_hold, 7, 1, 1000, "Dst.md: a load or store keeps its half of Dst for this long after it")
+TIMING(vector_dst_hold, 7, 0, 1000, "Dst.md: a load or store keeps its half of Dst for this long after it")
 TIMING(vector_idle_latency, 2, 0, 1000, "inferred, as for the matrix unit: from a result until STALLWAIT sees it")
 TIMING(vector_load_gap, 3, 0, 1000, "SFPLOAD.md: instructions needed between a matrix write to Dst and a load of it")
 TIMING(vector_seed_latency, 280, 1, 1000, "VectorUnit.md: from a write of PRNG_SEED until lane 31 has its seed")
