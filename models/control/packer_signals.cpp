@@ -5,6 +5,7 @@
 #include "models/control/gprs.h"
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
+#include "models/spec/traits/packer.h"
 #include "models/spec/traits/tile.h"
 
 namespace tilesim {
@@ -60,12 +61,12 @@ Signals tile_signals(unsigned source, unsigned packers, unsigned thread, TensixS
 
 // Blackhole has one packer, so the bits that choose among Wormhole's four are inferred to do nothing.
 Signals signals_from(unsigned source, unsigned packers, const Issue& issue, TensixState& state) {
-    const ExponentStatistics& exponents = state.packed_exponents;
     Signals signals{};
     if (source == kLowBins || source == kHighBins) {
+        const ExponentStatistics& exponents = state.packed_exponents[packers % kPackerTraits[issue.arch].packers];
         std::memcpy(signals.data(), &exponents.histogram[(source - kLowBins) * sizeof signals], sizeof signals);
     } else if (source == kLargestExponent) {
-        signals[0] = exponents.largest();
+        signals[0] = state.packed_exponents[0].largest();
     } else if (source < kLargestExponent) {
         if (!kTileTraits[issue.arch].tdma_is_documented) {
             unmodelled(issue, "the packer's tile sizes, tile header or zero flags");

@@ -60,7 +60,7 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
     }
     settings.edge_masks.look_up(0, 0, rows.kept_columns);
     tile_.position.advance(kReadInterfaces, settings.rows_per_face);
-    encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents.largest_by_column);
+    encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents[0].largest_by_column);
 
     job.adder = settings.formats.adder;
     job.datums = {tile_.next_datum, kReadInterfaces * settings.formats.encoding.row_bytes()};
@@ -88,7 +88,7 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
         if (job.unusual.datums || counts_exponents()) {
             convert_in_steps(settings, rows, job);
         } else {
-            encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents.largest_by_column);
+            encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents[0].largest_by_column);
         }
     }
     place_output(settings, job);

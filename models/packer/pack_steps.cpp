@@ -53,7 +53,7 @@ void PackPipeline::read_l1(const PackSettings& settings, const PackJob& job, Int
 
 void PackPipeline::convert_in_steps(const PackSettings& settings, const MaskedRows& masked, PackJob& job) {
     const Encoding& encoding = settings.formats.encoding;
-    ExponentStatistics& statistics = state_.packed_exponents;
+    ExponentStatistics& statistics = state_.packed_exponents[0];
     IntermediateRows rows;
     if (settings.formats.reads_l1) {
         read_l1(settings, job, rows);

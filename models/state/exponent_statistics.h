@@ -6,7 +6,7 @@
 
 namespace tilesim {
 
-// What the packer has seen of exponents since the last CLREXPHIST. SETDMAREG reads it.
+// What a packer has seen of exponents since the last CLREXPHIST. SETDMAREG reads it.
 struct ExponentStatistics {
     uint8_t largest() const { return *std::max_element(largest_by_column.begin(), largest_by_column.end()); }
 

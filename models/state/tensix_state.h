@@ -47,7 +47,7 @@ struct TensixState {
     // When a program may load what the matrix unit last wrote to each block of eight rows, as instructions number them.
     std::array<Cycle, Dst::kRows / 8> dst_block_loadable_from{};
     DstHalves dst_halves;
-    ExponentStatistics packed_exponents;
+    std::array<ExponentStatistics, 4> packed_exponents{};  // for each packer
     L1Traffic l1_traffic;
     TdmaState tdma;
 

@@ -31,3 +31,12 @@ RULE(PackMovedTile, "pack-moved-tile", Error, Documented, "PACR.md",
      "The output counters changed before the converter had its first 128 bytes, which moves the whole tile.",
      "Step the packer's channel 1 counters only on a PACR with Last.",
      Arch::Blackhole)
+RULE(PackerMask, "pack-mask", Error, Documented, "PACR.md",
+     "A PACR names packers that do not work together, so the card may leave some of them idle. The model uses all.",
+     "Name one packer, packers 0 and 1, packers 2 and 3, or all four.",
+     Arch::Wormhole)
+RULE(PackPosition, "pack-position", Warning, Reported, "Packers/EdgeMasking.md; tt-metal issue 17132",
+     "A packer starts a tile in the middle of a face, as it counts rows for the edge masks, so it masks the wrong "
+     "rows. Only a reset clears that count, which an earlier kernel may have left out of step.",
+     "Wherever tiles are packed, set pack_reads_per_xy_plane to the rows that each packer reads of a face.",
+     Arch::Wormhole)

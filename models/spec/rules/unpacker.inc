@@ -40,3 +40,8 @@ RULE(SetdvalidFormat, "setdvalid-format", Warning, Documented, "SETDVALID.md",
 RULE(ClearOfMatrixBank, "unpack-clears-busy-bank", Error, Documented, "UNPACR_NOP.md",
      "An UNPACR_NOP cleared a bank that the matrix unit still owns, because it waited for the other bank.",
      "Set the instruction's wait mode, so that it waits for its own bank.")
+RULE(HandOverOfMatrixBank, "unpack-hands-over-busy-bank", Error, Documented, "UNPACR_NOP_SETDVALID.md",
+     "An UNPACR_NOP handed over a bank that the matrix unit still owns, so one hand-over is lost. It does not wait for "
+     "the bank.",
+     "Put an UNPACR, an UNPACR_NOP that clears the bank, or a STALLWAIT for the bank before it.",
+     Arch::Wormhole)

@@ -1,4 +1,5 @@
 TIMING(pack_bytes_per_cycle, 128, 1, 4096, "blackhole-py, sims/probes/PACK.md: 34 for a Float32 tile, 18 for 16 bits")
+TIMING(pack_sum_bytes_per_cycle, 4096, 1, 4096, "inferred: adding to L1 sets no limit of its own")
 TIMING(pack_contended_bytes_per_cycle, 105, 1, 4096, "fitted to U25: while the NoC reads or writes L1")
 TIMING(pack_contended_sum_bytes_per_cycle, 89, 1, 4096, "fitted to U23: the same when the packer adds to L1")
 TIMING(pack_tile_end_cycles, 2, 0, 1000, "fitted to S76 and U19")

@@ -14,8 +14,8 @@ using testing::ElementsAre;
 class PackerSignals : public testing::Test, private OwnedState, public UnitBench<ScalarUnit> {
 protected:
     PackerSignals() : UnitBench(owned_state) {
-        std::iota(state.packed_exponents.histogram.begin(), state.packed_exponents.histogram.end(), 0);
-        state.packed_exponents.largest_by_column[3] = 0x85;
+        std::iota(state.packed_exponents[0].histogram.begin(), state.packed_exponents[0].histogram.end(), 0);
+        state.packed_exponents[0].largest_by_column[3] = 0x85;
     }
 
     // Gives GPRs 4 to 7, which held all ones, after a read into the high half of GPR 5.

@@ -142,13 +142,13 @@ TEST_F(PackStreams, CompressionCountsTheZerosAfterEachDatum) {
 
 TEST_F(PackStreams, TheHistogramCountsExponentsOnlyWhenEnabled) {
     run({.interfaces = 1, .last = 1});
-    EXPECT_EQ(state.packed_exponents.largest(), 127 + 4);
-    EXPECT_THAT(state.packed_exponents.histogram, Each(0));
+    EXPECT_EQ(state.packed_exponents[0].largest(), 127 + 4);
+    EXPECT_THAT(state.packed_exponents[0].histogram, Each(0));
     state.config.set(2, cfg::ENABLE_ACC_STATS_Enable, 1);
     counters()[0].y.set(0);
     pack_tile();
     for (unsigned power = 0; power <= 10; ++power) {
-        EXPECT_EQ(state.packed_exponents.histogram[(127 + power) % 32], power == 10 ? 1 : std::min(1 << power, 255));
+        EXPECT_EQ(state.packed_exponents[0].histogram[(127 + power) % 32], power == 10 ? 1 : std::min(1 << power, 255));
     }
 }
 
