@@ -1,1 +1,1 @@
-tilesim_library(noc tilesim_state PkgConfig::systemc)
+tilesim_library(noc tilesim_state tilesim_formats PkgConfig::systemc)

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "models/noc/packet.h"
 #include "models/spec/timing.h"
 
 namespace tilesim {
@@ -22,18 +23,13 @@ Dram::Dram(const sc_core::sc_module_name& name, const ChipSpec& spec, size_t cha
     socket.register_b_transport(this, &Dram::transport);
 }
 
-void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
     if (payload.get_address() > bytes_ || payload.get_data_length() > bytes_ - payload.get_address()) {
         return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
     }
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
     if (payload.get_command() != tlm::TLM_IGNORE_COMMAND) {
         copy(payload);
-    } else {
-        NocRoute& route = *payload.get_extension<NocRoute>();
-        route.is_dram = true;
-        const Cycle now = kernel_cycle();
-        delay = as_time(serve(now + delay.value(), payload.get_data_length(), route.writes) - now);
     }
 }
 
@@ -52,10 +48,9 @@ void Dram::copy(tlm::tlm_generic_payload& payload) {
     }
 }
 
-// Returns when the end of the response leaves.
-Cycle Dram::serve(Cycle arrival, uint32_t bytes, bool writes) {
+Cycle Dram::serve(Cycle arrival, Cycle midpoint, uint32_t bytes, bool writes) {
     // A channel with other work hides its refresh behind that, and a write is acknowledged before it meets one.
-    const Cycle start = arrival < free_at_ ? free_at_ : writes ? arrival : past_refresh(arrival);
+    const Cycle start = arrival < free_at_ ? free_at_ : writes ? arrival : arrival + refresh_left(midpoint);
     const Cycle done = start + transfer_cycles(bytes);
     free_at_ = std::max(done, start + timing_.dram_request_cycles);
     if (!writes) {
@@ -66,9 +61,9 @@ Cycle Dram::serve(Cycle arrival, uint32_t bytes, bool writes) {
     return std::max(received, buffered) + timing_.dram_write_latency;
 }
 
-Cycle Dram::past_refresh(Cycle cycle) const {
+Cycle Dram::refresh_left(Cycle cycle) const {
     const Cycle left = timing_.dram_refresh_interval - (cycle + refresh_phase_) % timing_.dram_refresh_interval;
-    return left <= timing_.dram_refresh_cycles ? cycle + left : cycle;
+    return left <= timing_.dram_refresh_cycles ? left : 0;
 }
 
 Cycle Dram::transfer_cycles(uint64_t bytes) const { return cycles_for(100 * bytes, timing_.dram_bytes_per_100_cycles); }

@@ -11,18 +11,21 @@
 
 namespace tilesim {
 
-// One DRAM channel. It serves requests in the order in which they were booked.
+// One DRAM channel. It serves requests in the order in which they arrive.
 class Dram : public sc_core::sc_module {
 public:
     Dram(const sc_core::sc_module_name& name, const ChipSpec& spec, size_t channel);
+
+    // Returns when the end of the response leaves. A read meets a refresh if `midpoint`, the middle of its round trip,
+    // lies in one: the phases are unknown, so they are taken to be the same for both NoCs.
+    Cycle serve(Cycle arrival, Cycle midpoint, uint32_t bytes, bool writes);
 
     tlm_utils::passthrough_target_socket<Dram> socket{"socket"};
 
 private:
     void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
     void copy(tlm::tlm_generic_payload& payload);
-    Cycle serve(Cycle arrival, uint32_t bytes, bool writes);
-    Cycle past_refresh(Cycle cycle) const;
+    Cycle refresh_left(Cycle cycle) const;
     Cycle transfer_cycles(uint64_t bytes) const;
 
     uint64_t bytes_;

@@ -1,13 +1,12 @@
 #include "models/tile/tensix_tile.h"
 
-#include <cstring>
-
+#include "models/noc/tile_memory.h"
+#include "models/noc/transaction.h"
 #include "models/spec/timing.h"
 
 namespace tilesim {
 namespace {
 
-constexpr Cycle kQuantum = 1 << 16;
 constexpr uint32_t kPage = 0x1000;
 
 BackendUnits by_unit(std::initializer_list<std::pair<Unit, BackendUnit*>> entries) {
@@ -20,10 +19,10 @@ BackendUnits by_unit(std::initializer_list<std::pair<Unit, BackendUnit*>> entrie
 
 }  // namespace
 
-TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place)
+TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place, Noc& noc)
     : sc_module(name),
       state(spec),
-      noc_interface("noc_interface", place, state),
+      noc_interface("noc_interface", place, state, noc),
       units_(by_unit({{Unit::Sync, &sync_},
                       {Unit::Config, &config_},
                       {Unit::Scalar, &scalar_},
@@ -55,9 +54,7 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec
     // Only a program that uses automatic TTSync pays for it.
     config_.track_accesses = [this] { map_trackable(tracked_config_, tracked_gprs_, tracked_tdma_); };
     socket.register_b_transport(this, &TensixTile::transport);
-    SC_METHOD(run_quantum);
-    sensitive << due_;
-    dont_initialize();
+    socket.register_get_direct_mem_ptr(this, &TensixTile::grant_l1);
 }
 
 void TensixTile::map_registers() {
@@ -74,7 +71,7 @@ void TensixTile::map_registers() {
         bus.map(Mover::kAddress, kPage, mover_, everyone, timing.load_register);
     }
     bus.map(TileControl::kAddress, 2 * kPage, control_, everyone, timing.load_register);
-    bus.map(NocInterface::kAddress, NocInterface::kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone,
+    bus.map(NocInterface::kAddress, kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone,
             timing.load_register);
     bus.map(StreamRegisters::kAddress, StreamRegisters::kStreams * StreamRegisters::kBytesEach, streams_, everyone,
             timing.load_register);
@@ -107,30 +104,10 @@ void TensixTile::inject(DelaySource& delays) {
     std::ranges::for_each(threads_, [&](TensixThread& thread) { thread.inject(delays); });
 }
 
-void TensixTile::resume(Cycle last) {
-    last_ = last;
-    pausing_ = false;
-    due_.notify(sc_core::SC_ZERO_TIME);
-}
-
-void TensixTile::run_quantum() {
-    const Cycle now = kernel_cycle();
-    if (pausing_ || now > last_) {
-        for (RiscvCore& core : cores_) {
-            core.account_until(now);
-        }
-        sc_core::sc_pause();
-        return;
+void TensixTile::account_until(Cycle cycle) {
+    for (RiscvCore& core : cores_) {
+        core.account_until(cycle);
     }
-    const Cycle last = std::min(last_, now + kQuantum);
-    try {
-        state.scheduler.run_through(last);
-    } catch (...) {  // the kernel would turn it into a report of its own
-        failure_ = std::current_exception();
-    }
-    const Cycle reached = failure_ || asleep() ? last_busy_cycle() : state.scheduler.last_cycle();
-    pausing_ = failure_ || asleep() || reached < last;
-    due_.notify(as_time(std::max(reached, now) + 1 - now));
 }
 
 // A core or thread may have run far beyond the cycle in which the scheduler last called it.
@@ -142,40 +119,29 @@ Cycle TensixTile::last_busy_cycle() const {
     for (const TensixThread& thread : threads_) {
         end = std::max(end, thread.free_at());
     }
-    return std::min(end - 1, state.scheduler.last_cycle());
+    return end - 1;
 }
 
 void TensixTile::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-    const Cycle cycle = kernel_cycle() + delay.value();
-    if (access_memory(payload, {state.l1.data(), state.l1.size()})) {
-        if (payload.is_write()) {
-            state.write_watch.written(payload.get_address(), payload.get_data_length(), cycle);
-        }
-    } else if (access_registers(payload, cycle)) {
-        payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    const uint64_t address = payload.get_address();
+    const size_t size = payload.get_data_length();
+    if (!state.l1.holds(address, size) && !are_registers(state, address, size)) {
+        return payload.set_response_status(tlm::TLM_ADDRESS_ERROR_RESPONSE);
     }
+    const Cycle cycle = kernel_cycle() + delay.value();
+    if (payload.is_write()) {
+        write_tile(state, address, {payload.get_data_ptr(), size}, cycle);
+    } else if (payload.is_read()) {
+        read_tile(state, address, {payload.get_data_ptr(), size}, cycle);
+    }
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 
-bool TensixTile::access_registers(tlm::tlm_generic_payload& payload, Cycle cycle) {
-    const uint64_t end = payload.get_address() + payload.get_data_length();
-    if (payload.get_address() % 4 != 0 || end % 4 != 0 || payload.get_address() > UINT32_MAX || end > UINT32_MAX) {
-        return false;
-    }
-    uint8_t* bytes = payload.get_data_ptr();
-    for (uint32_t address = payload.get_address(); address != end; address += 4, bytes += 4) {
-        if (state.bus.find(address, Core::Host) == nullptr) {
-            return false;
-        }
-        const Access access{cycle, address, Core::Host, Origin{}};
-        uint32_t word = 0;
-        if (payload.is_write()) {
-            std::memcpy(&word, bytes, sizeof word);
-            state.bus.store(access, word);
-        } else if (payload.is_read()) {
-            word = state.bus.load(access).value;
-            std::memcpy(bytes, &word, sizeof word);
-        }
-    }
+// For reading alone, since a write must wake the cores that poll.
+bool TensixTile::grant_l1(tlm::tlm_generic_payload& /*payload*/, tlm::tlm_dmi& grant) {
+    grant.set_dmi_ptr(state.l1.data());
+    grant.set_end_address(state.l1.size() - 1);
+    grant.allow_read();
     return true;
 }
 

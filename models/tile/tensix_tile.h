@@ -2,7 +2,6 @@
 
 #include <tlm_utils/passthrough_target_socket.h>
 
-#include <exception>
 #include <vector>
 
 #include "models/control/config_unit.h"
@@ -24,17 +23,16 @@
 
 namespace tilesim {
 
-// Wires one Tensix tile. Its one SystemC process steps all its actors through a quantum at a time.
+// Wires one Tensix tile. The grid steps its actors through its scheduler.
 class TensixTile : public sc_core::sc_module {
 public:
-    TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place);
+    TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place, Noc& noc);
 
-    // Lets the tile run through `last`. It pauses the kernel earlier at a watched write or an exception.
-    void resume(Cycle last);
     bool asleep() const { return state.scheduler.next_due() == kNever; }
     void inject(DelaySource& delays);
 
-    std::exception_ptr failure() const { return failure_; }
+    Cycle last_busy_cycle() const;
+    void account_until(Cycle cycle);  // tells observers what sleeping cores have been waiting for
     std::vector<Wait> waits();
     SyncState sync_state() const;
 
@@ -51,14 +49,10 @@ public:
 private:
     friend class TileState;
 
-    SC_HAS_PROCESS(TensixTile);
-
     void map_registers();
     void map_trackable(RegisterBlock& config, RegisterBlock& gprs, RegisterBlock& tdma);
-    void run_quantum();
-    Cycle last_busy_cycle() const;
     void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
-    bool access_registers(tlm::tlm_generic_payload& payload, Cycle cycle);
+    bool grant_l1(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& grant);
 
     SyncUnit sync_{"sync", state};
     ConfigUnit config_{"config", state};
@@ -83,11 +77,6 @@ private:
     TrackedRegisters tracked_gprs_{TrackedRegisters::Kind::Gprs, gprs_, state, threads_};
     TrackedRegisters tracked_tdma_{TrackedRegisters::Kind::Tdma, mover_, state, threads_};
     std::vector<LocalRamWindow> local_rams_;
-
-    sc_core::sc_event due_;
-    Cycle last_ = 0;
-    bool pausing_ = false;
-    std::exception_ptr failure_;
 };
 
 }  // namespace tilesim

@@ -5,6 +5,7 @@
 #include <boost/crc.hpp>
 #include <cstring>
 
+#include "models/noc/transaction.h"
 #include "models/sfpu/vector_state.h"
 #include "models/tile/tensix_tile.h"
 
@@ -148,7 +149,7 @@ private:
              tile_.streams_.words_);
         keep_map(tile_.control_.words_);
         for (auto& unit : tile_.noc_interface.units_) {
-            keep(unit.requests, unit.counters);
+            keep(unit.registers);
         }
     }
 
