@@ -9,8 +9,6 @@ namespace tilesim::firmware {
 template <Direction direction>
 class NocChannel {
 public:
-    static constexpr uint32_t max_bytes = 16384;
-
     ALWI explicit NocChannel(uint32_t worker) : requests_(word_at(response_counter)) {
         word_at(command, control) = reads ? wants_response : wants_response | write_request;
         word_at(command, packet_tag) = 0;
@@ -40,8 +38,9 @@ private:
     static constexpr uint32_t command = noc_registers + (reads ? 0x800 : 0);
     static constexpr uint32_t response_counter = noc_registers + (reads ? 0x208 : 0x204);
     // Word indices. Data always flows from the address in words 0 to 2 to the one in words 3 to 5.
-    static constexpr uint32_t remote = reads ? 0 : 3, local = reads ? 3 : 0, address_high = 1, coordinates = 2;
-    static constexpr uint32_t packet_tag = 6, control = 7, length = 8, send = 16;
+    static constexpr uint32_t remote = reads ? 0 : 3, local = reads ? 3 : 0, address_high = 1;
+    static constexpr uint32_t packet_tag = 6, control = 7, length = 8;
+    static constexpr uint32_t coordinates = noc_layout.coordinates, send = noc_layout.send;
     static constexpr uint32_t write_request = 1 << 1, wants_response = 1 << 4;
 
     uint32_t requests_;
@@ -85,7 +84,9 @@ private:
 
     static constexpr bool feeds = direction == Direction::Input;
 
-    static ALWI uint32_t encode(NocCoordinates place) { return place.x | place.y << 6; }
+    static ALWI uint32_t encode(NocCoordinates place) {
+        return (place.x | place.y << 6) << noc_layout.coordinates_shift;
+    }
     static ALWI uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
     static ALWI uint32_t movable_pages(const Transfer& transfer) {
@@ -109,7 +110,7 @@ private:
             transfer->tile = encode(stream.location);
             transfer->address = stream.address;
             transfer->tiles_left = stream.tile_count;
-            transfer->pages_per_request = NocChannel<direction>::max_bytes / buffer.page_size;
+            transfer->pages_per_request = noc_layout.max_bytes / buffer.page_size;
             transfer->pages_to_wrap = buffer.page_count;
             ++transfer;
         }

@@ -41,17 +41,19 @@ constexpr uint32_t stream_word(uint32_t stream, uint32_t index) {
     return stream_registers + 0x1000 * stream + 4 * index;
 }
 
-// Each circular buffer's page counts, which the host reads to explain a hang.
-constexpr uint32_t first_buffer_stream = 8;
-constexpr uint32_t popped_counter(uint32_t cb, uint32_t first = first_buffer_stream) {
-    return stream_word(first + cb, 8);
-}
-constexpr uint32_t pushed_counter(uint32_t cb, uint32_t first = first_buffer_stream) {
-    return stream_word(first + cb, 10);
-}
+constexpr uint32_t stream_at(uint32_t address) { return (address - stream_registers) / 0x1000; }
 
-// How far each compute thread has come. The words lie past those of any circular buffer.
-constexpr uint32_t stage_word(uint32_t thread) { return stream_word(48 + thread, 8); }
+// The two registers of a stream that count a circular buffer's pages. The host reads them to explain a hang.
+struct CounterRegisters {
+    uint32_t popped;
+    uint32_t pushed;
+};
+constexpr CounterRegisters blackhole_counters = {8, 10};
+constexpr CounterRegisters wormhole_counters = {3, 4};
+constexpr uint32_t first_buffer_stream = 8;
+
+// From here on, past any circular buffer, a stream says how far a compute thread has come.
+constexpr uint32_t first_stage_stream = 48;
 constexpr uint32_t reader_stage = compute_thread_count;  // NCRISC counts as one more thread
 
 struct NocCoordinates {
@@ -112,6 +114,8 @@ struct LaunchMessage {
     KernelArguments compute{};
     KernelArguments reader{};
     KernelArguments writer{};
+    uint32_t ncrisc_image = 0;  // code in L1 that BRISC copies to NCRISC's instruction RAM, where there is one
+    uint32_t ncrisc_image_bytes = 0;
 };
 
 constexpr uint32_t status_address = launch_message_address + offsetof(LaunchMessage, status);

@@ -2,9 +2,11 @@
     .section .text.start, "ax"
     .globl _start
 _start:
+#ifndef ARCH_WORMHOLE
     # As tt-metal's firmware does: no instruction fusion (bit 18), and no L0 data cache (bit 3).
     li a0, 1 << 18 | 1 << 3
     .insn i SYSTEM, 2, zero, a0, 0x7c0  # csrs cfg0, a0, which some -march strings lack
+#endif
 
     .option push
     .option norelax

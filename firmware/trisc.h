@@ -25,8 +25,8 @@ ALWI void prepare_thread() {
         clear_debug_features_and_sources();
     }
 #ifdef TRISC_MATH
-    constexpr uint32_t all_rows = 3;
-    TTI_ZEROACC(all_rows, 0, 0, 0, 0);
+    constexpr uint32_t clear_all_of_dst = 0x10180000;  // a ZEROACC, whose macro differs between the chips
+    TTI_PUSH(clear_all_of_dst);
 #else
     for (uint32_t cb = 0; cb < circular_buffer_count; ++cb) {
         if (launch_message().buffers[cb].page_count != 0) {

@@ -9,11 +9,8 @@ enum : uint32_t { ADDR_MOD_0, ADDR_MOD_1, ADDR_MOD_2, ADDR_MOD_3, ADDR_MOD_4, AD
 enum Srcs : uint32_t { SrcA, SrcB };
 
 namespace p_stall {
-// What to wait for.
+// What to wait for. The conditions that differ are in each chip's chip.h.
 constexpr uint32_t NONE = 0, THCON = 1 << 0, UNPACK0 = 1 << 1, UNPACK1 = 1 << 2, UNPACK = UNPACK0 | UNPACK1;
-constexpr uint32_t PACK0 = 1 << 3, PACK = PACK0, MATH = 1 << 4, SRCA_CLR = 1 << 5, SRCB_CLR = 1 << 6;
-constexpr uint32_t SRCA_VLD = 1 << 7, SRCB_VLD = 1 << 8, XMOV = 1 << 9, TRISC_CFG = 1 << 10, WAIT_SFPU = 1 << 11;
-constexpr uint32_t SFPU1 = WAIT_SFPU, CFGEXU = 1 << 12;
 // What to hold back meanwhile.
 constexpr uint32_t STALL_TDMA = 1 << 0, STALL_SYNC = 1 << 1, STALL_PACK = 1 << 2, STALL_UNPACK = 1 << 3;
 constexpr uint32_t STALL_XMOV = 1 << 4, STALL_THCON = 1 << 5, STALL_MATH = 1 << 6, STALL_CFG = 1 << 7;
@@ -88,7 +85,7 @@ constexpr uint32_t RAREFYB_DISABLE = 0, RAREFYB_ENABLE = 1;
 }
 
 namespace p_unpacr_nop {
-constexpr uint32_t CLR_SRC = 1, UNP_ZEROSRC = 1, UNP_NOP = 2, SET_DVALID = 1, CLR_SRC_0 = 0, CLR_SRC_NEGINF = 1;
+constexpr uint32_t UNP_ZEROSRC = 1, UNP_NOP = 2;
 }
 
 namespace p_sfpu {

@@ -1,17 +1,19 @@
 // Ways to push instructions, write configuration and program the MOP expander.
 #pragma once
 
-#include <tensix_config.h>
-#include <tensix_ops.h>
-
 #include "core/formats.h"
 
-// A configuration field, for write_field and place.
-#define TENSIX_FIELD(name) (::tilesim::llk::Field{name##_ADDR32, name##_SHAMT, name##_MASK})
+#ifdef ARCH_WORMHOLE
+#include "wormhole/chip.h"
+#else
+#include "blackhole/chip.h"
+#endif
 
 namespace tilesim::llk {
 
 using firmware::word_at;
+
+static_assert(chip::pack_e4m3_flag.mask != 0 || !job_has(set_of(DataFormat::Fp8_e4m3)), "this chip has no Fp8_e4m3");
 
 // The Tensix general-purpose registers in use. Each thread has its own set.
 namespace gpr {
@@ -59,14 +61,6 @@ ALWI void write_config(uint32_t address, uint32_t value) {
     store_gpr_to_config(gpr::scratch, address);
     TTI_NOP;
 }
-
-struct Field {
-    uint32_t address;
-    uint32_t shift;
-    uint32_t mask;
-};
-
-ALWI constexpr uint32_t place(Field field, uint32_t value) { return (value << field.shift) & field.mask; }
 
 // Changes one field, with an RMWCIB for each byte that it touches.
 ALWI void write_field(Field field, uint32_t value) {

@@ -4,6 +4,12 @@
 #include "core/dst_half.h"
 #include "core/tensix.h"
 
+#ifdef ARCH_WORMHOLE
+#include "wormhole/math.h"
+#else
+#include "blackhole/math.h"
+#endif
+
 namespace tilesim::llk::math {
 
 // One matrix instruction covers this many rows.
@@ -23,6 +29,9 @@ struct AddressModifier {
     Step dst;
     uint32_t next_phase = 0;
     bool first_phase = false;
+    // Where instructions can name only four modifiers, these choose between the first four and the last.
+    bool other_four = false;
+    bool first_four = false;
 };
 
 ALWI constexpr uint32_t encode(Step step, uint32_t row_bits) {
@@ -31,9 +40,10 @@ ALWI constexpr uint32_t encode(Step step, uint32_t row_bits) {
 
 ALWI void set_address_modifier(uint32_t index, AddressModifier modifier) {
     const uint32_t phase = modifier.next_phase | modifier.first_phase << 2;
-    issue(TT_OP_SETC16(ADDR_MOD_AB_SEC0_SrcAIncr_ADDR32 + index, encode(modifier.a, 6) | encode(modifier.b, 6) << 8));
+    issue(TT_OP_SETC16(ADDR_MOD_AB_SEC0_SrcAIncr_ADDR32 + index * chip::modifier_stride,
+                       encode(modifier.a, 6) | encode(modifier.b, 6) << 8));
     issue(TT_OP_SETC16(ADDR_MOD_DST_SEC0_DestIncr_ADDR32 + index, encode(modifier.dst, 10) | phase << 13));
-    issue(TT_OP_SETC16(ADDR_MOD_BIAS_SEC0_BiasIncr_ADDR32 + index, 0));
+    issue(TT_OP_SETC16(ADDR_MOD_BIAS_SEC0_BiasIncr_ADDR32 + index, modifier.other_four | modifier.first_four << 4));
 }
 
 // Returns Src banks to the unpackers and zeroes counters.
@@ -57,23 +67,6 @@ ALWI void run_tile(uint32_t slot, uint32_t runs = 1) {
     issue(release(p_setrwc::CLR_NONE, p_setrwc::SET_D));
 }
 
-ALWI void set_wide_dst(bool on) { write_field(TENSIX_FIELD(ALU_ACC_CTRL_Fp32_enabled), on); }
-
-ALWI void wait_before_configuring() { TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::MATH); }
-
-ALWI void ignore_bank_formats(bool ignore) {
-    wait_before_configuring();
-    issue(TT_OP_SETC16(DISABLE_IMPLIED_SRCA_FMT_Base_ADDR32, ignore));
-    issue(TT_OP_SETC16(DISABLE_IMPLIED_SRCB_FMT_Base_ADDR32, ignore));
-}
-
-// Until ignore_bank_formats(false), both Src registers hold `format`, whatever the unpackers tagged them with.
-ALWI void force_format(DataFormat format) {
-    ignore_bank_formats(true);
-    write_field(TENSIX_FIELD(ALU_FORMAT_SPEC_REG0_SrcA), code_of(format));
-    write_field(TENSIX_FIELD(ALU_FORMAT_SPEC_REG1_SrcB), code_of(format));
-}
-
 // The semaphore counts the parts of Dst that wait for the packer.
 constexpr uint32_t dst_semaphore = semaphore::t6_sem(semaphore::MATH_PACK);
 
@@ -81,13 +74,6 @@ ALWI void wait_until_packed() {
     drain();
     while (semaphore_word(semaphore::MATH_PACK) != 0) {
     }
-}
-
-// Lays Dst out so that the packer can read the same row of two faces at once.
-ALWI void interleave_faces(bool on) {
-    wait_until_packed();
-    write_field(TENSIX_FIELD(DEST_ACCESS_CFG_remap_addrs), on);
-    write_field(TENSIX_FIELD(DEST_ACCESS_CFG_swizzle_32b), on);
 }
 
 ALWI void configure() {

@@ -16,20 +16,17 @@ ALWI void lend_dst(uint32_t slot) {
     post_when_idle(semaphore::t6_sem(semaphore::MATH_DONE));
     take(semaphore::UNPACK_TO_DEST);
     select_slot(slot);
-    // Blackhole's unpacker does not reliably mark the rows valid. This form of ZEROACC does. It counts faces
-    // from the start of the group of four tiles that the selected slot lies in.
-#pragma GCC unroll 4
-    for (uint32_t face = 0; face < faces_per_tile; ++face) {
-        issue(TT_OP_ZEROACC(p_zeroacc::CLR_16, 1, 1, ADDR_MOD_0, slot % 4 * faces_per_tile + face));
-    }
+    adopt_unpacked_slot(slot);
 }
 
 // Only SrcB rows 16 to 31 can be transposed.
 constexpr uint32_t lower_scratch = 0, upper_scratch = 16;
 
 ALWI void begin_half_moves() {
-    drain();
-    set_debug_bit_11(true);
+    if constexpr (chip::wide_dst_widens_moves) {  // so the 32-bit mode will be off at times
+        drain();
+        set_debug_bit_11(true);
+    }
     force_format(DataFormat::Float16_b);
     write_field(TENSIX_FIELD(ALU_ACC_CTRL_Zero_Flag_disabled_src), 1);
     TTI_STALLWAIT(p_stall::STALL_MATH, p_stall::SRCB_VLD);
@@ -37,11 +34,13 @@ ALWI void begin_half_moves() {
 
 ALWI void end_half_moves() {
     issue(release(p_setrwc::CLR_B, p_setrwc::SET_ABD));
-    ignore_bank_formats(false);
+    restore_formats();
     write_field(TENSIX_FIELD(ALU_ACC_CTRL_Zero_Flag_disabled_src), 0);
     post_when_idle(semaphore::t6_sem(semaphore::MATH_DONE));
-    drain();
-    set_debug_bit_11(false);
+    if constexpr (chip::wide_dst_widens_moves) {
+        drain();
+        set_debug_bit_11(false);
+    }
 }
 
 ALWI void load_halves(uint32_t half, uint32_t scratch, uint32_t face, uint32_t rows = face_rows) {
@@ -51,23 +50,24 @@ ALWI void load_halves(uint32_t half, uint32_t scratch, uint32_t face, uint32_t r
     }
 }
 
-// A high half is written as a whole 32-bit datum, so it goes first. A low half needs the 32-bit mode off.
+// A high half is written as a whole 32-bit datum, so it goes first. One of the two needs the moves' width switched.
 template <BroadcastType type = NONE>
 ALWI void store_halves(uint32_t half, uint32_t scratch, uint32_t face) {
     constexpr bool one_source_row = type == ROW || type == SCALAR;
     constexpr uint32_t mode = (one_source_row ? p_movb2d::MOV_8_ROW_BRCST : p_movb2d::MOV_4_ROWS) |
                               (type == COL || type == SCALAR ? p_movb2d::MOV_1_ROW_D0_BRCST : 0);
-    if (half == p_mov::DEST_32B_LOW) {
+    const bool is_wide = half == p_mov::DEST_NORM;
+    if (is_wide != chip::wide_dst_widens_moves) {
         wait_before_configuring();
-        set_wide_dst(false);
+        set_wide_moves(is_wide);
     }
 #pragma GCC unroll 4
     for (uint32_t row = 0; row < face_rows; row += one_source_row ? 8 : 4) {
         issue(TT_OP_MOVB2D(half, scratch + (one_source_row ? 0 : row), ADDR_MOD_0, mode, face * face_rows + row));
     }
-    if (half == p_mov::DEST_32B_LOW) {
+    if (is_wide != chip::wide_dst_widens_moves) {
         wait_before_configuring();
-        set_wide_dst(true);
+        set_wide_moves(!is_wide);
     }
 }
 

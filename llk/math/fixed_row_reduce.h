@@ -37,13 +37,14 @@ ALWI void sum_rows(uint32_t slot) {
     run_loops();
 }
 
-// A maximum has no more bits than its Src register, so one transposition carries it. Either way, a narrower
-// scaler must not set the precision of Tf32 data.
+// A maximum has no more bits than its Src register, so one transposition carries it. Either way, one
+// operand's format sets the precision of both, and must not cut the other's Tf32.
 template <PoolType pool>
 ALWI void fixed_row_reduce(uint32_t cb, uint32_t cb_scaler, uint32_t slot) {
-    const bool narrow_scaler =
-        unpack_register_format(cb) == DataFormat::Tf32 && unpack_register_format(cb_scaler) != DataFormat::Tf32;
-    if (narrow_scaler) {
+    const DataFormat steering = unpack_register_format(chip::tags_banks ? cb_scaler : cb);
+    const DataFormat other = unpack_register_format(chip::tags_banks ? cb : cb_scaler);
+    const bool would_cut = other == DataFormat::Tf32 && steering != DataFormat::Tf32;
+    if (would_cut) {
         force_format(DataFormat::Tf32);
     }
     if constexpr (pool == MAX) {
@@ -51,8 +52,8 @@ ALWI void fixed_row_reduce(uint32_t cb, uint32_t cb_scaler, uint32_t slot) {
     } else {
         sum_rows(slot);
     }
-    if (narrow_scaler) {
-        ignore_bank_formats(false);
+    if (would_cut) {
+        restore_formats();
     }
 }
 

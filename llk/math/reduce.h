@@ -83,13 +83,17 @@ ALWI void transpose_half(uint32_t half) {
     }
 }
 
-// Meant to keep all 32 bits. But the moves take their style from the scaler's bank, and in Tf32 style the second
-// pass overwrites the first (erratum TEN-4245).
+// Meant to keep all 32 bits. But in Tf32 style the second pass overwrites the first (erratum TEN-4245). Blackhole's
+// moves take that style from the scaler's bank. Wormhole's take it from SrcA's format, which reduce_init switches.
 ALWI void transpose_in_halves() {
-    set_wide_dst(false);
+    if constexpr (chip::wide_dst_widens_moves) {
+        set_wide_dst(false);
+    }
     transpose_half(p_mov::DEST_NORM);
     transpose_half(p_mov::DEST_32B_LOW);
-    set_wide_dst(true);
+    if constexpr (chip::wide_dst_widens_moves) {
+        set_wide_dst(true);
+    }
 }
 
 template <PoolType pool, bool in_halves>
@@ -124,7 +128,7 @@ ALWI void reduce_two_faces_to_row() {
     issue(release(p_setrwc::CLR_AB, p_setrwc::SET_AD));
 }
 
-// The vendor clears the column results as a 16-bit row. In a 32-bit Dst that is the right row in slot 0 only.
+// On Blackhole the vendor clears the column results as a 16-bit row. In a 32-bit Dst that is right in slot 0 only.
 constexpr bool clears_wide_row = TILESIM_SWITCH(LLK_FIXED_SCALAR_REDUCE) && wide_dst;
 
 ALWI void reset_source_gates() { TTI_GATESRCRST(1, 1); }
@@ -146,7 +150,7 @@ ALWI void reduce_to_scalar() {
         issue(TT_OP_MOVB2A(row, pooling::stay, p_movb2a::MOV_4_ROWS, pooling::scratch + row));
     }
     reset_source_gates();
-    TTI_ZEROACC(p_zeroacc::CLR_SPECIFIC, clears_wide_row, 0, pooling::stay, pooling::partial_row);
+    issue(chip::clear_dst(p_zeroacc::CLR_SPECIFIC, clears_wide_row, pooling::stay, pooling::partial_row));
     if constexpr (pool == MAX) {
         pool_face<pool>(p_setrwc::CLR_AB);
     } else {

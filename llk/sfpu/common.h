@@ -3,15 +3,22 @@
 
 #include "math/common.h"
 
+#ifdef ARCH_WORMHOLE
+#include "wormhole/sfpu.h"
+#else
+#include "blackhole/sfpu.h"
+#endif
+
 namespace tilesim::llk::sfpu {
 
 using namespace p_sfpu;
 
-constexpr uint32_t stay = ADDR_MOD_7, next_lanes = ADDR_MOD_6;
+// As instructions name them after use_last_modifiers(true).
+constexpr uint32_t stay = ADDR_MOD_7 % chip::modifiers_in_reach, next_lanes = ADDR_MOD_6 % chip::modifiers_in_reach;
 
 ALWI void init() {
-    math::set_address_modifier(stay, {});
-    math::set_address_modifier(next_lanes, {.dst = {2}});
+    math::set_address_modifier(ADDR_MOD_7, {});
+    math::set_address_modifier(ADDR_MOD_6, {.dst = {2}});
     TTI_SFPENCC(3, 0, 0, 10);  // predication on, and every lane enabled
 }
 
@@ -31,6 +38,7 @@ ALWI void load_float(uint32_t lreg, float value) { load_bits(lreg, __builtin_bit
 template <void (*compute)()>
 ALWI void map_tile(uint32_t slot) {
     math::select_slot(slot);
+    use_last_modifiers(true);
     TTI_STALLWAIT(p_stall::STALL_SFPU, p_stall::MATH);
 #pragma GCC unroll 8
     for (uint32_t step = 0; step < tile_rows / 2; ++step) {
@@ -39,6 +47,7 @@ ALWI void map_tile(uint32_t slot) {
         TTI_SFPSTORE(LREG1, 0, next_lanes, 0);
     }
     TTI_STALLWAIT(p_stall::STALL_MATH | p_stall::STALL_CFG, p_stall::WAIT_SFPU);
+    use_last_modifiers(false);
     issue(math::release(p_setrwc::CLR_NONE, p_setrwc::SET_D));
 }
 

@@ -19,9 +19,8 @@ ALWI void truncate() {
 }
 
 ALWI void floor() {
-    constexpr uint32_t keep_greater_lanes = 1;
     truncate();
-    TTI_SFPGT(0, LREG0, LREG1, keep_greater_lanes);
+    keep_lanes_rounded_up(LREG0, LREG1, LREG2);
     TTI_SFPADD(LCONST_1, LREG1, LCONST_neg1, LREG1, 0);
     enable_all_lanes();
 }

@@ -38,9 +38,7 @@ ALWI constexpr bool same_formats(uint32_t cb, uint32_t other) {
 template <bool at_setup = false>
 ALWI void set_format_flags(Srcs source, uint32_t cb) {
     if constexpr (at_setup || job_has(set_of(DataFormat::Fp8_e4m3))) {
-        write_field(source == SrcA ? TENSIX_FIELD(THCON_SEC0_REG1_Unp_LF8_4b_exp)
-                                   : TENSIX_FIELD(THCON_SEC1_REG1_Unp_LF8_4b_exp),
-                    buffer_format(cb) == DataFormat::Fp8_e4m3);
+        write_field(chip::unpack_e4m3_flags[source], buffer_format(cb) == DataFormat::Fp8_e4m3);
     }
     if constexpr (at_setup || job_has(set_of(DataFormat::UInt8))) {
         write_field(source == SrcA ? TENSIX_FIELD(ALU_FORMAT_SPEC_REG0_SrcAUnsigned)

@@ -16,11 +16,17 @@ ALWI constexpr uint32_t fill_dst(uint32_t step) {
     return TT_OP_UNPACR(SrcA, next_output_face | step, 0, 0, 0, 1, 0, p_unpacr::RAREFYB_DISABLE, 0, 0, 0, 0, 1);
 }
 
-ALWI constexpr uint32_t clear_bank(Srcs source, bool hand_over) {
-    return TT_OP_UNPACR_NOP(source, 0, 0, hand_over, 0, 0, 0, p_unpacr_nop::CLR_SRC_0, p_unpacr_nop::CLR_SRC);
+// One word that hands over a bank of zeros. Where that takes two instructions, this records them for a replay.
+ALWI uint32_t fill_with_zeros(Srcs source) {
+    if constexpr (chip::clears_and_hands_over_at_once) {
+        return chip::hand_over_cleared_bank(source);
+    }
+    const uint32_t slot = 28 + 2 * source;
+    record(slot, 2);
+    issue(chip::clear_bank(source));
+    issue(chip::hand_over_cleared_bank(source));
+    return replay(slot, 2);
 }
-
-ALWI constexpr uint32_t fill_with_zeros(Srcs source) { return clear_bank(source, true); }
 
 ALWI constexpr uint32_t go_to_face(Srcs source, uint32_t face) {
     return TT_OP_SETADCZW(source == SrcA ? p_setadc::UNP_A : p_setadc::UNP_B, 0, 0, 0, face, 0b0001);
@@ -84,7 +90,7 @@ ALWI void program_reduce() {
     issue(fill(SrcA));
     issue(fill(SrcB));
     if constexpr (dim == REDUCE_SCALAR) {
-        program_loops({.inner = faces_per_tile, .body = clear_bank(SrcA, false), .body2 = replay(0, 2)});
+        program_loops({.inner = faces_per_tile, .body = chip::clear_bank(SrcA), .body2 = replay(0, 2)});
     } else {
         program_loops({.inner = faces_per_tile, .body = replay(0, 2)});
     }

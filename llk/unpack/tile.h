@@ -57,6 +57,14 @@ ALWI void route_unpacker_0(bool to_dst, uint32_t row) {
     write_config(THCON_SEC0_REG5_Dest_cntx0_address_ADDR32, (output_origin + row * row_datums) * 0x00010001);
 }
 
+// Writes one row of zeros to a bank that is not handed over, and that the next face will replace.
+ALWI void touch_src_a() {
+    TTI_SETADCZW(p_setadc::UNP_A, 0, 0, 0, 0, 0b1111);
+    TTI_SETADCXX(p_setadc::UNP_A, row_datums - 1, 0);
+    TTI_UNPACR(SrcA, 0, 0, 0, 0, 1, 0, p_unpacr::RAREFYB_DISABLE, 1, 0, 0, 0, 1);
+    TTI_SETADCXX(p_setadc::UNP_A, face_datums - 1, 0);
+}
+
 // Math owns Dst, and lends it for the length of one tile. See math::lend_dst.
 ALWI void tile_to_dst(uint32_t cb, uint32_t tile, uint32_t slot) {
     take(semaphore::MATH_DONE);
@@ -65,6 +73,9 @@ ALWI void tile_to_dst(uint32_t cb, uint32_t tile, uint32_t slot) {
     TTI_STALLWAIT(p_stall::STALL_SYNC, p_stall::UNPACK0);
     TTI_SEMPOST(semaphore::t6_sem(semaphore::UNPACK_TO_DEST));
     route_unpacker_0(false, 0);
+    if constexpr (chip::unpacker_sticks_to_dst) {
+        touch_src_a();
+    }
 }
 
 // Gives math an empty SrcB bank to move data through. Running ahead from here could change the zero flag's

@@ -76,7 +76,11 @@ def riscv_units(sources: list[Path], headers: list[Path]) -> list[Unit]:
         threads = THREADS if file.suffix == ".cpp" or "api" in file.parts else threads_of(file)
         units += [Unit([file], [*riscv_flags(), f"-DTRISC_{thread}", *prelude], THREAD_CHECKS) for thread in threads]
     fixed = [unit for unit in units if unit.files[0].name == "reduce.h"]
-    return units + [replace(unit, flags=[*unit.flags, "-DLLK_FIXED_ROW_REDUCE"]) for unit in fixed]
+    units += [replace(unit, flags=[*unit.flags, "-DLLK_FIXED_ROW_REDUCE"]) for unit in fixed]
+    return [
+        replace(unit, flags=[*unit.flags, "-DARCH_WORMHOLE"]) if unit.files[0].parent.name == "wormhole" else unit
+        for unit in units
+    ]
 
 
 def threads_of(header: Path) -> tuple[str, ...]:

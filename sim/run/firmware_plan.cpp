@@ -39,7 +39,7 @@ static_assert(firmware::ring_address(kCoreCount) <= firmware::first_vendor_buffe
 // Each kernel's circular buffers reuse the same L1. Returns the address past the largest set.
 uint32_t place_circular_buffers(const Job& job, std::vector<LaunchMessage>& messages) {
     uint32_t end = job.kernels.front().vendor ? firmware::first_vendor_buffer_address : firmware::first_buffer_address;
-    std::vector<Arena> arenas(job.kernels.size(), {"L1", end, firmware::l1_size});
+    std::vector<Arena> arenas(job.kernels.size(), {"L1", end, job.chip->l1_bytes});
     for (const Buffer& buffer : job.buffers) {
         const auto page_size = static_cast<uint32_t>(buffer.codec->tile_bytes);
         const uint32_t address = arenas[buffer.kernel].take(buffer, buffer.pages, "give it fewer \"pages\"");
@@ -64,7 +64,7 @@ Coordinate channel_for(const Job& job, const Buffer& buffer) {
 
 // Tensors keep their places for the whole job.
 Placements place_tensors(const Job& job, uint32_t free_l1) {
-    Arena l1("L1", free_l1, firmware::l1_size);
+    Arena l1("L1", free_l1, job.chip->l1_bytes);
     Arena dram("DRAM", 0, job.chip->dram_channel_bytes);
     Placements placements;
     for (const Buffer& buffer : job.buffers) {
@@ -119,6 +119,16 @@ std::vector<RawWrite> code_of(const Programs& programs) {
     return code;
 }
 
+void describe_ncrisc(const ElfFile& program, LaunchMessage& message) {
+    message.ncrisc_entry = program.entry();
+    for (const ElfFile::Chunk& chunk : program.chunks()) {
+        if (chunk.is_code && chunk.run_address != chunk.load_address) {
+            message.ncrisc_image = chunk.load_address;
+            message.ncrisc_image_bytes = chunk.bytes.size();
+        }
+    }
+}
+
 LaunchPlan plan_kernel(const Job& job, size_t kernel, const Programs& programs, const Placements& placements,
                        LaunchMessage message) {
     const Compute& compute = job.kernels[kernel];
@@ -134,7 +144,7 @@ LaunchPlan plan_kernel(const Job& job, size_t kernel, const Programs& programs, 
                     .has_console = compute.vendor.has_value()};
     message.worker = {plan.worker.x, plan.worker.y};
     message.dram = {dram.x, dram.y};
-    message.ncrisc_entry = programs[static_cast<size_t>(Core::Ncrisc)]->entry();
+    describe_ncrisc(*programs[static_cast<size_t>(Core::Ncrisc)], message);
     message.buffer_stream = plan.buffer_stream;
     message.has_reader = compute.reader ? 1 : 0;
     message.earlier_kernels = kernel;

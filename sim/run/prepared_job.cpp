@@ -41,7 +41,7 @@ PreparedJob::PreparedJob(const Job& job, const Toolchain& toolchain) : job_(job)
     std::vector<Programs> programs;
     programs.reserve(job.kernels.size());
     for (const Compute& compute : job.kernels) {
-        programs.push_back(compile(compute, job.buffers_of(programs.size()), toolchain));
+        programs.push_back(compile(compute, job.buffers_of(programs.size()), toolchain.targeting(job.chip->arch)));
     }
     for (LaunchPlan& plan : plan_firmware_launches(job, programs)) {
         const Compute& compute = job.kernels[stages_.size()];

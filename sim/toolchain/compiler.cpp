@@ -15,6 +15,7 @@
 #include "sim/toolchain/data_folders.h"
 #include "sim/toolchain/recipe.h"
 #include "sim/toolchain/subprocess.h"
+#include "sim/toolchain/targets.h"
 
 namespace tilesim {
 
@@ -26,6 +27,7 @@ constexpr size_t kMostRemembered = 64;
 
 std::string cache_key(const Recipe& recipe) {
     Words parts{std::string(name_of(recipe.core)),
+                std::string(name_of(recipe.arch)),
                 recipe.compiler,
                 recipe.memory,
                 recipe.unit,
@@ -66,6 +68,8 @@ Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependenci
     const TemporaryFolder scratch;
     const std::string core(name_of(recipe.core));
     const std::string stem = scratch.path() / core;
+    const std::string chip_macro = fmt::format("-D{}", kCompileTargets[recipe.arch].macro);
+    const fs::path chip_folder = firmware / name_of(recipe.arch);
     for (const auto& [name, text] : recipe.generated) {
         write_atomically(scratch.path() / name, {text});
     }
@@ -76,6 +80,7 @@ Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependenci
     Words command{recipe.compiler,
                   "@" + (recipe.flags / "compile.flags").string(),
                   "-fmax-errors=5",
+                  chip_macro,
                   fmt::format("-DTILESIM_HOST_MESSAGE_BYTES={}", sizeof(firmware::LaunchMessage)),
                   fmt::format("-DTILESIM_HOST_MESSAGE_VERSION={}", firmware::launch_message_version),
                   fmt::format("-ffile-prefix-map={}={}", scratch.path().string(), (firmware / "job").string())};
@@ -95,7 +100,10 @@ Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependenci
                "-L",
                recipe.memory,
                "-L",
+               chip_folder,
+               "-L",
                firmware,
+               chip_macro,
                "-T",
                core + ".ld",
                firmware / "start.S",
@@ -114,7 +122,8 @@ Product build(const Recipe& recipe, const fs::path& firmware, PathSet dependenci
     dependencies.merge(include_candidates(sources, recipe.watches_libraries ? search_path : recipe.user_folders));
     dependencies.merge(parse_make_rule(read_file(stem + ".ld.d")));
     dependencies.insert({recipe.flags / "compile.flags", recipe.flags / "link.flags", recipe.memory / "memory.ld",
-                         firmware / (core + ".ld"), firmware / "sections.ld", firmware / "start.S"});
+                         firmware / (core + ".ld"), chip_folder / (core + ".ld"), chip_folder / "local_ram.ld",
+                         firmware / "sections.ld", firmware / "start.S"});
     std::erase_if(dependencies, [&](const std::string& path) { return path.starts_with(scratch.path().string()); });
     return {cache.store(key, read_file(stem + ".elf"), dependencies, started), compiled.output + linked.output};
 }

@@ -22,10 +22,17 @@ struct Toolchain {
     // TILESIM_CXX or Debian's cross compiler, and the firmware and headers that tilesim was built with.
     static Toolchain from_environment();
 
+    Toolchain targeting(Arch chip) const {
+        Toolchain copy = *this;
+        copy.arch = chip;
+        return copy;
+    }
+
     std::string compiler;
     std::filesystem::path root;       // holds firmware/ and llk/
     std::filesystem::path generated;  // holds the generated RISC-V headers
     std::filesystem::path cache;
+    Arch arch = Arch::Blackhole;  // what to build for
 
     // If set, recent builds, failed ones too, are used again with no look at the headers that they include.
     std::shared_ptr<Builds> remembered;

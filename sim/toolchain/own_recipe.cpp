@@ -3,6 +3,7 @@
 #include "sim/job/input_error.h"
 #include "sim/toolchain/recipe.h"
 #include "sim/toolchain/subprocess.h"
+#include "sim/toolchain/targets.h"
 
 namespace tilesim {
 
@@ -35,12 +36,13 @@ std::string role_of(Core core) { return std::array{"UNPACK", "MATH", "PACK"}.at(
 
 Recipe own_recipe(Core core, const Compute& compute, const std::vector<Buffer>& buffers, const Toolchain& toolchain) {
     const std::filesystem::path& root = toolchain.root;
-    Recipe recipe{core, find_program(toolchain.compiler), root / "firmware", root / "firmware"};
+    Recipe recipe{core, toolchain.arch, find_program(toolchain.compiler), root / "firmware", root / "firmware"};
     if (recipe.compiler.empty()) {
         throw InputError(
             fmt::format("cannot find the compiler {}; install gcc-riscv64-unknown-elf and picolibc-riscv64-unknown-elf",
                         toolchain.compiler));
     }
+    recipe.arguments = {fmt::format("-march={}", kCompileTargets[toolchain.arch].extensions)};
     if (core == Core::Brisc || core == Core::Ncrisc) {
         recipe.unit = recipe.source = root / "firmware" / fmt::format("{}.cpp", name_of(core));
         recipe.library_folders = {root, toolchain.generated};
@@ -54,7 +56,8 @@ Recipe own_recipe(Core core, const Compute& compute, const std::vector<Buffer>& 
         }
     }
     recipe.unit = recipe.source = compute.source;
-    recipe.arguments = {"-DTRISC_" + role_of(core), "-include", root / "firmware/trisc.h"};
+    recipe.arguments.insert(recipe.arguments.end(),
+                            {"-DTRISC_" + role_of(core), "-include", root / "firmware/trisc.h"});
     add_defines(compute, recipe.arguments);
     recipe.user_folders = compute.include_dirs;
     recipe.generated = {{"tilesim_job.h", job_header(compute, buffers)}};

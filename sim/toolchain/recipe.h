@@ -14,6 +14,7 @@ using Words = std::vector<std::string>;
 // Everything that decides one program's bytes, apart from the files that it includes.
 struct Recipe {
     Core core;
+    Arch arch;
     std::filesystem::path compiler;
     std::filesystem::path flags;   // the folder with compile.flags and link.flags
     std::filesystem::path memory;  // the folder with memory.ld

@@ -7,6 +7,7 @@
 #include "sim/job/input_error.h"
 #include "sim/toolchain/descriptors.h"
 #include "sim/toolchain/recipe.h"
+#include "sim/toolchain/targets.h"
 
 namespace tilesim {
 
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-// Under tt_metal/, over all releases. Those that a tree lacks are left out.
+// Under tt_metal/, over all releases, with the chip's two names. Those that a tree lacks are left out.
 constexpr std::array kHeaderFolders{
     "..",
     "../ttnn",
@@ -27,22 +28,24 @@ constexpr std::array kHeaderFolders{
     "hostdevcommon/api",
     "hw/inc",
     "hw/inc/debug",
-    "hw/inc/blackhole",
-    "hw/inc/blackhole/noc",
+    "hw/inc/{0}",
+    "hw/inc/{0}/{1}_defines",
+    "hw/inc/{0}/noc",
     "hw/inc/internal/tt-1xx",
-    "hw/inc/internal/tt-1xx/blackhole",
-    "hw/inc/internal/tt-1xx/blackhole/noc",
-    "hw/ckernels/blackhole/metal/common",
-    "hw/ckernels/blackhole/metal/llk_io",
-    "hw/ckernels/blackhole/metal/llk_api",
-    "hw/ckernels/blackhole/metal/llk_api/llk_sfpu",
+    "hw/inc/internal/tt-1xx/{0}",
+    "hw/inc/internal/tt-1xx/{0}/{1}_defines",
+    "hw/inc/internal/tt-1xx/{0}/noc",
+    "hw/ckernels/{1}/metal/common",
+    "hw/ckernels/{1}/metal/llk_io",
+    "hw/ckernels/{1}/metal/llk_api",
+    "hw/ckernels/{1}/metal/llk_api/llk_sfpu",
     "third_party/tt_llk/common",
-    "third_party/tt_llk/tt_llk_blackhole/common/inc",
-    "third_party/tt_llk/tt_llk_blackhole/llk_lib",
+    "third_party/tt_llk/tt_llk_{1}/common/inc",
+    "third_party/tt_llk/tt_llk_{1}/llk_lib",
     "tt-llk/common",
     "tt-llk/tools/include",
-    "tt-llk/tt_llk_blackhole/common/inc",
-    "tt-llk/tt_llk_blackhole/llk_lib",
+    "tt-llk/tt_llk_{1}/common/inc",
+    "tt-llk/tt_llk_{1}/llk_lib",
 };
 
 // Older releases include the descriptors under these names.
@@ -94,10 +97,12 @@ void leave_out_sfpi_7_headers(Recipe& recipe) {
 
 Recipe common_recipe(Core core, const KernelSource& kernel, const Vendor& vendor, const Toolchain& toolchain) {
     const fs::path glue = toolchain.root / "firmware/vendor";
-    Recipe recipe{core, vendor.compiler, glue, glue};
+    const CompileTarget& target = kCompileTargets[toolchain.arch];
+    Recipe recipe{core, toolchain.arch, vendor.compiler, glue, glue};
     recipe.source = kernel.source;
     recipe.watches_libraries = false;
     recipe.arguments = {fmt::format("-DTILESIM_CORE={}", static_cast<unsigned>(core)),
+                        fmt::format("-DPCIE_NOC_X={}", target.pcie.x), fmt::format("-DPCIE_NOC_Y={}", target.pcie.y),
                         fmt::format("-DKERNEL_COMPILE_TIME_ARGS={}", fmt::join(kernel.compile_args, ","))};
     for (const auto& [macro, holds] : {std::pair{"-DENABLE_LLK_ASSERT", vendor.asserts},
                                        {"-DTILESIM_FIRST_LAYOUT", has_first_layout(vendor)},
@@ -112,7 +117,8 @@ Recipe common_recipe(Core core, const KernelSource& kernel, const Vendor& vendor
     for (const char* part : kDescriptorParts) {
         recipe.generated[fmt::format("chlkc_{}.h", part)] = "#include \"chlkc_descriptors.h\"\n";
     }
-    for (const char* folder : kHeaderFolders) {
+    for (const char* pattern : kHeaderFolders) {
+        const std::string folder = fmt::format(fmt::runtime(pattern), name_of(toolchain.arch), target.long_name);
         if (const fs::path path = vendor.tree / "tt_metal" / folder; fs::is_directory(path)) {
             recipe.library_folders.push_back(path.lexically_normal());
         }
@@ -121,12 +127,15 @@ Recipe common_recipe(Core core, const KernelSource& kernel, const Vendor& vendor
     return recipe;
 }
 
+std::string cpu_option(Arch arch) { return fmt::format("-mcpu=tt-{}", kCompileTargets[arch].short_name); }
+
 Recipe compute_recipe(Core core, const Compute& compute, const Vendor& vendor, const Toolchain& toolchain) {
     Recipe recipe = common_recipe(core, compute, vendor, toolchain);
     const std::string role = role_of(core);
     const std::string space = "chlkc_" + boost::to_lower_copy(role);
     recipe.unit = recipe.flags / "compute.cpp";
-    recipe.target = is_sfpi_6(vendor) ? Words{"-mcpu=tt-bh", "-fno-rvtt-sfpu-replay"} : Words{"-mcpu=tt-bh-tensix"};
+    recipe.target = is_sfpi_6(vendor) ? Words{cpu_option(recipe.arch), "-fno-rvtt-sfpu-replay"}
+                                      : Words{cpu_option(recipe.arch) + "-tensix"};
     recipe.arguments.insert(recipe.arguments.end(),
                             {"-O3", "-DTRISC_" + role, "-DUCK_CHLKC_" + role, "-DNAMESPACE=" + space,
                              fmt::format("-DCOMPILE_FOR_TRISC={}", thread_of(core)),
@@ -134,7 +143,8 @@ Recipe compute_recipe(Core core, const Compute& compute, const Vendor& vendor, c
     recipe.generated[space + ".cpp"] = inclusion_of(compute);
     recipe.generated["chlkc_descriptors.h"] = compute_settings(compute, vendor);
     if (is_sfpi_6(vendor) && !has_first_layout(vendor)) {
-        recipe.arguments.emplace_back("-D__riscv_xtttensixbh");  // SFPI 7's name for what -mcpu=tt-bh enables
+        // SFPI 7's name for what -mcpu enables.
+        recipe.arguments.push_back(fmt::format("-D__riscv_xtttensix{}", kCompileTargets[recipe.arch].short_name));
         leave_out_sfpi_7_headers(recipe);
     }
     return recipe;
@@ -144,7 +154,7 @@ Recipe dataflow_recipe(Core core, const KernelSource& kernel, const Vendor& vend
     Recipe recipe = common_recipe(core, kernel, vendor, toolchain);
     const bool reads = core == Core::Ncrisc;
     recipe.unit = recipe.flags / "dataflow.cpp";
-    recipe.target = {"-mcpu=tt-bh"};
+    recipe.target = {cpu_option(recipe.arch)};
     recipe.arguments.insert(recipe.arguments.end(), {"-O2", reads ? "-DCOMPILE_FOR_NCRISC" : "-DCOMPILE_FOR_BRISC",
                                                      reads ? "-DNOC_INDEX=0" : "-DNOC_INDEX=1",
                                                      reads ? "-DPROCESSOR_INDEX=1" : "-DPROCESSOR_INDEX=0"});
@@ -167,7 +177,7 @@ Recipe vendor_recipe(Core core, const Compute& compute, const std::vector<Buffer
     for (const Buffer& buffer : buffers) {
         if (buffer.codec->tile != TileShape{} && has_first_layout(vendor)) {
             throw InputError(buffer.origin +
-                             ": this tt-metal release takes every tile for 32x32 on Blackhole, and would give wrong "
+                             ": this tt-metal release takes every tile for 32x32, and would give wrong "
                              "values; use a newer one, such as ttnn 0.68");
         }
     }

@@ -11,6 +11,8 @@ namespace ckernel {
 ALWI void compute_kernel_hw_startup(uint32_t icb0, uint32_t icb1, uint32_t ocb) {
     UNPACK(llk::unpack::configure(icb0, icb1));
     MATH(llk::math::configure());
+    MATH(llk::math::expect_buffer(SrcA, icb0));
+    MATH(llk::math::expect_buffer(SrcB, icb1));
     PACK(llk::pack::configure(ocb));
 }
 

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "api/compute/tile_move_copy.h"
-#include "pack/row_major.h"
+#include "core/row_major.h"
 
 namespace ckernel {
 
 template <uint32_t block_ct_dim = 8>
-ALWI void pack_untilize_init(uint32_t icb, uint32_t /*ocb*/) {
+ALWI void pack_untilize_init(uint32_t icb, uint32_t ocb) {
     static_assert(block_ct_dim <= (llk::wide_dst ? 4 : 8) * (llk::full_sync ? 2 : 1), "the row does not fit in Dst");
-    MATH(llk::math::interleave_faces(true));
+    MATH(llk::math::prepare_untilize(true));
     copy_tile_init(icb);
-    PACK(llk::pack::program_untilize(block_ct_dim));
+    PACK(llk::pack::program_untilize(block_ct_dim, ocb));
 }
 
 // Acquires and releases Dst by itself.
@@ -29,9 +29,9 @@ ALWI void pack_untilize_block(uint32_t icb, uint32_t block_rt_dim, uint32_t ocb)
     }
 }
 
-ALWI void pack_untilize_uninit(uint32_t /*ocb*/) {
-    MATH(llk::math::interleave_faces(false));
-    PACK(llk::pack::program_tile());
+ALWI void pack_untilize_uninit(uint32_t ocb) {
+    MATH(llk::math::prepare_untilize(false));
+    PACK(llk::pack::end_untilize(ocb));
 }
 
 }  // namespace ckernel

@@ -18,6 +18,9 @@ namespace tilesim::llk {
 
 constexpr bool fixes_row_reduce = TILESIM_SWITCH(LLK_FIXED_ROW_REDUCE);
 
+// Without tags, SrcA's format must leave Tf32 before halves are moved. Until August 2025 the vendor's code kept it.
+constexpr bool switches_reduce_format = !chip::tags_banks && !TILESIM_SWITCH(LLK_REDUCE_KEEPS_FORMAT);
+
 constexpr bool is_fixed(ReduceDim dim) { return fixes_row_reduce && dim == REDUCE_ROW; }
 
 constexpr bool sums_by_matmul(PoolType pool, ReduceDim dim) { return is_fixed(dim) && pool != MAX; }
@@ -31,7 +34,9 @@ ALWI void reduce_init(uint32_t /*icb*/, uint32_t /*icb_scaler*/, uint32_t /*ocb*
     static_assert(!enforce_fp32_accumulation || DST_ACCUM_MODE, "enforce_fp32_accumulation needs fp32_dest_acc_en");
     constexpr bool prepares_half_moves = enforce_fp32_accumulation && !llk::is_fixed(reduce_dim);
     if constexpr (prepares_half_moves) {
-        UNPACK(llk::set_debug_bit_11(true));
+        if constexpr (llk::chip::wide_dst_widens_moves) {
+            UNPACK(llk::set_debug_bit_11(true));
+        }
         UNPACK(llk::write_field(TENSIX_FIELD(ALU_ACC_CTRL_Zero_Flag_disabled_src), 1));
     }
     if constexpr (llk::sums_by_matmul(reduce_type, reduce_dim)) {
@@ -42,6 +47,9 @@ ALWI void reduce_init(uint32_t /*icb*/, uint32_t /*icb_scaler*/, uint32_t /*ocb*
         MATH(llk::math::init_reduce<reduce_dim>());
     }
     if constexpr (prepares_half_moves) {
+        if constexpr (llk::switches_reduce_format) {
+            MATH(llk::math::set_format(SrcA, DataFormat::Float32));
+        }
         MATH(llk::drain());
         MATH(llk::set_debug_bit_11(true));
     }
@@ -68,6 +76,9 @@ ALWI void reduce_uninit(uint32_t /*icb*/ = 0) {
     if constexpr (enforce_fp32_accumulation) {
         MATH(llk::drain());
         MATH(llk::set_debug_bit_11(false));
+        if constexpr (llk::switches_reduce_format) {
+            MATH(llk::math::restore_formats());
+        }
     }
     PACK(llk::pack::keep_everything());
 }

@@ -2,14 +2,14 @@
 #pragma once
 
 #include "api/compute/tile_move_copy.h"
-#include "pack/row_major.h"
-#include "unpack/row_major.h"
+#include "core/row_major.h"
 
 namespace ckernel {
 
 ALWI void tilize_init(uint32_t icb, uint32_t block, uint32_t /*ocb*/) {
+    UNPACK(llk::unpack::halt_unless_tilizable(icb));
     UNPACK(llk::unpack::program_tilize(icb, block));
-    MATH(llk::math::init_copy(icb, /*banks=*/1));
+    MATH(llk::math::init_copy(icb, llk::unpack::banks_per_gathered_tile));
     PACK(llk::pack::init_tilize());
 }
 
@@ -17,7 +17,7 @@ ALWI void tilize_init(uint32_t icb, uint32_t block, uint32_t /*ocb*/) {
 ALWI void tilize_block(uint32_t icb, uint32_t block, uint32_t ocb) {
     for (uint32_t tile = 0; tile < block; ++tile) {
         tile_regs_acquire();
-        UNPACK(llk::unpack::gather_tile(icb, tile));
+        UNPACK(llk::unpack::gather_tile(icb, tile, block));
         MATH(llk::math::run_tile(0));
         tile_regs_commit();
         tile_regs_wait();

@@ -1,6 +1,6 @@
 #include "sim/analysis/profile/reasons.h"
 
-#include "firmware/launch_message.h"
+#include "sim/run/page_counters.h"
 
 namespace tilesim {
 namespace {
@@ -21,6 +21,23 @@ CoreUse use_of_noc_register(uint32_t offset) {
     }
 }
 
+// No kernel polls the registers that count pages on the other chip.
+CoreUse use_of_stream_register(uint32_t address) {
+    const uint32_t stream = firmware::stream_at(address);
+    if (stream >= firmware::first_stage_stream) {
+        return CoreUse::OtherCores;
+    }
+    for (const Arch arch : kArchs) {
+        if (address == firmware::stream_word(stream, kCounterRegisters[arch].pushed)) {
+            return CoreUse::BufferData;
+        }
+        if (address == firmware::stream_word(stream, kCounterRegisters[arch].popped)) {
+            return CoreUse::BufferSpace;
+        }
+    }
+    return CoreUse::Register;
+}
+
 }  // namespace
 
 CoreUse use_of_polling(uint32_t address) {
@@ -30,11 +47,8 @@ CoreUse use_of_polling(uint32_t address) {
     if (address - kNocRegisters < 2 * kBytesPerNoc) {
         return use_of_noc_register(address % kBytesPerNoc);
     }
-    if (const uint32_t stream = (address - firmware::stream_registers) / 0x1000; stream < 64) {
-        return address >= firmware::stage_word(0)               ? CoreUse::OtherCores
-               : address == firmware::pushed_counter(stream, 0) ? CoreUse::BufferData
-               : address == firmware::popped_counter(stream, 0) ? CoreUse::BufferSpace
-                                                                : CoreUse::Register;
+    if (firmware::stream_at(address) < 64) {
+        return use_of_stream_register(address);
     }
     return address - kSemaphoreRegisters < 32 ? CoreUse::Semaphore
            : address - kSyncRegisters < 8     ? CoreUse::TensixSync

@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include "sim/job/counts.h"
+#include "sim/run/page_counters.h"
 
 namespace tilesim {
 
 void PageLedger::on_begin() {
     const LaunchPlan& plan = launch().stage->plan;
     accounts_ = {};
-    first_counter_ = firmware::popped_counter(0, plan.buffer_stream);
+    const firmware::CounterRegisters registers = kCounterRegisters[launch().job->chip->arch];
+    first_counter_ = firmware::stream_word(plan.buffer_stream, registers.popped);
+    to_pushes_ = firmware::stream_word(plan.buffer_stream, registers.pushed) - first_counter_;
     buffers_ = plan.has_firmware ? accounts_.size() : 0;
     for (const L1Buffer& place : plan.l1_buffers) {
         accounts_[place.buffer->cb].pages = place.buffer->pages;

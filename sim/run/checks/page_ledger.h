@@ -27,11 +27,10 @@ public:
 
     const Account& account(unsigned cb) const { return accounts_[cb]; }
     std::optional<Counter> counter_at(uint32_t address) const {
-        constexpr uint32_t kStep = firmware::popped_counter(1) - firmware::popped_counter(0);
-        constexpr uint32_t kPushes = firmware::pushed_counter(0) - firmware::popped_counter(0);
+        constexpr uint32_t kStep = firmware::stream_word(1, 0) - firmware::stream_word(0, 0);
         const uint32_t offset = address - first_counter_;
-        return offset / kStep < buffers_ && (offset % kStep == 0 || offset % kStep == kPushes)
-                   ? std::optional(Counter{offset / kStep, offset % kStep == kPushes})
+        return offset / kStep < buffers_ && (offset % kStep == 0 || offset % kStep == to_pushes_)
+                   ? std::optional(Counter{offset / kStep, offset % kStep == to_pushes_})
                    : std::nullopt;
     }
 
@@ -41,7 +40,8 @@ private:
 
     std::array<Account, firmware::circular_buffer_count> accounts_;
     uint32_t first_counter_ = 0;
-    uint32_t buffers_ = 0;  // none without our firmware
+    uint32_t to_pushes_ = 0;  // from a buffer's count of pops
+    uint32_t buffers_ = 0;    // none without our firmware
 };
 
 }  // namespace tilesim

@@ -157,7 +157,7 @@ std::optional<Need> address_need(uint32_t address, const Wait& wait, const Stand
         return buffer_need(*counter, tile);
     }
     for (uint32_t stage = 0; tile.launch.stage->plan.has_firmware && stage <= firmware::reader_stage; ++stage) {
-        if (address == firmware::stage_word(stage)) {
+        if (firmware::stream_at(address) == firmware::first_stage_stream + stage) {
             return Need{
                 .what = "the end of the kernel", .from = static_cast<Core>(stage + 1), .is_end_of_kernel = true};
         }

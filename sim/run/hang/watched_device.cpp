@@ -141,8 +141,7 @@ std::optional<Core> WatchedDevice::find_runaway(const std::vector<Wait>& waits) 
         surroundings.others_act = true;
         surroundings.shared_word = [](uint32_t) { return std::nullopt; };
         surroundings.is_harmless = [this](uint32_t address, bool is_store) {
-            const bool is_stage =
-                address >= firmware::stage_word(0) && address <= firmware::stage_word(firmware::reader_stage);
+            const bool is_stage = firmware::stream_at(address) - firmware::first_stage_stream <= firmware::reader_stage;
             return !is_stage && !(is_store && signals_the_end(address));
         };
         if (prove_endless(wait, surroundings)) {

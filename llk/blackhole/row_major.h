@@ -1,7 +1,39 @@
-// Packs between rows and faces: the second half of tilize, and all of untilize.
+// Tilize and untilize on Blackhole, where the packer sorts rows into faces and back.
 #pragma once
 
+#include "math/common.h"
 #include "pack/tile.h"
+#include "unpack/row_major.h"
+
+namespace tilesim::llk::unpack {
+
+// A gathered tile fills one bank. Each of its rows makes two rows of SrcA: the left half, then the right.
+constexpr uint32_t banks_per_gathered_tile = 1;
+
+ALWI void program_tilize(uint32_t cb, uint32_t tiles_across) {
+    constexpr uint32_t tile_datums = faces_per_tile * face_datums;
+    set_row_distance(tiles_across * tile_row_bytes(cb), tile_datums, tile_datums);
+    program_loops({.before = fill(SrcA, 0), .body = fill_with_zeros(SrcB)});
+}
+
+ALWI void gather_tile(uint32_t cb, uint32_t tile, uint32_t /*tiles_across*/) {
+    claim_context();
+    point_at(SrcA, tile_address(cb, 0) + tile * tile_row_bytes(cb) / 16);
+    run_in_context();
+}
+
+}  // namespace tilesim::llk::unpack
+
+namespace tilesim::llk::math {
+
+// Lays Dst out so that the packer can read the same row of two faces at once.
+ALWI void prepare_untilize(bool on) {
+    wait_until_packed();
+    write_field(TENSIX_FIELD(DEST_ACCESS_CFG_remap_addrs), on);
+    write_field(TENSIX_FIELD(DEST_ACCESS_CFG_swizzle_32b), on);
+}
+
+}  // namespace tilesim::llk::math
 
 namespace tilesim::llk::pack {
 
@@ -34,7 +66,7 @@ ALWI void gathered_tile(uint32_t slot, uint32_t cb, uint32_t page) {
 }
 
 // Each PACR writes one row of one tile. The slot counter steps first, so it starts one short, which wraps round Dst.
-ALWI void program_untilize(uint32_t tiles_across) {
+ALWI void program_untilize(uint32_t tiles_across, uint32_t /*cb*/) {
     constexpr uint32_t both_faces = 0b0011, before_first_slot = 15;
     TTI_SETC16(modifiers + spare_modifier, 0);
     program_loops({.outer = face_rows,
@@ -57,5 +89,7 @@ ALWI void rows_of_tiles(uint32_t tiles_across, uint32_t cb, uint32_t page) {
     }
     go_to_half(0);
 }
+
+ALWI void end_untilize(uint32_t /*cb*/) { program_tile(); }
 
 }  // namespace tilesim::llk::pack
