@@ -54,6 +54,9 @@ public:
             print_findings(side, diff.findings[side]);
         }
         fmt::print("\n{}\n", diff.differs() ? "DIFFERENT" : "SAME instructions, settings, data and findings");
+        if (diff.headers[0].chip != diff.headers[1].chip) {
+            fmt::print("Left out: the instructions that wait, configure or pack, and each chip's own settings\n");
+        }
         if (!diff.addresses.empty()) {
             fmt::print("Left out: {} in L1, which --addresses compares\n",
                        counted(diff.addresses.size(), "differing buffer location"));

@@ -12,10 +12,14 @@ namespace {
 // Instructions are aligned this many at a time. Only the first half of the result is kept, which has seen what follows.
 constexpr size_t kWindow = 4096;
 
+bool are_of_two_chips(const Both<Survey>& surveys) { return surveys[0].header.chip != surveys[1].header.chip; }
+
 class LaneComparison {
 public:
     LaneComparison(const std::string& lane, const Both<TraceOpener>& traces, const Both<Survey>& surveys)
-        : readers_{StepReader(traces[0](), lane), StepReader(traces[1](), lane)}, surveys_(surveys) {
+        : readers_{StepReader(traces[0](), lane, are_of_two_chips(surveys)),
+                   StepReader(traces[1](), lane, are_of_two_chips(surveys))},
+          surveys_(surveys) {
         result_.alignment.thread = lane;
     }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "sim/diff/across_chips.h"
 #include "sim/diff/survey.h"
 
 namespace tilesim {
@@ -41,7 +42,8 @@ DataWrite write_of(const TraceEvent& event) {
 
 }  // namespace
 
-StepReader::StepReader(TraceReader reader, const std::string& lane) : reader_(std::move(reader)), lane_(lane) {
+StepReader::StepReader(TraceReader reader, const std::string& lane, bool across_chips)
+    : reader_(std::move(reader)), lane_(lane), across_chips_(across_chips) {
     reader_.skim(concerns_lane, '"' + lane + '"');
 }
 
@@ -66,12 +68,16 @@ LaneStep StepReader::take() {
 void StepReader::add(const TraceEvent& event) {
     const bool is_own = lane_of(event) == lane_;
     if (is_own && event.kind == Kind::Instruction) {
-        start_step(event);
+        if (!across_chips_) {
+            start_step(event, event.text);
+        } else if (const std::string text = common_text(event); !text.empty()) {
+            start_step(event, text);
+        }
         return;
     }
     LaneStep* step = is_own && event.serial ? step_with(*event.serial) : nullptr;
     if (is_own && writes_data(event)) {
-        step = event.serial ? step : &start_step(event);
+        step = event.serial ? step : &start_step(event, {});
         if (step != nullptr) {  // or else its instruction issued before the traced cycles
             step->writes.push_back(write_of(event));
             if (++writes_held_ > kMostWritesHeld) {
@@ -80,6 +86,9 @@ void StepReader::add(const TraceEvent& event) {
         }
     }
     for (auto& [name, value] : settings_changed_by(event)) {
+        if (across_chips_ && !is_common_setting(name)) {
+            continue;
+        }
         if (step != nullptr) {
             step->settings[name] = {std::move(value), LaneSetting::Writer::OwnInstruction, step->site};
         } else {
@@ -90,12 +99,12 @@ void StepReader::add(const TraceEvent& event) {
     }
 }
 
-LaneStep& StepReader::start_step(const TraceEvent& event) {
+LaneStep& StepReader::start_step(const TraceEvent& event, std::string_view text) {
     LaneStep& step = steps.emplace_back(LaneStep{TraceSite::of(event), event.serial.value_or(0)});
     const std::hash<std::string_view> hash;
     step.mnemonic_key = hash(step.site.mnemonic());
     // The scalar unit's operands are mostly addresses, and count once they have reached a setting.
-    step.key = event.unit == "scalar" ? step.mnemonic_key : hash(step.site.text);
+    step.key = event.unit == "scalar" ? step.mnemonic_key : hash(text);
     step.uses_settings = event.unit == "unpacker" || event.unit == "matrix" || event.unit == "vector" ||
                          event.unit == "packer" || event.unit == "mover";
     step.settings.swap(trailing);

@@ -43,7 +43,7 @@ struct LaneStep {
 // Reads one lane of a checked trace, a bounded way ahead.
 class StepReader {
 public:
-    StepReader(TraceReader reader, const std::string& lane);
+    StepReader(TraceReader reader, const std::string& lane, bool across_chips);
 
     // Reads on until `wanted` steps are complete or the trace ends, and returns how many of them there are.
     size_t fill(size_t wanted);
@@ -55,11 +55,12 @@ public:
 
 private:
     void add(const TraceEvent& event);
-    LaneStep& start_step(const TraceEvent& event);
+    LaneStep& start_step(const TraceEvent& event, std::string_view text);
     LaneStep* step_with(uint64_t serial);
 
     TraceReader reader_;
     std::string lane_;
+    bool across_chips_;
     size_t writes_held_ = 0;
     bool has_ended_ = false;
 };
