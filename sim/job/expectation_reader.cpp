@@ -13,13 +13,6 @@ namespace tilesim {
 
 namespace {
 
-double read_allowance(const Node& node) {
-    if (node && !(node.number() >= 0 && std::isfinite(node.number()))) {
-        node.fail("a tolerance is a finite number, 0 or more");
-    }
-    return node ? node.number() : 0;
-}
-
 Tolerance read_tolerance(const Node& node, const Buffer& buffer) {
     Tolerance tolerance{read_allowance(node["atol"]), read_allowance(node["rtol"]), read_allowance(node["ulps"])};
     if (buffer.codec == nullptr) {
@@ -151,6 +144,13 @@ void read_reference(const Node& node, Buffer& output, Job& job) {
 }
 
 }  // namespace
+
+double read_allowance(const Node& node) {
+    if (node && !(node.number() >= 0 && std::isfinite(node.number()))) {
+        node.fail("a tolerance is a finite number, 0 or more");
+    }
+    return node ? node.number() : 0;
+}
 
 void read_expectations(const Node& node, Job& job) {
     const std::vector<Node> members = node.members();

@@ -8,6 +8,8 @@ namespace tilesim {
 
 Tensor read_random(const Node& node, const Buffer& buffer);  // in the buffer's shape
 
+double read_allowance(const Node& node);  // such as "atol"; 0 if missing
+
 // Gives the outputs of the job's last kernel their tolerances, and any reference reductions. `node` is "buffers".
 void read_expectations(const Node& node, Job& job);
 

@@ -100,7 +100,7 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     }
     root.allow_keys({"version", "description", "chip", "vendor", "compute", "reader", "writer", "kernels", "elf",
                      "buffers", "timing", "delays", "max_cycles", "expect_findings", "checks", "trace", "sweep",
-                     "known_failure"});
+                     "known_failure", "same_as"});
     if (std::ranges::count_if(Names{"compute", "kernels", "elf"}, [&](auto key) { return !!root[key]; }) != 1) {
         root.fail(R"(a job has either "compute", for a kernel's source, "kernels", for several, )"
                   R"(or "elf", for programs built elsewhere)");

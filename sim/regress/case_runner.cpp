@@ -6,6 +6,7 @@
 
 #include "models/events/unmodelled.h"
 #include "sim/job/node.h"
+#include "sim/regress/twin.h"
 #include "sim/run/output_folder.h"
 #include "sim/toolchain/dependencies.h"
 
@@ -23,12 +24,7 @@ struct KnownFailure {
     std::vector<std::string> says;
 };
 
-std::optional<KnownFailure> read_known_failure(const fs::path& job_file, const Overrides& overrides) {
-    Document document(job_file, read_job_text(job_file));
-    for (const std::string& assignment : overrides) {
-        document.set(assignment);
-    }
-    const Node node = Node(document)["known_failure"];
+std::optional<KnownFailure> read_known_failure(const Node& node) {
     if (!node.is_object()) {
         return node ? std::optional(KnownFailure{node.text()}) : std::nullopt;
     }
@@ -118,14 +114,33 @@ Record run_case(const fs::path& job_file, const Overrides& overrides, const Tool
     std::optional<KnownFailure> known;
     Record record;
     try {
-        known = read_known_failure(job_file, overrides);
-        const Job job = read_job(job_file, overrides);
-        const RunResult result = run(PreparedJob(job, toolchain));
+        Document document(job_file, read_job_text(job_file));
+        for (const std::string& each : overrides) {
+            document.set(each);
+        }
+        known = read_known_failure(Node(document)["known_failure"]);
+        const Node same_as = Node(document)["same_as"];
+        const std::optional<Twin> twin = same_as ? std::optional(Twin(same_as)) : std::nullopt;
+        const auto run_with = [&](const Overrides& more, const std::string& preface) {
+            Overrides all = overrides;
+            all.insert(all.end(), more.begin(), more.end());
+            const Job job = read_job(job_file, all);
+            RunResult result = run(PreparedJob(job, toolchain));
+            if (result.status != RunResult::Status::Pass) {
+                record.outcome = Outcome::Failed;
+                record.message = preface + on_one_line(headline(result));
+                record.details = describe(result);
+            }
+            return result;
+        };
+        const RunResult result = run_with({}, "");
         record.measured = measure(result);
-        if (result.status != RunResult::Status::Pass) {
-            record.outcome = Outcome::Failed;
-            record.message = on_one_line(headline(result));
-            record.details = describe(result);
+        if (twin && !record.is_red()) {
+            const RunResult other = run_with(twin->overrides(), fmt::format("with {}: ", twin->name()));
+            if (!record.is_red()) {
+                record.message = twin->disagreement(result, other);
+                record.outcome = record.message.empty() ? Outcome::Passed : Outcome::Failed;
+            }
         }
     } catch (const InputError& error) {
         record = record_of_error(Outcome::BadInput, error.what());

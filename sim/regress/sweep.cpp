@@ -16,10 +16,6 @@ constexpr uint64_t kMaxCases = 10'000'000;
 constexpr size_t kMaxListedValues = 1024;
 constexpr size_t kMaxAxes = 32;
 
-std::string assignment(const std::string& path, const Node& value) {
-    return path + "=" + (value.is_text() ? value.text() : value.json());
-}
-
 Overrides read_assignments(const Node& node) {
     Overrides overrides;
     for (const Node& member : node.members()) {
@@ -43,6 +39,10 @@ bool fits_in_case_name(const std::string& text) {
 }
 
 }  // namespace
+
+std::string assignment(const std::string& path, const Node& value) {
+    return path + "=" + (value.is_text() ? value.text() : value.json());
+}
 
 Sweep::Axis::Axis(const Node& node) : name(split(node.key(), '.').back()) {
     if (!fits_in_case_name(name)) {

@@ -12,6 +12,8 @@ class Node;
 
 using Overrides = std::vector<std::string>;  // each as PATH=VALUE
 
+std::string assignment(const std::string& path, const Node& value);
+
 // The cases that a job's `sweep` declares. A case is a number below size(), so none is ever stored.
 // A job with no sweep has one case, whose label is empty.
 class Sweep {
