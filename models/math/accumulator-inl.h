@@ -83,9 +83,20 @@ HWY_INLINE Words round_to_fp32(Words sum) {
     return normalise(hn::Sub(hn::Add(magnitude, magnitude), inexact));
 }
 
+// A sum of all ones has no leading digit to find, and comes out as minus sixteen.
+HWY_INLINE void misnormalise(Columns& sum, bool& struck) {
+    const auto even = hn::Eq(sum.even, hn::Set(kWords, -1));
+    const auto odd = hn::Eq(sum.odd, hn::Set(kWords, -1));
+    if (HWY_UNLIKELY(!hn::AllFalse(kWords, hn::Or(even, odd)))) {
+        const Words minus_sixteen = hn::Set(kWords, -(16 << 23));
+        sum = {hn::IfThenElse(even, minus_sixteen, sum.even), hn::IfThenElse(odd, minus_sixteen, sum.odd)};
+        struck = true;
+    }
+}
+
 // One or two lane sums plus a 32-bit Dst datum, with 23 fraction bits.
 template <typename... Terms>
-HWY_INLINE Halves accumulate_wide(Halves old, Terms... terms) {
+HWY_INLINE Halves accumulate_wide(Halves old, bool* misnormalised, Terms... terms) {
     const Cells common = common_exponent(old, terms...);
     const auto zero = is_zero(old);
     const Columns significand = join(hn::IfThenZeroElse(zero, shift_down<8>(hn::Or(old.high, all(kSignBit)))),
@@ -102,6 +113,9 @@ HWY_INLINE Halves accumulate_wide(Halves old, Terms... terms) {
         sum = {hn::Add(sum.even, aligned.even), hn::Add(sum.odd, aligned.odd)};
     };
     (add(terms), ...);
+    if (misnormalised != nullptr) {
+        misnormalise(sum, *misnormalised);
+    }
     return encode(split(round_to_fp32(sum.even), round_to_fp32(sum.odd)), split(sum.even, sum.odd).high, common, 24);
 }
 
@@ -112,7 +126,7 @@ HWY_INLINE void accumulate(const Operands& operands, unsigned i, unsigned column
     const Cells old = hn::And(load(high, column), all(operands.dst.readable(i) ? -1 : 0));
     if (operands.wide) {
         Row& low = operands.dst.low(i);
-        const Halves result = accumulate_wide({old, load(low, column)}, terms...);
+        const Halves result = accumulate_wide({old, load(low, column)}, operands.misnormalised, terms...);
         store(result.high, high, column);
         store(result.low, low, column);
     } else {

@@ -83,6 +83,23 @@ void commit(const Operands& operands, const MathContext& math) {
     math.wrote_dst(operands.dst, operands.wide ? DstPart::Wide : DstPart::Narrow);
 }
 
+// Runs the lanes on the sources as the chip reads them.
+void compute(const Operands& operands, unsigned a_rows, unsigned b_rows, const MathContext& math, const auto& lanes) {
+    const MatrixTraits& traits = math.settings.traits;
+    if (!traits.truncates_sources && !traits.misnormalises_minus_one) {
+        return lanes(operands);
+    }
+    bool misnormalised = false;
+    Operands read = operands;
+    read.a = math.as_read(Src::A, operands.a, a_rows);
+    read.b = math.as_read(Src::B, operands.b, b_rows);
+    read.misnormalised = traits.misnormalises_minus_one ? &misnormalised : nullptr;
+    lanes(read);
+    if (misnormalised) [[unlikely]] {
+        math.report(Rule::SumOfMinusOneUnit);
+    }
+}
+
 template <typename Op>
 void finish(const Op& op, const MathContext& math) {
     math.flip(op.release);
@@ -98,8 +115,28 @@ void multiply(const MathContext& math, unsigned dst_row, unsigned rows, bool one
     check_accumulator(operands, math);
     const OpenStep step =
         math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Matrices) : nullptr;
-    datapath::multiply_matrices(operands);
+    compute(operands, kFaceRows, rows, math, datapath::multiply_matrices);
     commit(operands, math);
+}
+
+// The maxima go to the high halves as they would to a 16-bit Dst. A low half counts the pools, modulo 16, in bits 11:8.
+// The first row's also keeps, below that, the count and the scrambled row at which its maximum last changed.
+[[gnu::noinline]] void fold_maxima_with_index(Operands operands, const MathContext& math) {
+    if (operands.style == Style::Integer || operands.style == Style::Tf32) {
+        unmodelled(math.issue, "an index of integer or Tf32 maxima");
+    }
+    const bool counts = operands.wide;
+    operands.wide = false;
+    const Row leaders = datapath::leaders_of(operands);
+    datapath::fold_maxima(operands);
+    for (unsigned i = 0; counts && i < kPoolRows; ++i) {
+        for (unsigned column = 0; column < kColumns; ++column) {
+            const unsigned old = operands.dst.readable(i) ? operands.dst.low(i)[column] : 0xffff;
+            const unsigned count = (old + 0x100) & 0xf00;
+            const unsigned index = leaders[column] == 0 ? old & 0xff : count >> 4 | (leaders[column] - 1) * 3 % 8;
+            operands.dst.low(i)[column] = count | (i == 0 ? index : 0);
+        }
+    }
 }
 
 void pool_maxima(const MathContext& math, unsigned dst_offset, const WideRow* face, bool with_index) {
@@ -109,8 +146,12 @@ void pool_maxima(const MathContext& math, unsigned dst_offset, const WideRow* fa
         math.check_low_halves(math.dst_span(math.dst_row(dst_offset) & ~(kPoolRows - 1), 1, true));
     }
     const OpenStep step = math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Maxima) : nullptr;
-    datapath::fold_maxima(operands);
-    if (with_index) [[unlikely]] {
+    if (!with_index) [[likely]] {
+        datapath::fold_maxima(operands);
+    } else if (math.settings.traits.pool_writes_index) {
+        fold_maxima_with_index(operands, math);
+    } else {
+        datapath::fold_maxima(operands);
         math.report(Rule::PoolIndexMissing);
         if (operands.wide && operands.style != Style::Integer) {
             operands.dst.low(0) = {};
@@ -144,7 +185,8 @@ void add(const Op& op, const MathContext& math, bool subtract) {
                               ? math_flow::arithmetic(math, operands, subtract ? Arithmetic::Subtract : Arithmetic::Add,
                                                       broadcast, op.accumulate != 0)
                               : nullptr;
-    datapath::add_elements(operands, broadcast, subtract, op.accumulate != 0);
+    compute(operands, kBlockRows, broadcast.row() ? 1 : kBlockRows, math,
+            [&](const Operands& read) { datapath::add_elements(read, broadcast, subtract, op.accumulate != 0); });
     commit(operands, math);
     finish(op, math);
 }
@@ -193,7 +235,7 @@ void add_nothing(const Op& op, unsigned rows, const MathContext& math) {
 
 // The pools' mode has no effect on a card.
 [[gnu::flatten]] void execute(const op::Gapool& op, const MathContext& math) {
-    if (op.with_index != 0) [[unlikely]] {
+    if (op.with_index != 0 && !math.settings.traits.pool_writes_index) [[unlikely]] {
         math.report(Rule::PoolIndexMissing);
     }
     multiply(math, math.dst_row(op.dst_row), kPoolRows, false);
@@ -215,7 +257,8 @@ void add_nothing(const Op& op, unsigned rows, const MathContext& math) {
     check_accumulator(operands, math);
     const OpenStep step =
         math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Multiply, broadcast) : nullptr;
-    datapath::multiply_elements(operands, broadcast);
+    compute(operands, kBlockRows, broadcast.row() ? 1 : kBlockRows, math,
+            [&](const Operands& read) { datapath::multiply_elements(read, broadcast); });
     commit(operands, math);
     finish(op, math);
 }

@@ -12,26 +12,59 @@ constexpr bool has(unsigned bits, unsigned bit) { return (bits >> bit & 1) != 0;
 void set_physical_flags(const op::Zeroacc& op, unsigned first, unsigned rows, const MathContext& math) {
     const OpenStep step =
         math_flow::wanted(math) ? math_flow::set_flags(math, first, rows, rows < Dst::kRows / 2) : nullptr;
-    math.set_flags(first, rows, op.revert != 0);
+    math.set_flags(first, rows, op.revert != 0 && math.settings.traits.zeroacc_reverts);
 }
 
-// ZEROACC takes the width from its own operand, and ignores debug feature bit 11.
+bool clears_wide_rows(const op::Zeroacc& op, const MathContext& math) {
+    if (!math.settings.traits.zeroacc_follows_dst_width) {
+        return op.wide != 0;
+    }
+    const bool one_row = static_cast<ZeroaccMode>(op.mode % 4) == ZeroaccMode::OneRow;
+    return math.narrow_is_high_half() || (one_row ? math.settings.wide_dst : op.wide != 0);
+}
+
 void set_flags(const op::Zeroacc& op, unsigned row, unsigned rows, const MathContext& math) {
     const DstLayout layout = math.settings.layout;
-    set_physical_flags(op, op.wide != 0 ? layout.wide_flag_row(row) : layout.narrow_row(row), rows, math);
+    set_physical_flags(op, clears_wide_rows(op, math) ? layout.wide_flag_row(row) : layout.narrow_row(row), rows, math);
 }
 
-bool misses_wide_row(const op::Zeroacc& op, const MathContext& math) {
+void clear_row(const op::Zeroacc& op, const MathContext& math) {
     const DstLayout layout = math.settings.layout;
     const unsigned row = math.dst_row(op.where);
-    return op.wide == 0 && math.settings.wide_dst && layout.narrow_row(row) != layout.wide_flag_row(row);
+    const bool wide = clears_wide_rows(op, math);
+    if (!wide && math.settings.wide_dst && layout.narrow_row(row) != layout.wide_flag_row(row)) {
+        math.report(Rule::ZeroaccMissesRow);
+    }
+    set_flags(op, row, 1, math);
+    constexpr unsigned kQuarter = Dst::kRows / 4;
+    if (wide && math.settings.traits.zeroacc_follows_dst_width &&
+        layout.wide_flag_row(row) / kQuarter != row / kQuarter) {
+        if ((row & DstLayout::kLowHalfOffset) == 0) {  // or else no 32-bit row has that flag
+            math.report(Rule::ZeroaccClearsSecondRow);
+        }
+        set_physical_flags(op, row, 1, math);
+    }
 }
 
-// The face number counts from the half of Dst that it would reach if it were a row number.
-unsigned first_row_of_face(const op::Zeroacc& op, const MathContext& math) {
-    const unsigned rows = op.wide != 0 ? Dst::kRows / 2 : Dst::kRows;
+// A relative face counts from the half of Dst that its number would reach as a row's.
+std::optional<unsigned> first_row_of_face(const op::Zeroacc& op, const MathContext& math) {
+    const unsigned rows = clears_wide_rows(op, math) ? Dst::kRows / 2 : Dst::kRows;
+    if (!math.settings.traits.zeroacc_faces_are_relative) {
+        const unsigned first = op.where % 256 * kFaceRows;
+        return first < rows ? std::optional(first) : std::nullopt;
+    }
     const bool upper_half = !math.settings.absolute_zeroacc && math.dst_row(op.where) >= rows / 2;
     return (op.where * kFaceRows + (upper_half ? rows / 2 : 0)) % rows;
+}
+
+void clear_face(const op::Zeroacc& op, const MathContext& math) {
+    if (op.wide == 0 && math.settings.wide_dst && clears_wide_rows(op, math)) {
+        math.report(Rule::ZeroaccWidenedByDebugBit);
+    }
+    if (const std::optional<unsigned> first = first_row_of_face(op, math)) {
+        set_flags(op, *first, kFaceRows / 2, math);
+        set_flags(op, *first + kFaceRows / 2, kFaceRows / 2, math);
+    }
 }
 
 void reset_banks(const MathContext& math) {
@@ -50,32 +83,27 @@ void reset_banks(const MathContext& math) {
 
 unsigned half_cleared_by(const op::Zeroacc& op, const MathContext& math) {
     switch (static_cast<ZeroaccMode>(op.mode % 4)) {
-        case ZeroaccMode::OneRow: return DstHalves::half_of(math.dst_row(op.where), op.wide != 0);
-        case ZeroaccMode::Face: return DstHalves::half_of(first_row_of_face(op, math), op.wide != 0);
+        case ZeroaccMode::OneRow: return DstHalves::half_of(math.dst_row(op.where), clears_wide_rows(op, math));
+        case ZeroaccMode::Face:
+            return DstHalves::half_of(first_row_of_face(op, math).value_or(0), clears_wide_rows(op, math));
         case ZeroaccMode::Half: return op.where % 2;
         default: return 0;
     }
 }
 
 void execute(const op::Zeroacc& op, const MathContext& math) {
-    if (op.mode > 3) {
+    if (op.mode > 3 || (op.revert != 0 && !math.settings.traits.zeroacc_reverts)) {
         math.report(Rule::UndefinedZeroaccMode);
     }
     switch (static_cast<ZeroaccMode>(op.mode % 4)) {
         case ZeroaccMode::OneRow:
-            if (misses_wide_row(op, math)) {
-                math.report(Rule::ZeroaccMissesRow);
-            }
-            set_flags(op, math.dst_row(op.where), 1, math);
+            clear_row(op, math);
             math.advance(op.addr_mod);
             break;
-        case ZeroaccMode::Face: {
-            const unsigned first = first_row_of_face(op, math);
-            set_flags(op, first, kFaceRows / 2, math);
-            set_flags(op, first + kFaceRows / 2, kFaceRows / 2, math);
+        case ZeroaccMode::Face:
+            clear_face(op, math);
             math.advance(op.addr_mod);
             break;
-        }
         case ZeroaccMode::Half: set_physical_flags(op, op.where % 2 * Dst::kRows / 2, Dst::kRows / 2, math); break;
         case ZeroaccMode::All: set_physical_flags(op, 0, Dst::kRows, math); break;
     }

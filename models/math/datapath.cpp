@@ -28,6 +28,8 @@ HWY_EXPORT(add_integers);
 HWY_EXPORT(fold_integer_maxima);
 HWY_EXPORT(move_to_dst);
 HWY_EXPORT(move_to_src);
+HWY_EXPORT(leaders_of);
+HWY_EXPORT(holds_bits);
 
 void multiply_matrices(const Operands& operands) {
     (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(multiply_integer_matrices)
@@ -47,6 +49,12 @@ void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, 
 void fold_maxima(const Operands& operands) {
     (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(fold_integer_maxima)
                                       : HWY_DYNAMIC_DISPATCH(fold_maxima))(operands);
+}
+
+Row leaders_of(const Operands& operands) { return HWY_DYNAMIC_DISPATCH(leaders_of)(operands); }
+
+bool holds_bits(const WideRow* rows, unsigned count, uint16_t high, uint16_t low) {
+    return HWY_DYNAMIC_DISPATCH(holds_bits)(rows, count, high, low);
 }
 
 void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals) {

@@ -25,6 +25,7 @@ struct Operands {
     bool wide;
     bool flush_b;  // a SrcB datum with a zero exponent is zero
     unsigned phase;
+    bool* misnormalised = nullptr;  // given if the lanes have that erratum, and set when it strikes
 };
 
 // Dst += SrcB @ SrcA, over sixteen rows of SrcA.
@@ -35,6 +36,8 @@ void multiply_elements(const Operands& operands, Broadcast broadcast);
 void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate);
 // Folds sixteen rows of SrcA, each scaled by the exponent of a SrcB datum, into the first Dst row.
 void fold_maxima(const Operands& operands);
+// For each column, the last of SrcA's first eight rows to reach the maximum so far, counted from 1; or else 0.
+Row leaders_of(const Operands& operands);
 
 // Where a move puts a Src datum's high cell.
 enum class Target : uint8_t {
@@ -47,5 +50,8 @@ enum class Target : uint8_t {
 };
 void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals);
 void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals);
+
+// Whether any datum has one of these bits in its high or its low cell.
+bool holds_bits(const WideRow* rows, unsigned count, uint16_t high, uint16_t low);
 
 }  // namespace tilesim::datapath

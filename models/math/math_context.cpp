@@ -30,6 +30,23 @@ void MathContext::set_flags(unsigned first_row, unsigned rows, bool valid) const
     state.events.emit(DstFlagsWritten{issue.cycle, issue, first_row, rows, valid});
 }
 
+const WideRow* MathContext::truncated(Src src, const WideRow* rows, unsigned count) const {
+    const DroppedBits dropped = settings.dropped[static_cast<unsigned>(src)];
+    if (!datapath::holds_bits(rows, count, dropped.high, dropped.low)) [[likely]] {
+        return rows;
+    }
+    report(Rule::SrcTruncated, src == Src::A ? "the bank is SrcA's" : "the bank is SrcB's");
+    WideRow* kept = copies[static_cast<unsigned>(src)].data();
+    for (unsigned i = 0; i < count; ++i) {
+        kept[i] = rows[i];
+        for (unsigned column = 0; column < kColumns; ++column) {
+            kept[i].high[column] &= ~dropped.high;
+            kept[i].low[column] &= ~dropped.low;
+        }
+    }
+    return kept;
+}
+
 void MathContext::require_modelled(DataFormat format) const {
     if (!settings.unmodelled_data.empty()) {
         unmodelled(issue, settings.unmodelled_data);

@@ -12,12 +12,16 @@ using datapath::Style;
 // The part of each Dst datum that an instruction writes.
 enum class DstPart : uint8_t { Narrow, Wide, LowHalf };
 
+// Room for a face of each Src file.
+using OperandCopies = std::array<std::array<WideRow, 16>, 2>;
+
 // One instruction's view of the tile.
 struct MathContext {
     TensixState& state;
     const Issue& issue;
     const MathSettings& settings;
     const AddressModifiers& modifiers;
+    OperandCopies& copies;
     bool ignores_dst_flags;
     Cycle start;  // later than the issue if the instruction waits in the unit's entry
 
@@ -42,6 +46,10 @@ struct MathContext {
     }
     SrcFile& file(Src src) const { return state.src[static_cast<unsigned>(src)]; }
     SrcBank& bank(Src src) const { return file(src).matrix_bank(); }
+    // Rows of a bank as the lanes get them: the same, or truncated copies that last until the next call for that file.
+    const WideRow* as_read(Src src, const WideRow* rows, unsigned count) const {
+        return settings.traits.truncates_sources ? truncated(src, rows, count) : rows;
+    }
     void wrote_src(Src src, unsigned first_row, unsigned rows) const {
         file(src).wrote(file(src).matrix_index, first_row, rows, issue.cycle, issue);
     }
@@ -97,6 +105,7 @@ private:
         using enum DataFormat;
         return format == Float32 || (format >= Tf32 && format <= UInt16) || format == Bfp2_b;
     }
+    const WideRow* truncated(Src src, const WideRow* rows, unsigned count) const;
     void require_modelled(DataFormat format) const;
     void announce(const DstSpan& span, DstPart part) const;
 };

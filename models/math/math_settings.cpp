@@ -5,6 +5,14 @@ namespace {
 
 using namespace cfg;
 
+DataFormat alu_format(const ConfigReader& config, Src src) {
+    const bool is_a = src == Src::A;
+    if (config.is_set(is_a ? ALU_FORMAT_SPEC_REG_SrcA_override : ALU_FORMAT_SPEC_REG_SrcB_override)) {
+        return static_cast<DataFormat>(config.get(is_a ? ALU_FORMAT_SPEC_REG_SrcA_val : ALU_FORMAT_SPEC_REG_SrcB_val));
+    }
+    return static_cast<DataFormat>(config.get(is_a ? ALU_FORMAT_SPEC_REG0_SrcA : ALU_FORMAT_SPEC_REG1_SrcB));
+}
+
 std::optional<DataFormat> configured_format(const ConfigReader& config, const ChipSpec& spec) {
     if (config.is_set(FP16A_FORCE_Enable)) {
         return DataFormat::Float16;
@@ -12,8 +20,26 @@ std::optional<DataFormat> configured_format(const ConfigReader& config, const Ch
     if (spec.implied_src_formats && !config.is_set(DISABLE_IMPLIED_SRCA_FMT_Base)) {
         return std::nullopt;
     }
-    const bool overridden = config.is_set(ALU_FORMAT_SPEC_REG_SrcA_override);
-    return static_cast<DataFormat>(config.get(overridden ? ALU_FORMAT_SPEC_REG_SrcA_val : ALU_FORMAT_SPEC_REG0_SrcA));
+    return alu_format(config, Src::A);
+}
+
+DroppedBits dropped_bits(const ConfigReader& config, const ChipSpec& spec, Src src) {
+    constexpr uint16_t kHighExponent = 0xe0;
+    constexpr uint16_t kLowMantissa = 0xe000;
+    if (!kMatrixTraits[spec.arch].truncates_sources) {
+        return {};
+    }
+    switch (config.is_set(FP16A_FORCE_Enable) ? DataFormat::Float16 : alu_format(config, src)) {
+        using enum DataFormat;
+        case Tf32: return {};
+        case Float16:
+        case Lf8:
+        case Bfp8:
+        case Int8: return {.high = kHighExponent};
+        case Bfp4:
+        case Bfp2: return {kHighExponent, kLowMantissa};
+        default: return {.low = kLowMantissa};
+    }
 }
 
 std::string_view unmodelled_for_data(const ConfigReader& config) {
@@ -31,11 +57,13 @@ MathSettings MathSettings::read(const ConfigReader& config, const ChipSpec& spec
     const bool fp32 = !forced_fp16 && config.is_set(ALU_ACC_CTRL_Fp32_enabled);
     const bool integer = !forced_fp16 && config.is_set(ALU_ACC_CTRL_INT8_math_enabled);
     return {
+        .traits = kMatrixTraits[spec.arch],
         .layout = DstLayout::read(config),
         .dst_base = config.get(DEST_REGW_BASE_Base),
         .base_phase = config.get(FIDELITY_BASE_Phase),
         .src_format = configured_format(config, spec),
         .unowned_bank_format = static_cast<DataFormat>(config.get(SFPU_DEST_FMT_Base)),
+        .dropped = {dropped_bits(config, spec, Src::A), dropped_bits(config, spec, Src::B)},
         .fp32 = fp32,
         .integer = integer,
         .wide_dst = fp32 || integer,

@@ -136,9 +136,13 @@ template <typename Op, MatrixUnit::Class Kind>
     const Op op = Op::decode(issue.word, issue.arch);
     const Cycle unit_free = std::max({now, Kind == DstToSrcA || Kind == SrcBToSrcA ? 0 : after_src_a_move_,
                                       Kind == DstToSrcB ? 0 : after_src_b_move_});
-    MathContext math{
-        state_,   issue, settings_.of(issue.thread, state_.spec), modifiers_.of(issue.thread), ignores_dst_flags_,
-        unit_free};
+    MathContext math{state_,
+                     issue,
+                     settings_.of(issue.thread, state_.spec),
+                     modifiers_.of(issue.thread),
+                     copies_,
+                     ignores_dst_flags_,
+                     unit_free};
     if constexpr (kAlwaysReadsDst || kWritesDst) {
         math.start = claim_dst<Kind>(op, math, unit_free);
     } else if constexpr (std::is_same_v<Op, op::Zeroacc>) {

@@ -49,6 +49,8 @@ private:
     unsigned addressed_src_a_row_ = 0;  // by the latest instruction that touched data
     bool ignores_dst_flags_ = false;    // as the latest move or arithmetic instruction found the setting
 
+    OperandCopies copies_{};
+
     ThreadTurns turns_;
     Stall entry_stall_ = Stall::MatrixBusy;  // what keeps the latest instruction in the entry
 

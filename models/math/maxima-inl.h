@@ -45,32 +45,82 @@ HWY_INLINE void store_maxima(Halves maxima, const Operands& operands, unsigned c
     }
 }
 
+// Ranks the datums of a pool in one vector of columns.
+class Ranking {
+public:
+    HWY_INLINE Ranking(const Operands& operands, unsigned column)
+        : operands_(operands),
+          column_(column),
+          fp16_(operands.style == Style::Fp16),
+          packed_(fp16_ && !operands.wide),
+          exponent_bits_(fp16_ ? 0x1f : 0xff),
+          bias_(packed_ ? kFp16Bias : kBias),
+          // Inferred: FP16 keeps its value on the way to a 32-bit Dst.
+          rebias_(fp16_ && operands.wide ? 2 * (kBias - kFp16Bias) : 0),
+          src_bits_{all(0xff00 | exponent_bits_), all(operands.style == Style::Bf16 ? 0 : kTf32LowBits)} {}
+
+    HWY_INLINE Columns of_dst() const {
+        const Halves old = maximum_so_far(operands_, column_);
+        const Halves rank =
+            rank_of(packed_ ? unpack_fp16(old.high) : Halves{old.high, hn::And(old.low, all(kTf32LowBits))}, bias_);
+        return join(rank.high, rank.low);
+    }
+    HWY_INLINE bool takes_part(unsigned k) const { return (operands_.b->high[k] & 0xff) != 0; }
+    HWY_INLINE Columns of_src(unsigned k) const {
+        const Halves a = load(operands_.a[k], column_);
+        const Halves rank = rank_of({hn::And(a.high, src_bits_.high), hn::And(a.low, src_bits_.low)},
+                                    (operands_.b->high[k] & exponent_bits_) + rebias_);
+        return join(hn::IfThenZeroElse(is_zero(a), rank.high), hn::IfThenZeroElse(is_zero(a), rank.low));
+    }
+    HWY_INLINE Halves cells_of(Columns rank) const {
+        const Halves datums = datum_of(split(rank.even, rank.odd), bias_);
+        return {packed_ ? pack_fp16(datums) : datums.high, datums.low};
+    }
+
+private:
+    const Operands& operands_;
+    unsigned column_;
+    bool fp16_;
+    bool packed_;
+    int exponent_bits_;
+    int bias_;
+    int rebias_;
+    Halves src_bits_;
+};
+
+HWY_INLINE Columns greater_of(Columns a, Columns b) { return {hn::Max(a.even, b.even), hn::Max(a.odd, b.odd)}; }
+
 inline void fold_maxima(const Operands& operands) {
-    const bool fp16 = operands.style == Style::Fp16;
-    const bool packed = fp16 && !operands.wide;
-    const int exponent_bits = fp16 ? 0x1f : 0xff;
-    const int bias = packed ? kFp16Bias : kBias;
-    // Inferred: FP16 keeps its value on the way to a 32-bit Dst.
-    const int rebias = fp16 && operands.wide ? 2 * (kBias - kFp16Bias) : 0;
-    const Halves src_bits{all(0xff00 | exponent_bits), all(operands.style == Style::Bf16 ? 0 : kTf32LowBits)};
     for (unsigned column = 0; column < kColumns; column += kStep) {
-        const Halves old = maximum_so_far(operands, column);
-        const Halves start =
-            rank_of(packed ? unpack_fp16(old.high) : Halves{old.high, hn::And(old.low, all(kTf32LowBits))}, bias);
-        Columns best = join(start.high, start.low);
+        const Ranking ranking(operands, column);
+        Columns best = ranking.of_dst();
         for (unsigned k = 0; k < kDepth; ++k) {
-            if (const int scale = operands.b->high[k] & 0xff; scale != 0) {
-                const Halves a = load(operands.a[k], column);
-                const Halves rank = rank_of({hn::And(a.high, src_bits.high), hn::And(a.low, src_bits.low)},
-                                            (scale & exponent_bits) + rebias);
-                const Columns next =
-                    join(hn::IfThenZeroElse(is_zero(a), rank.high), hn::IfThenZeroElse(is_zero(a), rank.low));
-                best = {hn::Max(best.even, next.even), hn::Max(best.odd, next.odd)};
+            if (ranking.takes_part(k)) {
+                best = greater_of(best, ranking.of_src(k));
             }
         }
-        const Halves maxima = datum_of(split(best.even, best.odd), bias);
-        store_maxima({packed ? pack_fp16(maxima) : maxima.high, maxima.low}, operands, column);
+        store_maxima(ranking.cells_of(best), operands, column);
     }
+}
+
+inline Row leaders_of(const Operands& operands) {
+    Row leaders;
+    for (unsigned column = 0; column < kColumns; column += kStep) {
+        const Ranking ranking(operands, column);
+        Columns best = ranking.of_dst();
+        Columns leader{hn::Zero(kWords), hn::Zero(kWords)};
+        for (const int k : {4, 5, 6, 7, 0, 1, 2, 3}) {
+            if (ranking.takes_part(k)) {
+                const Columns next = ranking.of_src(k);
+                const Words number = hn::Set(kWords, k + 1);
+                leader = {hn::IfThenElse(hn::Lt(next.even, best.even), leader.even, number),
+                          hn::IfThenElse(hn::Lt(next.odd, best.odd), leader.odd, number)};
+                best = greater_of(best, next);
+            }
+        }
+        store(split(leader.even, leader.odd).low, leaders, column);
+    }
+    return leaders;
 }
 
 }  // namespace tilesim::datapath::HWY_NAMESPACE

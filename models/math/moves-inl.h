@@ -67,6 +67,17 @@ inline void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool fl
     }
 }
 
+inline bool holds_bits(const WideRow* rows, unsigned count, uint16_t high, uint16_t low) {
+    Halves seen{all(0), all(0)};
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < count; ++i) {
+        for (unsigned column = 0; column < kColumns; column += kStep) {
+            seen = {hn::Or(seen.high, load(rows[i].high, column)), hn::Or(seen.low, load(rows[i].low, column))};
+        }
+    }
+    return !hn::AllTrue(kCells, hn::Eq(hn::Or(hn::And(seen.high, all(high)), hn::And(seen.low, all(low))), all(0)));
+}
+
 }  // namespace tilesim::datapath::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

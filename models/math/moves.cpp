@@ -49,7 +49,7 @@ void write_src_row(WideRow& to, const WideRow& datums, const MathContext& math) 
 }
 
 std::string_view why_tf32(Src src, const MathContext& math) {
-    if (math.settings.fp32 && src == Src::B) {
+    if (math.settings.fp32 && math.settings.traits.fp32_widens_moves && src == Src::B) {
         return "Fp32_enabled is set, which forces the Tf32 style";
     }
     if (math.settings.src_format) {
@@ -77,9 +77,10 @@ void validate(const DstSpan& written, unsigned row, const MathContext& math) {
 
 template <typename Op>
 void move_to_dst(const Op& op, Src src, Style style, unsigned rows, Broadcast broadcast, const MathContext& math) {
-    // Fp32_enabled widens every move but SrcA's to a low half, which the vendor's 32-bit transposes rely on.
-    const bool tf32 = style == Style::Tf32 || (math.settings.fp32 && (op.low_half == 0 || src == Src::B));
-    const bool fp16 = style == Style::Fp16;
+    // Where Fp32_enabled widens moves, it spares SrcA's to a low half, which the vendor's 32-bit transposes rely on.
+    const bool widens = math.settings.traits.fp32_widens_moves;
+    const bool tf32 = style == Style::Tf32 || (math.settings.fp32 && widens && (op.low_half == 0 || src == Src::B));
+    const bool fp16 = style == Style::Fp16 && (widens || !math.settings.wide_dst);
     Target target = fp16 ? Target::Fp16High : Target::High;
     DstPart part = DstPart::Narrow;
     if (tf32) {
@@ -100,6 +101,10 @@ void move_to_dst(const Op& op, Src src, Style style, unsigned rows, Broadcast br
             ? math_flow::move_to_dst(math, src, from, to, math.dst_span(row, rows, math.settings.wide_dst), target,
                                      broadcast)
             : nullptr;
+    if (part == DstPart::Wide || fp16 ||
+        math.settings.dropped[static_cast<unsigned>(src)].high != 0) {  // or it cannot show
+        from = math.as_read(src, from, broadcast.row() ? 1 : rows);
+    }
     if (math.state.blocked_move_columns == 0) [[likely]] {
         datapath::move_to_dst(from, to, target, broadcast, math.settings.flush_denormals);
     } else {
@@ -206,7 +211,7 @@ void execute(const op::Movdbgb2d& op, const MathContext& math) {
 
 [[gnu::flatten]] void execute(const op::Movb2a& op, const MathContext& math) {
     const unsigned rows = rows_of(op.mode, 4, math);
-    const unsigned first = math.src_row(Src::A, op.src_a_row, 1);
+    const unsigned first = math.src_row(Src::A, op.src_a_row, math.settings.traits.aligns_moves_to_src_a ? rows : 1);
     if (first % rows != 0) [[unlikely]] {
         math.report(Rule::UnalignedMoveToSrcA);
     }
@@ -216,7 +221,8 @@ void execute(const op::Movdbgb2d& op, const MathContext& math) {
             ? math_flow::shuffle(math, {Src::B, from, Src::A, first, rows, math_flow::Shuffle::Kind::Copy})
             : nullptr;
     std::array<WideRow, 4> moved;
-    datapath::move_to_src(&math.bank(Src::B).rows[from], moved.data(), rows, math.settings.flush_denormals);
+    datapath::move_to_src(math.as_read(Src::B, &math.bank(Src::B).rows[from], rows), moved.data(), rows,
+                          math.settings.flush_denormals);
     for (unsigned i = 0; i < rows; ++i) {
         write_src_row(math.bank(Src::A).rows[(first + i) % SrcBank::kRows], moved[i], math);
         math.wrote_src(Src::A, (first + i) % SrcBank::kRows, 1);

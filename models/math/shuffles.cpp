@@ -37,15 +37,19 @@ void execute(const op::Shiftxa& op, unsigned addressed_row, const MathContext& m
     if (op.direction < kRight || op.log2_amount != 0) {
         unmodelled(math.issue, "an undocumented direction or amount");
     }
-    math.report(Rule::ShiftOfUnnamedRows);
-    const unsigned from = addressed_row & (SrcBank::kRows - kFaceRows);
+    unsigned from = 0;
+    if (math.settings.traits.shifts_addressed_face) {
+        math.report(Rule::ShiftOfUnnamedRows);
+        from = addressed_row & (SrcBank::kRows - kFaceRows);
+    }
     const OpenStep step = math_flow::wanted(math)
                               ? math_flow::shuffle(math, {Src::A, from, Src::A, 0, kFaceRows,
                                                           op.direction == kLeft ? Shuffle::Left : Shuffle::Right})
                               : nullptr;
     auto& rows = math.bank(Src::A).rows;
+    const WideRow* face = math.as_read(Src::A, &rows[from], kFaceRows);
     for (unsigned i = 0; i < kFaceRows; ++i) {
-        rows[i] = rows[from + i];
+        rows[i] = face[i];
         rotate(rows[i], op.direction == kLeft, true);
     }
     math.wrote_src(Src::A, 0, kFaceRows);

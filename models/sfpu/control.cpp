@@ -107,6 +107,10 @@ void sfppushc(const Operation& op, const VectorContext& vector) {
 void sfppopc(const Operation& op, const VectorContext& vector) {
     Predicate& predicate = vector.state.predicate;
     FlagStack& stack = vector.state.stack;
+    if (op.mode != 0 && stack.full() && op.traits().peek_spoils_full_stack) {
+        vector.report(Rule::FlagStackMisused);
+        stack.copy_top_to_bottom();
+    }
     if (op.mode == 0) {
         if (stack.empty()) {
             vector.report(Rule::FlagStackMisused);

@@ -1,4 +1,4 @@
-// Blackhole's partly fused multiply-add. Compiled once for each target.
+// The partly fused multiply-add, canonical or not as in VectorTraits. Compiled once for each target.
 #if defined(TILESIM_SFPU_FMA_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TILESIM_SFPU_FMA_INL_H
 #undef TILESIM_SFPU_FMA_INL_H
@@ -36,13 +36,16 @@ HWY_INLINE Words aligned(Words term, Words distance) {
 }
 
 // Corrects `result` where its exponent has left the normal range, or where an operand is not finite.
+template <bool Canonical>
 HWY_INLINE Words with_special_cases(Words a, Words b, Words c, Words sum, Words exponent, Words sign, Words result) {
-    // Denormals are flushed after rounding, which lifts a mantissa of all ones to the least normal value.
+    // Denormals are flushed after rounding, which can lift a mantissa of all ones to the least normal value.
     const Words magnitude = integer_magnitude(sum);
     const Mask lifted = hn::ShiftRight<8>(magnitude << (count_leading_zeros(magnitude) & all(31))) == all(0xffffff);
-    const Words out_of_range = choose(less(exponent, all(1)), as_exponent(one_if(lifted)), all(kExponent));
+    const Words too_small = Canonical ? as_exponent(one_if(lifted)) | sign : all(0);
+    const Words out_of_range = choose(less(exponent, all(1)), too_small, all(kExponent) | sign);
     const Mask normal = hn::And(less(all(0), exponent), less(exponent, all(kTopExponent)));
-    result = choose(hn::Or(normal, is_zero(sum)), result, out_of_range | sign);
+    result = choose(hn::Or(normal, is_zero(sum)), result, out_of_range);
+    const Words leaked = result & all(kMantissa);
 
     const auto not_finite = [](Words x) { return exponent_of(x) == all(kTopExponent); };
     const Mask infinite_factor = hn::Or(not_finite(a), not_finite(b));
@@ -50,21 +53,27 @@ HWY_INLINE Words with_special_cases(Words a, Words b, Words c, Words sum, Words 
     result = choose(hn::Or(infinite_factor, overflows), sign_of(a ^ b) | all(kExponent), result);
     result = choose(not_finite(c), c, result);
 
-    const Mask nan_operand = less(all(kExponent), larger(larger(magnitude_of(a), magnitude_of(b)), magnitude_of(c)));
+    const Mask nan_factor = less(all(kExponent), larger(magnitude_of(a), magnitude_of(b)));
     const Mask zero_factor = is_zero(smaller(exponent_of(a), exponent_of(b)));
-    const Mask opposed = hn::And(not_finite(c), is_negative(a ^ b ^ c));
-    const Mask invalid = hn::Or(nan_operand, hn::And(infinite_factor, hn::Or(zero_factor, opposed)));
-    return choose(invalid, all(0x7fc00000), result);
+    const Mask opposed = hn::And(magnitude_of(c) == all(kExponent), is_negative(a ^ b ^ c));
+    const Mask cancels = hn::And(opposed, Canonical ? infinite_factor : hn::Or(infinite_factor, overflows));
+    const Mask bad_product = hn::Or(hn::Or(nan_factor, cancels), hn::And(infinite_factor, zero_factor));
+    // Unless it is canonical, a NaN keeps what the adder made of the operands' bits.
+    const Words nan =
+        Canonical ? all(0x7fc00000) : sign_of(choose(bad_product, a ^ b, c)) | all(kExponent + 1) | leaked;
+    return choose(hn::Or(bad_product, less(all(kExponent), magnitude_of(c))), nan, result);
 }
 
-inline HWY_NOINLINE Words multiply_add_words(Words a, Words b, Words c) {
+template <bool Canonical>
+HWY_NOINLINE Words multiply_add_words(Words a, Words b, Words c) {
     const Words a_exponent = exponent_of(a);
     const Words b_exponent = exponent_of(b);
     const Words c_exponent = exponent_of(c);
     // Denormals count as zero, and so does a product that underflows.
     const Words exponent_sum = a_exponent + b_exponent - all(kBias);
     const Mask no_product = is_negative(smaller(smaller(a_exponent, b_exponent) - all(1), exponent_sum));
-    const Words product_exponent = hn::IfThenZeroElse(no_product, exponent_sum);
+    const Words product_exponent =
+        hn::IfThenZeroElse(no_product, Canonical ? exponent_sum : smaller(exponent_sum, all(kTopExponent)));
     const Words product = hn::IfThenZeroElse(no_product, narrow_product(a, b));
     const Words addend = hn::IfThenZeroElse(is_zero(c_exponent), hn::ShiftLeft<3>(significand_of(c)));
 
@@ -74,24 +83,28 @@ inline HWY_NOINLINE Words multiply_add_words(Words a, Words b, Words c) {
     const Words trailing =
         aligned(choose(addend_leads, product, addend), common - smaller(product_exponent, c_exponent));
     const Words subtract = sign_fill(a ^ b ^ c);
-    const Words sum = choose(addend_leads, addend, product) + ((trailing ^ subtract) - subtract);
+    Words sum = choose(addend_leads, addend, product) + ((trailing ^ subtract) - subtract);
+    if constexpr (!Canonical) {  // a sum of four or more moves two places, and only the lower bit sticks
+        sum = choose(less(sum, all(4U << kSumFractionBits)), sum, sum & all(~2U));
+    }
 
     // The host's conversion normalises, and rounds to nearest even.
     const Words rounded = integer_to_float(sum) ^ sign_of(choose(addend_leads, c, a ^ b));
     const Words scale = common - all(kBias + kSumFractionBits);
-    const Words result = choose(is_zero(sum), sign_of((a ^ b) & c), rounded + as_exponent(scale));
+    const Words result = choose(is_zero(sum), Canonical ? sign_of((a ^ b) & c) : all(0), rounded + as_exponent(scale));
 
     const Words exponent = exponent_of(rounded) + scale;
     const Words highest = larger(larger(a_exponent, b_exponent), larger(common, exponent));
     const Mask underflows = hn::AndNot(is_zero(sum), less(exponent, all(1)));
     if (HWY_UNLIKELY(!hn::AllFalse(kWords, hn::Or(underflows, less(all(kTopExponent - 1), highest))))) {
-        return with_special_cases(a, b, c, sum, exponent, sign_of(rounded), result);
+        return with_special_cases<Canonical>(a, b, c, sum, exponent, sign_of(rounded), result);
     }
     return result;
 }
 
 // The same in half as many steps, on the host's fused floats. It holds for operands of moderate size, and tells
 // afterwards whether they all were.
+template <bool Canonical>
 class ModerateMultiplyAdd {
 public:
     HWY_INLINE ModerateMultiplyAdd() : largest_(all(0)), below_smallest_(all(~0U)) {}
@@ -104,10 +117,13 @@ public:
         const Words common = larger(product_power, power_of(c));
         largest_ = larger(larger(largest_, power_of(a)), larger(power_of(b), power_of(c)));
         below_smallest_ = hn::Min(below_smallest_, common - all(1));  // unsigned, so that zeros pass
-        const Words zero_sign = sign_of((a ^ b) & c);
+        // Adding zero makes a zero positive.
+        const auto with_zero_sign = [&](Words sum) {
+            return Canonical ? sum | sign_of((a ^ b) & c) : bits_of(as_float(sum) + hn::Zero(kFloats));
+        };
         if constexpr (Lossless) {
             const Words sum = bits_of(hn::MulAdd(as_float(a), as_float(b), as_float(c)));
-            return hn::IfThenZeroElse(is_zero(common), sum) | zero_sign;
+            return with_zero_sign(hn::IfThenZeroElse(is_zero(common), sum));
         }
 
         // Count in the adder's last place. Halved and rounded both ways, a term with lost bits comes out odd.
@@ -125,7 +141,13 @@ public:
         const auto sum = product + addend;
         const auto added = sum - product;
         const auto sum_tail = (product - (sum - added)) + (addend - added);
-        return bits_of((sum + (sum_tail + product_tail)) * as_float(unit)) | zero_sign;
+        auto tail = sum_tail + product_tail;
+        if constexpr (!Canonical) {  // the lost bit counts only where 18 would round up to 32, and makes that a tie
+            const auto rounded = sum + tail;
+            const auto lost = hn::CopySignToAbs(hn::Set(kFloats, 2), rounded);
+            tail -= hn::IfThenElseZero((rounded - sum) - tail == lost * hn::Set(kFloats, 7), lost);
+        }
+        return with_zero_sign(bits_of((sum + tail) * as_float(unit)));
     }
 
     HWY_INLINE bool held() const {
@@ -142,7 +164,7 @@ private:
 };
 
 inline uint32_t multiply_add_one(uint32_t a, uint32_t b, uint32_t c) {
-    return hn::GetLane(multiply_add_words(all(a), all(b), all(c)));
+    return hn::GetLane(multiply_add_words<true>(all(a), all(b), all(c)));
 }
 
 }  // namespace tilesim::sfpu::HWY_NAMESPACE

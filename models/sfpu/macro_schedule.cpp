@@ -98,7 +98,8 @@ void MacroSchedule::add(const Task& macro, const VectorContext& vector) {
         const std::optional<uint32_t> word = word_of(step, vector);
         const Substitution how{static_cast<uint8_t>(register_of(macro.op, macro.address)), step.to_macro_register,
                                step.keep_vc};
-        const bool is_vector = word && instruction_info(*word).unit == Unit::Vector;
+        const bool is_vector =
+            word && instruction_info(*word).unit == Unit::Vector && has_instruction(macro.issue.arch, *word);
         const Operation* op = is_vector ? &operations_.scheduled(*word, how) : nullptr;
         const bool fits = op != nullptr && op->unit == static_cast<SubUnit>(unit);
         const bool stores = static_cast<SubUnit>(unit) == SubUnit::Store;

@@ -63,6 +63,20 @@ HWY_INLINE Words to_fp16(Words value) {
     return choose(less(exponent, all(1)), sign_of(value), choose(less(all(31), exponent), value | all(~kSign), cell));
 }
 
+// Between sign and magnitude and two's complement, where `converts` is all ones.
+HWY_INLINE Words to_twos_complement(Words value, Words converts) {
+    const Words negative = sign_fill(value) & converts;
+    return (hn::AndNot(sign_of(negative), value) ^ negative) - negative;
+}
+HWY_INLINE Words to_sign_magnitude(Words value, Words converts) {
+    const Words negative = sign_fill(value) & converts;
+    return ((value ^ negative) - negative) | sign_of(value);
+}
+HWY_INLINE Words conversion_of(const Operation& op, DstFormat format) {
+    const bool may_convert = format == DstFormat::Int8Wide || format == DstFormat::Int32SignMagnitude;
+    return all(lanes_if(may_convert && op.traits().converts_twos_complement));
+}
+
 // Each lane's row and column in Dst, for SFPSWAP to carry along.
 inline HWY_NOINLINE void capture_indices(Lanes& to, LaneMask lanes, Columns odd, const VectorContext& vector) {
     const auto index = [first = all((vector.address & ~3U) * kColumns)](Words twice_lane, Mask is_odd) {
@@ -104,7 +118,9 @@ HWY_FLATTEN inline void sfpload(const Operation& op, const VectorContext& vector
             load([](Words d, Mask infinity) { return from_fp16(d, infinity); },
                  state.lanes_with(LaneOption::Fp16Infinity));
             break;
-        case Int8: load([](Words d) { return sign_of(d) | (ten_bits_of(d) & all(0xff)); }); break;
+        case Int8:
+            load([mask = all(op.traits().int8_load_mask)](Words d) { return sign_of(d) | (ten_bits_of(d) & mask); });
+            break;
         case Int8Wide: load([](Words d) { return sign_of(d) | ten_bits_of(d); }); break;
         case Int16: load([](Words d) { return sign_of(d) | hn::ShiftRight<16>(magnitude_of(d)); }); break;
         case UInt16:
@@ -122,6 +138,12 @@ HWY_FLATTEN inline void sfpload(const Operation& op, const VectorContext& vector
                  low, odd);
     }
 
+    if (HWY_UNLIKELY(format == Int8Wide || format == Int32SignMagnitude)) {
+        assign(
+            result, lanes, [converts = conversion_of(op, format)](Words v) { return to_twos_complement(v, converts); },
+            result);
+    }
+
     const LaneMask capturing =
         state.lanes_with(LaneOption::TrackIndices) & state.lanes_with(LaneOption::CaptureIndices);
     if (capturing != 0 && op.vd < 4) {
@@ -131,17 +153,25 @@ HWY_FLATTEN inline void sfpload(const Operation& op, const VectorContext& vector
 
 HWY_FLATTEN inline void sfpstore(const Operation& op, const VectorContext& vector) {
     using enum DstFormat;
-    const DstFormat format = vector.format_of(op);
+    DstFormat format = vector.format_of(op);
+    format = format == Fp32 && !op.traits().fp32_stores_flush ? Int32 : format;
     const LaneMask lanes =
         (format == Stack ? kAllLanes : vector.enabled) & ~vector.state.lanes_with(LaneOption::BlockStores);
     const DstGroup group = vector.dst_group(stores_wide(format));
     const Columns odd = odd_columns(vector, LaneOption::StoreOddColumns);
+    const Lanes* values = &vector[op.vd];
+    Lanes converted;
+    if (HWY_UNLIKELY(format == Int8Wide || format == Int32SignMagnitude)) {
+        converted = computed([converts = conversion_of(op, format)](Words v) { return to_sign_magnitude(v, converts); },
+                             *values);
+        values = &converted;
+    }
     const auto store = [&](auto convert, unsigned offset = 0) {
         uint32_t* pairs = cell_pairs(vector, group.first_row + offset);
         const auto function = [=](Words pair, Mask is_odd, Words value) {
             return put_cell(pair, is_odd, convert(value));
         };
-        assign(pairs, lanes, function, pairs, odd, vector[op.vd]);
+        assign(pairs, lanes, function, pairs, odd, *values);
     };
     const auto high_half = [](Words v) { return v; };
     const auto low_half = [](Words v) { return hn::ShiftLeft<16>(v); };

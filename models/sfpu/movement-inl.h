@@ -89,12 +89,20 @@ inline void sfptransp(const Operation& /*op*/, const VectorContext& vector) {
     }
 }
 
-// Each row moves one column up. Its first column gets the last one, or zero.
-inline Lanes moved_one_column(const Lanes& from, bool rotate) {
+// Each row of VC moves one column up. Its first column gets the last one, or in a shift what should be zero.
+inline Lanes moved_one_column(const Operation& op, const VectorContext& vector) {
+    const Lanes& from = vector[op.vc];
+    const bool rotates = op.mode != shuffle::kShiftLanes;
+    auto& carried = vector.state.carried_round;
     Lanes moved;
     std::copy(from.begin(), from.end() - 1, moved.begin() + 1);
-    for (unsigned first = 0; first < kLanes; first += kLaneColumns) {
-        moved[first] = rotate ? from[first + kLaneColumns - 1] : 0;
+    uint32_t entered = 0;
+    for (size_t row = 0; row < kLaneRows; ++row) {
+        carried[row] = rotates ? from[(row + 1) * kLaneColumns - 1] : carried[row];
+        entered |= moved[row * kLaneColumns] = rotates || op.traits().lane_shift_leaks ? carried[row] : 0;
+    }
+    if (!rotates && entered != 0) {
+        vector.report(Rule::LaneShiftLeaks);
     }
     return moved;
 }
@@ -107,9 +115,9 @@ inline void sfpshft2(const Operation& op, const VectorContext& vector) {
     } else if (op.mode >= kShiftBits) {
         write_shifted(op, vector, vector[op.vb], vector[op.vc], false);
     } else if (op.mode >= kRotateLanes) {
-        copy_lanes(lregs[op.result], vector.enabled, moved_one_column(vector[op.vc], op.mode == kRotateLanes));
+        copy_lanes(lregs[op.result], vector.enabled, moved_one_column(op, vector));
     } else {
-        Lanes last = op.mode == kRotateAndCopy4 ? moved_one_column(vector[op.vc], true) : Lanes{};
+        Lanes last = op.mode == kRotateAndCopy4 ? moved_one_column(op, vector) : Lanes{};
         if (op.mode == kChainedCopy4) {
             std::copy(vector[0].begin() + kLaneColumns, vector[0].end(), last.begin());
         }

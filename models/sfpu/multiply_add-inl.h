@@ -14,9 +14,9 @@ HWY_BEFORE_NAMESPACE();
 namespace tilesim::sfpu::HWY_NAMESPACE {
 
 // `negations` are mode bits.
-HWY_FLATTEN inline HWY_NOINLINE void multiply_add_lanes(Lanes& to, LaneMask lanes, const Lanes& a, const Lanes& b,
-                                                        const Lanes& c, unsigned negations = 0,
-                                                        [[maybe_unused]] bool lossless = false) {
+template <bool Canonical>
+HWY_FLATTEN HWY_NOINLINE void multiply_add_as(Lanes& to, LaneMask lanes, const Lanes& a, const Lanes& b, const Lanes& c,
+                                              unsigned negations, [[maybe_unused]] bool lossless) {
     const Words product_sign = all((negations & mad::kNegateProduct) != 0 ? kSign : 0);
     const Words addend_sign = all((negations & mad::kNegateAddend) != 0 ? kSign : 0);
     const auto on_all_lanes = [&](auto function) {
@@ -24,16 +24,25 @@ HWY_FLATTEN inline HWY_NOINLINE void multiply_add_lanes(Lanes& to, LaneMask lane
                         c);
     };
 #if HWY_NATIVE_FMA
-    ModerateMultiplyAdd moderate;
+    ModerateMultiplyAdd<Canonical> moderate;
     const Lanes result =
-        lossless ? on_all_lanes([&](Words x, Words y, Words z) { return moderate.compute<true>(x, y, z); })
-                 : on_all_lanes([&](Words x, Words y, Words z) { return moderate.compute<false>(x, y, z); });
+        lossless ? on_all_lanes([&](Words x, Words y, Words z) { return moderate.template compute<true>(x, y, z); })
+                 : on_all_lanes([&](Words x, Words y, Words z) { return moderate.template compute<false>(x, y, z); });
     if (HWY_LIKELY(moderate.held())) {
         return assign(
             to.data(), lanes, [](Words words) { return words; }, result);
     }
 #endif
-    copy_lanes(to, lanes, on_all_lanes([](Words x, Words y, Words z) { return multiply_add_words(x, y, z); }));
+    copy_lanes(to, lanes,
+               on_all_lanes([](Words x, Words y, Words z) { return multiply_add_words<Canonical>(x, y, z); }));
+}
+
+HWY_INLINE void multiply_add_lanes(const Operation& op, Lanes& to, LaneMask lanes, const Lanes& a, const Lanes& b,
+                                   const Lanes& c, unsigned negations = 0, bool lossless = false) {
+    if (op.traits().canonical_multiply_add) {
+        return multiply_add_as<true>(to, lanes, a, b, c, negations, lossless);
+    }
+    multiply_add_as<false>(to, lanes, a, b, c, negations, lossless);
 }
 
 inline bool is_indirect(const Operation& op) { return op.has(mad::kIndirectResult) && op.result != kMacroRegister; }
@@ -55,10 +64,10 @@ HWY_INLINE void deliver_multiply_add(const Operation& op, const VectorContext& v
     if (!is_indirect(op)) {
         Registers& lregs = vector.state.lregs;
         const bool lossless = &a == &lregs[kOneRegister] || &b == &lregs[kOneRegister] || &c == &lregs[kZeroRegister];
-        return multiply_add_lanes(lregs[op.result], vector.enabled, a, b, c, negations, lossless);
+        return multiply_add_lanes(op, lregs[op.result], vector.enabled, a, b, c, negations, lossless);
     }
     Lanes value;
-    multiply_add_lanes(value, kAllLanes, a, b, c, negations);
+    multiply_add_lanes(op, value, kAllLanes, a, b, c, negations);
     deliver(op, vector, value);
 }
 
@@ -139,7 +148,7 @@ inline HWY_NOINLINE Lanes table_entries(const VectorContext& vector, unsigned fi
 inline HWY_NOINLINE void evaluate_line(const Operation& op, const VectorContext& vector, const Lanes& slope,
                                        const Lanes& intercept) {
     Lanes value = computed([](Words x) { return magnitude_of(x); }, vector[kLookupInput]);
-    multiply_add_lanes(value, kAllLanes, slope, value, intercept);
+    multiply_add_lanes(op, value, kAllLanes, slope, value, intercept);
     if (op.has(mad::kKeepSign)) {
         value = computed([](Words x, Words y) { return merge_bits(kSign, x, y); }, vector[kLookupInput], value);
     }

@@ -35,15 +35,33 @@ SubUnit sub_unit_of(Opcode opcode) {
     }
 }
 
-Operation operands_of(uint32_t word) {
+// The mode bits that only later chips give a meaning.
+uint32_t later_mode_bits(Opcode opcode) {
+    switch (opcode) {
+        case Sfpmad:
+        case Sfpadd:
+        case Sfpmul:
+        case Sfpaddi:
+        case Sfpmuli: return mad::kNegateProduct | mad::kNegateAddend;
+        case Sfpshft: return shift::kArithmetic | shift::kShiftVc;
+        case Sfpand:
+        case Sfpor: return logic::kUseVb;
+        case Sfpcast: return cast::kAbsolute;
+        case Sfppushc: return 15;
+        default: return 0;
+    }
+}
+
+Operation operands_of(uint32_t word, Arch arch) {
     const Opcode opcode = opcode_of(word);
     const auto make = [&](const auto& fields, uint32_t immediate, uint32_t vb, uint32_t vc) {
         return Operation{.execute = semantics_of(opcode),
                          .immediate = immediate,
+                         .arch = arch,
                          .opcode = opcode,
                          .unit = sub_unit_of(opcode),
                          .mode = static_cast<uint8_t>(fields.mode),
-                         .rounding = static_cast<uint8_t>(op::SfpStochRnd::decode(word, Arch::Blackhole).rounding),
+                         .rounding = static_cast<uint8_t>(op::SfpStochRnd::decode(word, arch).rounding),
                          .va = static_cast<uint8_t>(op::Sfpmad::decode(word).va),
                          .vb = static_cast<uint8_t>(vb),
                          .vc = static_cast<uint8_t>(vc),
@@ -62,7 +80,7 @@ Operation operands_of(uint32_t word) {
         case Sfpaddi:
         case Sfpmuli:
         case Sfpconfig: return make(unary, op::Sfpaddi::decode(word).immediate, unary.vd, unary.vd);
-        case SfpStochRnd: return make(unary, op::SfpStochRnd::decode(word, Arch::Blackhole).immediate, vb, unary.vc);
+        case SfpStochRnd: return make(unary, op::SfpStochRnd::decode(word, arch).immediate, vb, unary.vc);
         case Sfplutfp32: return make(unary, load.mode, unary.vd, unary.vd);  // a copy of the mode, for the stall alone
         case Sfpand:
         case Sfpor: return make(unary, 0, (unary.mode & logic::kUseVb) != 0 ? vb : unary.vd, unary.vc);
@@ -191,7 +209,7 @@ RegisterSet presumed_reads_of(const Operation& op) {
 }
 
 RegisterSet presumed_writes_of(const Operation& op) {
-    if (op.scheduled || op.unit != SubUnit::MultiplyAdd) {
+    if (op.scheduled || op.unit != SubUnit::MultiplyAdd || !op.traits().stalls_for_results) {
         return 0;
     }
     if (op.opcode == Sfplutfp32) {
@@ -222,8 +240,10 @@ bool is_undefined(const Operation& op) {
 
 }  // namespace
 
-void OperationCache::decode(uint64_t key, Entry& entry) {
-    entry = {key, operands_of(static_cast<uint32_t>(key))};
+void OperationCache::decode(uint64_t key, Entry& entry) const {
+    const auto word = static_cast<uint32_t>(key);
+    const uint32_t ignored = kVectorTraits[arch_].has_later_modes ? 0 : word & later_mode_bits(opcode_of(word));
+    entry = {key, operands_of(word & ~ignored, arch_)};
     Operation& op = entry.operation;
     const auto tag = static_cast<uint32_t>(key >> 32);
     const Substitution how{static_cast<uint8_t>(tag % kGeneralRegisters), (tag & kToMacroRegister) != 0,
@@ -234,13 +254,14 @@ void OperationCache::decode(uint64_t key, Entry& entry) {
     op.result = how.to_macro_register ? kMacroRegister : op.vd < kGeneralRegisters ? op.vd : kNoRegister;
 
     op.moves_dst = op.opcode == Sfpload || op.opcode == Sfpstore || op.opcode == Sfploadmacro;
-    op.exclusive = op.opcode == Sfpswap || shuffles_lanes(op);
-    op.two_cycles = op.exclusive || op.unit == SubUnit::MultiplyAdd;
-    op.reserved = is_reserved(op);
+    op.lingers = shuffles_lanes(op) && !op.traits().stalls_for_results;
+    op.exclusive = op.opcode == Sfpswap || (shuffles_lanes(op) && !op.lingers);
+    op.two_cycles = op.exclusive || op.lingers || op.unit == SubUnit::MultiplyAdd;
+    op.reserved = is_reserved(op) || ignored != 0;
     op.undefined = is_undefined(op);
     const bool configures = op.opcode == Sfpconfig || op.opcode == Sfploadmacro;
     op.backdoor = !op.scheduled && !configures && op.vd >= kFirstBackdoor;
-    op.plain = !configures && !op.backdoor && !op.reserved && !op.undefined;
+    op.plain = !configures && !op.backdoor && !op.reserved && !op.undefined && !op.lingers;
 
     op.reads = reads_of(op);
     op.writes = writes_of(op);

@@ -4,6 +4,7 @@
 
 #include "isa/ops.h"
 #include "models/sfpu/modes.h"
+#include "models/spec/traits/vector.h"
 
 namespace tilesim::sfpu {
 
@@ -24,8 +25,11 @@ using RegisterSet = uint32_t;
 struct Operation {
     bool has(unsigned mode_bits) const { return (mode & mode_bits) != 0; }
 
+    const VectorTraits& traits() const { return kVectorTraits[arch]; }
+
     Semantics execute = nullptr;
     uint32_t immediate = 0;  // sign-extended from 12 bits, or else as encoded
+    Arch arch = Arch::Blackhole;
     Opcode opcode = Opcode::Sfpnop;
     SubUnit unit = SubUnit::Load;
     uint8_t mode = 0;
@@ -41,6 +45,7 @@ struct Operation {
     bool scheduled = false;   // by SFPLOADMACRO
     bool two_cycles = false;  // its results land a cycle late
     bool exclusive = false;   // in its second cycle, the unit accepts only SFPNOP
+    bool lingers = false;     // in its second cycle it needs the simple sub-unit, but keeps nothing out
     bool reserved = false;
     bool undefined = false;
     bool backdoor = false;  // it loads a macro template instead, unless the lane configuration forbids that
@@ -63,6 +68,8 @@ struct Substitution {
 // Decodes each word once. A reference lasts until the next call.
 class OperationCache {
 public:
+    explicit OperationCache(Arch arch) : arch_(arch) {}
+
     const Operation& issued(uint32_t word) { return find(word); }
     const Operation& scheduled(uint32_t word, Substitution how) {
         const uint64_t tag = how.vd | (how.to_macro_register ? kToMacroRegister : 0) | (how.keep_vc ? kKeepVc : 0);
@@ -88,8 +95,9 @@ private:
         }
         return entry.operation;
     }
-    static void decode(uint64_t key, Entry& entry);
+    void decode(uint64_t key, Entry& entry) const;
 
+    Arch arch_;
     std::array<Entry, 1U << kIndexBits> entries_{};
 };
 

@@ -11,6 +11,11 @@ constexpr unsigned slot(SubUnit unit) { return static_cast<unsigned>(unit); }
 
 bool is_active(const Task* task) { return task != nullptr && task->op.opcode != Opcode::Sfpnop; }
 
+// Through the port that a lane shuffle uses in its second cycle.
+bool writes_at_once(const Operation& op) {
+    return op.writes != 0 && !op.two_cycles && op.opcode != Opcode::Sfpconfig && op.opcode != Opcode::Sfptransp;
+}
+
 }  // namespace
 
 VectorContext Pipeline::context_of(const Task& task, Cycle now, LaneMask enabled) {
@@ -65,7 +70,7 @@ void Pipeline::run_cycle(Cycle now, const Issue* issue) {
     }
 
     const op::Sfpload load{.vd = MacroSchedule::register_of(issued.op, issued.address), .mode = issued.op.mode};
-    const Task first_step{operations.issued(load.encode()), *issue, issued.address};
+    const Task first_step{operations.issued(load.encode(issue->arch)), *issue, issued.address};
     tasks[slot(SubUnit::Load)] = &first_step;
     run_together(tasks, now);
     macros_.end_cycle(now, true, state);
@@ -115,12 +120,14 @@ void Pipeline::check_meetings(const Tasks& tasks, Cycle now) {
         report(simple, Rule::MacroConflict);
     }
     const bool shared_hardware_busy = now == swap_ends_;
+    const bool after_shuffle = shuffle_lingers_;
     for (const Task* task : {simple, round}) {
-        if (is_active(task) && shared_hardware_busy) {
-            report(task, Rule::MacroConflict);
+        if (is_active(task) && shared_hardware_busy && (!after_shuffle || writes_at_once(task->op))) {
+            report(task, after_shuffle && !task->op.scheduled ? Rule::InstructionMeetsShuffle : Rule::MacroConflict);
         }
-        if (is_active(task) && task->op.exclusive) {
+        if (is_active(task) && (task->op.exclusive || task->op.lingers)) {
             swap_ends_ = now + 1;
+            shuffle_lingers_ = task->op.lingers;
         }
     }
 }

@@ -12,7 +12,8 @@ namespace tilesim::sfpu {
 // see one gets a copy of the old value.
 class Pipeline {
 public:
-    explicit Pipeline(TensixState& tile) : tile_(tile), settings_(tile.config), macros_(tile, operations) {}
+    explicit Pipeline(TensixState& tile)
+        : operations(tile.spec.arch), tile_(tile), settings_(tile.config), macros_(tile, operations) {}
 
     // The test that the automatic stall makes.
     bool seems_to_need_late_result(const Operation& op, Cycle now) const {
@@ -104,7 +105,8 @@ private:
     Registers before_late_{};
     Registers before_cycle_{};
 
-    Cycle swap_ends_ = kNever;  // the second cycle of a scheduled swap or lane shuffle
+    Cycle swap_ends_ = kNever;      // the second cycle of a scheduled swap or lane shuffle
+    bool shuffle_lingers_ = false;  // in that cycle
     // A configuration register that SFPCONFIG changed, and the cycle in which that may not show yet.
     struct {
         Cycle cycle = kNever;

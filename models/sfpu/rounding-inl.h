@@ -38,16 +38,19 @@ inline void sfp_stoch_rnd(const Operation& op, const VectorContext& vector) {
     using namespace rounding;
     Lanes thresholds;
     if (op.rounding == kNearest || op.rounding == kTowardsZero) {
-        vector.skip_random_bits();
+        if (op.traits().rounding_always_draws) {
+            vector.skip_random_bits();
+        }
         thresholds = broadcast(op.rounding == kNearest ? kHiddenBit / 2 : kMantissa);
     } else {
         thresholds = computed([](Words bits) { return bits & all(kMantissa); }, vector.draw_random_bits());
     }
     const unsigned kind = op.mode % kImmediateShift;  // the vendor's fast exp relies on floats ignoring that bit
     if (kind <= kTo7Bits) {
-        const auto round = [dropped = kind == kTo7Bits ? 16 : 13](Words c, Words threshold) {
-            return round_mantissa(c, threshold, dropped);
-        };
+        const int dropped = kind == kTo7Bits ? 16 : 13;
+        // To compare with all of a threshold is to round it up.
+        const uint32_t spare = op.traits().rounding_always_draws ? 0 : kMantissa >> dropped;
+        const auto round = [=](Words c, Words threshold) { return round_mantissa(c, threshold + all(spare), dropped); };
         return write_result(op, vector, round, vector[op.vc], thresholds);
     }
 

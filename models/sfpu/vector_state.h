@@ -39,6 +39,7 @@ public:
         size_ = (size_ + 1) % (2 * kDepth);
         top() = entry;
     }
+    void copy_top_to_bottom() { entries_[0] = top(); }
     void pop() { size_ = (size_ - 1) % (2 * kDepth); }
 
 private:
@@ -86,6 +87,7 @@ struct VectorState {
     Predicate predicate{kAllLanes, kAllLanes};  // as every start-up code leaves it
     FlagStack stack;
     RandomBits random;
+    std::array<uint32_t, kLaneRows> carried_round{};  // in each row, by the last rotation of lanes
 
     std::array<Lanes, kLaneConfig + 1> configuration{};
     // These follow from `configuration`.

@@ -121,7 +121,7 @@ private:
     void keep_vector_unit() {
         auto& vector = const_cast<sfpu::VectorState&>(tile_.vector_state());
         keep(vector.lregs, vector.predicate, vector.stack, vector.configuration, vector.lane_options,
-             vector.masked_rows, vector.uneven_configuration);
+             vector.masked_rows, vector.uneven_configuration, vector.carried_round);
         // The generators tell a new seed by its cycle, so they take the last one before that changes its meaning.
         sfpu::RandomBits random = vector.random;
         random.settle(state_, kNever - 1);

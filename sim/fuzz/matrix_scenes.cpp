@@ -1,3 +1,4 @@
+#include "models/spec/traits/matrix.h"
 #include "sim/fuzz/matrix_setup.h"
 
 namespace tilesim::fuzz {
@@ -36,6 +37,11 @@ void matrix_scene(Builder& b) {
     provide(b, Src::A, formats);
     provide(b, Src::B, formats);
     configure_matrix(b, wide, integers, false);
+    if (kMatrixTraits[b.arch].truncates_sources && formats.data() == Formats(kEightBitExponents).data() &&
+        random.one_in(4)) {
+        b.set(random.one_in(2) ? cfg::ALU_FORMAT_SPEC_REG0_SrcA : cfg::ALU_FORMAT_SPEC_REG1_SrcB,
+              random.among(formats));
+    }
     const bool phases = random.one_in(2);  // sums are defined in phase 0 alone
     const auto modifier = draw_address_modifiers(b, {.src_a = 16, .src_b = 8, .dst = 8, .fidelity = phases});
     const auto draw_arithmetic = [&] {

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "models/spec/chip_spec.h"
+#include "models/spec/traits/matrix.h"
+
 namespace tilesim::fuzz {
 
 using namespace cfg;
@@ -25,7 +28,7 @@ void configure_matrix(Builder& b, bool wide, bool integers, bool keeps_denormals
     const uint32_t configured = b.random.rarely(4);
     b.set(DISABLE_IMPLIED_SRCA_FMT_Base, configured);
     b.set(DISABLE_IMPLIED_SRCB_FMT_Base, configured);
-    if (configured != 0) {
+    if (configured != 0 || !chip_of(b.arch).implied_src_formats) {
         b.set(ALU_FORMAT_SPEC_REG0_SrcA, b.banks[0].front());
         b.set(ALU_FORMAT_SPEC_REG1_SrcB, b.banks[1].front());
     }
@@ -49,8 +52,12 @@ uint32_t draw_zeroacc(Builder& b, bool wide, uint32_t modifier) {
 
     b.has_invalid_rows = true;
     op::Zeroacc op{.mode = random.pick({0, 1, 1, 1, 2, 3}), .wide = wide ? 1U : 0U, .addr_mod = modifier};
-    op.mode = wide && op.mode == 0 ? 1 : op.mode;  // Kept difference: zeroacc-one-row.
-    op.revert = wide && op.mode == 1 ? random.rarely(4) : 0;
+    const MatrixTraits& traits = kMatrixTraits[b.arch];
+    // Kept differences: zeroacc-one-row and zeroacc-second-row.
+    const bool may_clear_row = !wide || (traits.zeroacc_follows_dst_width && b.dst_base == 0);
+    op.mode = op.mode == 0 && !may_clear_row ? 1 : op.mode;
+    op.revert = wide && op.mode == 1 && traits.zeroacc_reverts ? random.rarely(4) : 0;
+    op.wide = traits.zeroacc_follows_dst_width ? 0 : op.wide;  // the peer refuses it
     op.where = op.mode == 0 ? random.below(32) : op.mode == 3 ? 0 : random.bits(1);
     return op.encode(b.arch);
 }

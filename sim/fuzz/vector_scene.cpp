@@ -1,3 +1,4 @@
+#include "models/spec/traits/vector.h"
 #include "sim/fuzz/scenes.h"
 #include "sim/fuzz/values.h"
 
@@ -66,9 +67,40 @@ constexpr Form kForms[] = {
     {Sfparecip, modes(0), Operands::Vc},
 };
 
+// The forms of a chip that has no later modes and never stalls for a result.
+constexpr Form kEarlierForms[] = {
+    {Sfpmad, modes(0), Operands::Three, true},
+    {Sfpmad, modes(0), Operands::Three, true},
+    {Sfpadd, modes(0), Operands::Sum, true},
+    {Sfpmul, modes(0), Operands::Product, true},
+    {Sfpmuli, modes(0), Operands::Bf16, true},
+    {Sfpaddi, modes(0), Operands::Bf16, true},
+    {Sfplutfp32, modes(2), Operands::None, true},
+    {Sfplut, modes(0), Operands::None, true},
+    {Sfpshft, modes(0), Operands::Vc},
+    {Sfpshft, modes(1), Operands::VcSigned},
+    {Sfpand, modes(0), Operands::Vc},
+    {Sfpor, modes(0), Operands::Vc},
+    {Sfpcast, modes(0), Operands::Vc},
+    {Sfpshft2, modes(3), Operands::Vc, true},
+    {Sfpshft2, modes(5), Operands::VcVb},
+};
+
+std::vector<Form> forms_of(const Builder& b) {
+    std::vector<Form> forms(std::begin(kForms), std::end(kForms));
+    if (!kVectorTraits[b.arch].has_later_modes) {
+        std::erase_if(forms, [&](const Form& form) {
+            return !b.has(form.opcode) || std::ranges::count(kEarlierForms, form.opcode, &Form::opcode) != 0;
+        });
+        forms.insert(forms.end(), std::begin(kEarlierForms), std::end(kEarlierForms));
+    }
+    return forms;
+}
+
 class VectorScene {
 public:
-    explicit VectorScene(Builder& b) : b_(b), random_(b.random), values_(b.random), wide_(b.draw_width()) {}
+    explicit VectorScene(Builder& b)
+        : b_(b), random_(b.random), values_(b.random), forms_(forms_of(b)), wide_(b.draw_width()) {}
 
     void play() {
         b_.set(cfg::ALU_ACC_CTRL_Fp32_enabled, wide_ ? 1 : 0);
@@ -163,6 +195,9 @@ private:
         do {
             mode = random_.bits(4);
         } while ((form.modes >> mode & 1) == 0);
+        if (form.opcode == Sfplut) {
+            return op::Sfplut{.vd = destination(), .mode = 4}.encode(b_.arch);
+        }
         const uint32_t operands = draw_operands(form.operands);
         return static_cast<uint32_t>(form.opcode) << 24 | operands << 8 | destination() << 4 | mode;
     }
@@ -176,10 +211,13 @@ private:
             case 3:
             case 4:
             case 5: return draw_store();
-            case 6: return op::Sfplut{.vd = destination(), .mode = 4}.encode(b_.arch);
+            case 6:
+                return kVectorTraits[b_.arch].stalls_for_results
+                           ? op::Sfplut{.vd = destination(), .mode = 4}.encode(b_.arch)
+                           : draw_store();
             default: break;
         }
-        const Form form = random_.among(kForms);
+        const Form form = random_.among(forms_);
         return form.needs_gaps ? op::Sfptransp{}.encode(b_.arch) : draw_from(form);
     }
 
@@ -226,7 +264,7 @@ private:
             push_with_gaps(draw_immediate_load(destination()));
         } else if (random_.one_in(3)) {
             b_.push_word(draw_plain());
-        } else if (const Form form = random_.among(kForms); form.needs_gaps) {
+        } else if (const Form form = random_.among(forms_); form.needs_gaps) {
             push_with_gaps(draw_from(form));
         } else {
             b_.push_word(draw_from(form));
@@ -236,6 +274,7 @@ private:
     Builder& b_;
     Random& random_;
     Values values_;
+    std::vector<Form> forms_;
     bool wide_;
     bool predicated_ = false;
     uint32_t depth_ = 0;

@@ -25,7 +25,7 @@ protected:
     static constexpr uint32_t kWholeFace = 1;
     static constexpr op::Zeroacc kInvalidateAll{.mode = 3};
 
-    MatrixBench() : UnitBench(owned_state) {
+    explicit MatrixBench(const ChipSpec& chip = blackhole()) : OwnedState{TensixState(chip)}, UnitBench(owned_state) {
         for (SrcFile& src : state.src) {
             src.banks[0].owner = BankOwner::Matrix;
             src.banks[0].tag = DataFormat::Float16_b;

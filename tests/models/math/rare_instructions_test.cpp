@@ -91,14 +91,14 @@ TEST_F(RareInstructions, ShiftxbRotatesOrShiftsARowInTwoCycles) {
     EXPECT_THAT((std::array{at(b().rows[5], 0), at(b().rows[5], 14), at(b().rows[5], 15)}), ElementsAre(1027, 1025, 0));
 }
 
-TEST_F(RareInstructions, ShiftxaTakesTheFaceThatWasAddressedLast) {
-    number_columns(a().rows[35]);
+TEST_F(RareInstructions, ShiftxaShiftsTheFirstFace) {
+    number_columns(a().rows[3]);
     issue(op::Mova2d{.src_row = 40});
     issue(op::Shiftxa{.direction = 2});
     EXPECT_THAT((std::array{at(a().rows[3], 0), at(a().rows[3], 15)}), ElementsAre(0, 1039));
     issue(op::Shiftxa{.direction = 3});
-    EXPECT_THAT((std::array{at(a().rows[3], 0), at(a().rows[3], 15)}), ElementsAre(1026, 0));
-    EXPECT_THAT(findings, Contains(Rule::ShiftOfUnnamedRows));
+    EXPECT_THAT((std::array{at(a().rows[3], 0), at(a().rows[3], 15)}), ElementsAre(1025, 0));
+    EXPECT_THAT(findings, IsEmpty());
 }
 
 TEST_F(RareInstructions, LegacyInstructionsSeeZerosInSrcA) {

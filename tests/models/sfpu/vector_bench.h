@@ -28,7 +28,7 @@ constexpr uint32_t mode_of(sfpu::DstFormat format) { return static_cast<uint32_t
 // The vector unit on its own. The test plays a thread that issues an instruction in every cycle that it can.
 class VectorBench : private OwnedState, public UnitBench<VectorUnit> {
 protected:
-    VectorBench() : UnitBench(owned_state) {}
+    explicit VectorBench(const ChipSpec& chip = blackhole()) : OwnedState{TensixState(chip)}, UnitBench(owned_state) {}
 
     // The unit's own turn in a cycle comes after the threads'.
     void idle(Cycle cycles) {
@@ -37,14 +37,14 @@ protected:
     }
     void run_word(uint32_t word) {
         for (bool taken = false; !taken; idle(1)) {
-            taken = unit.present({.cycle = now, .word = word}).stall == Stall::None;
+            taken = unit.present({.cycle = now, .word = word, .arch = state.spec.arch}).stall == Stall::None;
         }
     }
     // Gives the number of cycles until the last has started.
     template <typename... Ops>
     Cycle run(const Ops&... ops) {
         const Cycle start = std::max(now, free_from);
-        (run_word(ops.encode()), ...);
+        (run_word(ops.encode(state.spec.arch)), ...);
         return free_from - start;
     }
     void on(const EngineOccupied& event) override { free_from = event.until; }
@@ -110,6 +110,8 @@ protected:
 // Runs on each of the host's vector targets.
 class OnEachTarget : public VectorBench, public testing::TestWithParam<int64_t> {
 protected:
+    using VectorBench::VectorBench;
+
     void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
     void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 };
