@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "models/spec/traits/vector.h"
 #include "sim/fuzz/scenes.h"
 #include "sim/fuzz/values.h"
