@@ -2,14 +2,11 @@
 // it asks more of newer firmware.
 #include "models/pcie/firmware_spec.h"
 
-#include <map>
-
 namespace tilesim {
 
 const FirmwareSpec& firmware_spec(const ChipSpec& chip) {
-    static const std::map<std::string_view, FirmwareSpec> specs = {
-        {"blackhole",
-         {.arc_on_noc = 0,
+    static const PerArch<FirmwareSpec> specs = {
+        .blackhole = {.arc_on_noc = 0,
           .board_kind = 0x40,  // p150
           .bundle_version = 18 << 24 | 5 << 16,
           .clock_mhz = 1350,
@@ -21,9 +18,8 @@ const FirmwareSpec& firmware_spec(const ChipSpec& chip) {
           .ethernet_reset_bits = 0x1800,
           .ethernet_status = {{0x7CC00, 0xC0DEA000},            // it has started
                               {0x7CC04, 2},                     // the port is down
-                              {0x7CFBC, 1 << 16 | 6 << 8}}}},  // version 1.6.0
-        {"wormhole",
-         {.arc_on_noc = 0x8'0000'0000,
+                              {0x7CFBC, 1 << 16 | 6 << 8}}},  // version 1.6.0
+        .wormhole = {.arc_on_noc = 0x8'0000'0000,
           .board_kind = 0x18,  // n150
           .bundle_version = 18 << 24 | 4 << 16,
           .clock_mhz = 1000,
@@ -33,9 +29,9 @@ const FirmwareSpec& firmware_spec(const ChipSpec& chip) {
           .spare_ethernet_tiles = 0,
           .ethernet_reset_bits = 0x800,
           .ethernet_status = {{0x210, 6 << 16 | 14 << 12},  // version 6.14.0
-                              {0x1104, 3}}}},               // no cable
+                              {0x1104, 3}}},               // no cable
     };
-    return specs.at(chip.name);
+    return specs[chip.arch];
 }
 
 }  // namespace tilesim

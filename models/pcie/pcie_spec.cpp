@@ -1,16 +1,13 @@
 // From the ISA documentation's pages on the PCI Express tile. The DMA and iATU registers are those that tt-umd uses.
 #include "models/pcie/pcie_spec.h"
 
-#include <map>
-
 namespace tilesim {
 
 const PcieSpec& pcie_spec(const ChipSpec& chip) {
     constexpr uint64_t kMiB = uint64_t{1} << 20;
     constexpr uint64_t kHostSpan = uint64_t{1} << 58;
-    static const std::map<std::string_view, PcieSpec> specs = {
-        {"blackhole",
-         {.revision = 0,
+    static const PerArch<PcieSpec> specs = {
+        .blackhole = {.revision = 0,
           .bar_bytes = {512 * kMiB, kMiB, 32768 * kMiB},
           .noc_address_bits = 64,
           .tlb_groups = {{Bar::Bar0, 202, 21}, {Bar::Bar4, 8, 32}},
@@ -32,9 +29,8 @@ const PcieSpec& pcie_spec(const ChipSpec& chip) {
           .nius_in_bar0 = {{{0x1FD04000, 0x2000}, {0x1FD14000, 0x2000}}},
           .niu_on_noc = {0xFFFF'FFFF'FF00'0000, 0x2000},
           .node_id_offset = 0x44,
-          .reaches_arc = false}},
-        {"wormhole",
-         {.revision = 1,
+          .reaches_arc = false},
+        .wormhole = {.revision = 1,
           .bar_bytes = {512 * kMiB, kMiB, 32 * kMiB},
           .bar4_alias = 480 * kMiB,
           .noc_address_bits = 36,
@@ -50,9 +46,9 @@ const PcieSpec& pcie_spec(const ChipSpec& chip) {
           .nius_in_bar0 = {{{0x1FD20000, 0x1000}, {0x1FDA0000, 0x1000}}},
           .niu_on_noc = {0xF'FFB2'0000, 0x1000},
           .node_id_offset = 0x2C,
-          .reaches_arc = true}},
+          .reaches_arc = true},
     };
-    return specs.at(chip.name);
+    return specs[chip.arch];
 }
 
 }  // namespace tilesim

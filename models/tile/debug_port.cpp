@@ -172,9 +172,10 @@ bool DebugPort::is_at_ebreak(const RiscvCore& core) const {
 
 uint32_t DebugPort::bus_signal(const Access& access) const {
     constexpr uint32_t kCoreChain = 1U << 29 | 7U << 16;
+    constexpr PerArch<uint32_t> kPcWord{.blackhole = 1U << 25 | 1, .wormhole = 0};
     constexpr std::array<uint32_t, kCoreCount> kSignals = {10, 12, 14, 16, 24};
     for (unsigned core = 0; core < kCoreCount; ++core) {
-        if (bus_select_ == (kCoreChain | (1U << 25 | 1) | kSignals[core])) {
+        if (bus_select_ == (kCoreChain | kPcWord[state_.spec.arch] | kSignals[core])) {
             return cores_[core].position().pc();
         }
     }

@@ -29,7 +29,7 @@ void set_soft_reset(Card& card, Coordinate worker, uint32_t value) {
 
 class Card::Parts {
 public:
-    explicit Parts(const ChipSpec& chip_spec) : spec(chip_spec), chip(spec) {}
+    explicit Parts(const ChipSpec& chip_spec) : spec(chip_spec), chip(spec, spec.workers) {}
 
     ChipSpec spec;
     Chip chip;

@@ -76,10 +76,10 @@ private:
 
     const ChipSpec& named_chip() const {
         const YAML::Node name = member(root_, "arch_name");
-        for (const ChipSpec* chip : {&blackhole()}) {
-            const std::string plain(chip->name);
+        for (const Arch arch : kArchs) {
+            const std::string plain(name_of(arch));
             if (boost::iequals(name.Scalar(), plain) || boost::iequals(name.Scalar(), plain + "_b0")) {
-                return *chip;
+                return chip_of(arch);
             }
         }
         fail(name, fmt::format("arch_name is \"{}\", and must be BLACKHOLE or WORMHOLE_B0", name.Scalar()));

@@ -6,7 +6,7 @@ set_target_properties(tilesim_libttsim PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # Hosts look for soc_descriptor.yaml beside the library, so each chip has a folder.
 add_custom_target(tilesim_cards)
-foreach(chip blackhole)
+foreach(chip blackhole wormhole)
     set(folder lib/tilesim/${chip})
     set(descriptor "${PROJECT_BINARY_DIR}/${folder}/soc_descriptor.yaml")
     file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${folder}")

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "sim/device/pcie/own_chip.h"
 
@@ -19,23 +18,22 @@ struct Vendor {
 };
 
 const Vendor& vendor_of(const ChipSpec& chip) {
-    static const std::map<std::string_view, Vendor> vendors = {
-        {"blackhole", {"BLACKHOLE", {{2, 1}, {0, 1}, {0, 1}, {0, 1}, {2, 1}, {2, 1}, {2, 1}, {2, 1}}}},
-        {"wormhole",
-         {"WORMHOLE_B0",
-          {{2, 2}, {1, 1}, {0, 0}, {2, 2}, {1, 1}, {2, 2}, {0, 0}, {1, 1}, {2, 2}, {0, 0}, {0, 0}, {2, 2}}}},
+    static const PerArch<Vendor> vendors = {
+        .blackhole = {"BLACKHOLE", {{2, 1}, {0, 1}, {0, 1}, {0, 1}, {2, 1}, {2, 1}, {2, 1}, {2, 1}}},
+        .wormhole = {"WORMHOLE_B0",
+                     {{2, 2}, {1, 1}, {0, 0}, {2, 2}, {1, 1}, {2, 2}, {0, 0}, {1, 1}, {2, 2}, {0, 0}, {0, 0}, {2, 2}}},
     };
-    return vendors.at(chip.name);
+    return vendors[chip.arch];
 }
 
-std::string listed(const std::vector<Coordinate>& places) {
-    std::string text = "[";
-    for (const Coordinate& place : places) {
-        const bool starts_row = places.size() > 16 && (&place == places.data() || (&place - 1)->y != place.y);
-        text += fmt::format("{}{}-{}{}", starts_row ? "\n  " : &place == places.data() ? "" : " ", place.x, place.y,
-                            &place == &places.back() ? "" : ",");
+std::string listed(const std::vector<Coordinate>& places, size_t in_each_line = 16) {
+    std::string text;
+    for (size_t index = 0; index < places.size(); ++index) {
+        const bool starts_line = places.size() > in_each_line && index % in_each_line == 0;
+        text += index == 0 ? "" : starts_line ? "," : ", ";
+        text += fmt::format("{}{}-{}", starts_line ? "\n  " : "", places[index].x, places[index].y);
     }
-    return text + "]";
+    return "[" + text + "]";
 }
 
 std::vector<Coordinate> other_places(const ChipSpec& chip) {
@@ -81,7 +79,8 @@ int main() try {
     fmt::print("arch_name: {}\n", vendor_of(chip).architecture);
     fmt::print("grid: {{x_size: {}, y_size: {}}}\n", chip.grid_size.x, chip.grid_size.y);
     fmt::print("noc0_x_to_noc1_x: {}\nnoc0_y_to_noc1_y: {}\n", mirrored(chip.grid_size.x), mirrored(chip.grid_size.y));
-    fmt::print("functional_workers: {}\nharvested_workers: []\n", listed(chip.workers));
+    const size_t columns = std::ranges::count(chip.workers, chip.workers.front().y, &Coordinate::y);
+    fmt::print("functional_workers: {}\nharvested_workers: []\n", listed(chip.workers, columns));
     fmt::print("worker_l1_size: {}\n", chip.l1_bytes);
     print_dram(chip);
     fmt::print("pcie: {}\narc: {}\n", listed(chip.pcie), listed(chip.arc));
