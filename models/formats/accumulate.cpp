@@ -91,6 +91,19 @@ HWY_INLINE Words add_integers(Words old, Words term) {
     return hn::IfThenElse(hn::Eq(room, word(0)), larger, sum);
 }
 
+// The same without that. A sum of exactly -2^31 loses its magnitude.
+HWY_INLINE Words add_clamped_int32(Words old, Words term) {
+    const auto value_of = [](Words datums) HWY_ATTR {
+        return hn::IfThenElse(hn::Lt(datums, word(0)), hn::Neg(size_of(datums)), datums);
+    };
+    const Words left = value_of(old);
+    const Words right = value_of(term);
+    const Words sum = hn::Add(left, right);
+    const auto overflows = hn::Lt(hn::And(hn::Xor(left, sum), hn::Xor(right, sum)), word(0));
+    const Words exact = hn::IfThenZeroElse(hn::Eq(sum, word(INT32_MIN)), hn::Or(sign_of(sum), hn::Abs(sum)));
+    return hn::IfThenElse(overflows, hn::Or(left, word(INT32_MAX)), exact);
+}
+
 HWY_INLINE Words add_uint8(Words old, Words term) {
     const auto value_of = [](Words datums) HWY_ATTR { return hn::And(hn::ShiftRight<24>(datums), word(0xff)); };
     return hn::ShiftLeft<24>(hn::Min(hn::Add(value_of(old), value_of(term)), word(0xff)));
@@ -137,6 +150,7 @@ void add_datums(Adder adder, std::span<const uint8_t> terms, uint8_t* sums) {
         case Adder::Int32: return add_all<int32_t, add_integers<0x7fffffff>>(terms, sums);
         case Adder::Int8: return add_all<int8_t, add_integers<0x7f000000>>(terms, sums);
         case Adder::UInt8: return add_all<int8_t, add_uint8>(terms, sums);
+        case Adder::ClampedInt32: return add_all<int32_t, add_clamped_int32>(terms, sums);
     }
 }
 

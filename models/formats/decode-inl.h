@@ -98,7 +98,9 @@ HWY_INLINE Datums from_block(Cells bytes, uint8_t shared_exponent) {
     const Cells number = hn::IfThenZeroElse(below(magnitude, 1), hn::Or(hn::ShiftLeft<9>(only(magnitude, 0x3f)),
                                                                         only(exponent, gives_fp16(How) ? 0x1f : 0xff)));
     auto infinite = hn::Eq(bytes, all(0x80));
-    if constexpr (gives_fp16(How)) {
+    if constexpr (How >= Decoding::UnpaddedBfp8a) {
+        return {hn::Or(sign_of_byte(bytes), hn::IfThenElse(infinite, all(0x1f), number)), all(0)};
+    } else if constexpr (gives_fp16(How)) {
         constexpr bool kShort = How == Decoding::Bfp4aAtFullRate;
         constexpr uint16_t kAllOnes = 0x80 - (0x100 >> kBits);
         infinite = hn::Or(infinite, hn::Eq(only(bytes, 0x7f), all(shared_exponent == 31 ? kAllOnes : kSign)));
@@ -128,6 +130,8 @@ HWY_INLINE Datums from_bytes(Cells bytes, const uint8_t* exponent) {
         return from_integer(sign_of_byte(bytes), only(bytes, 0x7f));
     } else if constexpr (How == Decoding::UInt8) {
         return from_integer(all(0), bytes);
+    } else if constexpr (How == Decoding::UnpaddedFp8) {
+        return from_fp16(hn::ShiftLeft<8>(bytes));
     } else {
         return from_fp8<How == Decoding::Fp8E4M3>(bytes);
     }

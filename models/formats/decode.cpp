@@ -19,6 +19,7 @@ void decode_as(const EncodedRows& from, std::span<WideRow> to) {
     const uint8_t* bytes = from.datums;
     const uint8_t* exponent = from.exponents;
     const ptrdiff_t gap = from.gap;
+    const ptrdiff_t row_step = ptrdiff_t{kColumns * kBits / 8} + from.row_gap;
     const size_t exponent_step = from.exponent_step;
     for (size_t row = 0; row < to.size(); ++row) {
         alignas(kColumns) uint8_t widened[kColumns];
@@ -30,7 +31,7 @@ void decode_as(const EncodedRows& from, std::span<WideRow> to) {
             hn::Store(datums.high, kCells, &to[row].high[column]);
             hn::Store(datums.low, kCells, &to[row].low[column]);
         }
-        bytes += kColumns * kBits / 8 + ((row + 1) % rows_per_run(kBits) == 0 ? gap : 0);
+        bytes += row_step + ((row + 1) % rows_per_run(kBits) == 0 ? gap : 0);
         exponent += shares_exponents(How) ? exponent_step : 0;
     }
 }
@@ -41,7 +42,7 @@ constexpr auto decoders(std::index_sequence<How...> /*all*/) {
 }
 
 void decode(Decoding decoding, const EncodedRows& from, std::span<WideRow> to) {
-    static constexpr auto kDecoders = decoders(std::make_index_sequence<static_cast<size_t>(Decoding::Bfp2a) + 1>());
+    static constexpr auto kDecoders = decoders(std::make_index_sequence<static_cast<size_t>(Decoding::UnpaddedFp8) + 1>());
     kDecoders[static_cast<size_t>(decoding)](from, to);
 }
 

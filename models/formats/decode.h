@@ -30,12 +30,17 @@ enum class Decoding : uint8_t {
     Bfp4a,
     Bfp4aAtFullRate,  // its largest magnitude has a shorter mantissa
     Bfp2a,
+    // These leave the largest magnitudes as they are, and give minus infinity an empty mantissa.
+    UnpaddedBfp8a,
+    UnpaddedBfp4a,
+    UnpaddedBfp2a,
+    UnpaddedFp8,
 };
 
 constexpr bool gives_fp16(Decoding decoding) { return decoding >= Decoding::Float32ToFp16; }
 
 constexpr bool shares_exponents(Decoding decoding) {
-    return (decoding >= Decoding::Bfp8 && decoding <= Decoding::Bfp2) || decoding >= Decoding::Bfp8a;
+    return (decoding >= Decoding::Bfp8 && decoding <= Decoding::Bfp2) || (decoding >= Decoding::Bfp8a && decoding <= Decoding::UnpaddedBfp2a);
 }
 
 // The size of a datum in L1.
@@ -51,14 +56,16 @@ constexpr uint32_t input_bits_of(Decoding decoding) {
         case Fp16: return 16;
         case Bfp4:
         case Bfp4a:
+        case UnpaddedBfp4a:
         case Bfp4aAtFullRate: return 4;
         case Bfp2:
+        case UnpaddedBfp2a:
         case Bfp2a: return 2;
         default: return 8;
     }
 }
 
-// The rows that an unpacker reads from consecutive bytes before it can skip any.
+// The rows that an unpacker with a wide path reads from consecutive bytes before it can skip any.
 constexpr uint32_t rows_per_run(uint32_t datum_bits) { return datum_bits > 8 ? 2 : 1; }
 
 // Rows of sixteen datums in L1, at any alignment.
@@ -67,6 +74,7 @@ struct EncodedRows {
     const uint8_t* exponents;    // of a block format
     int32_t gap = 0;             // bytes between runs, when tilizing
     uint32_t exponent_step = 1;  // from row to row
+    int32_t row_gap = 0;         // bytes after every row, for an unpacker without a wide path
 };
 
 void decode_rows(Decoding decoding, const EncodedRows& from, std::span<WideRow> to);

@@ -1,5 +1,7 @@
 #include "models/packer/compressor.h"
 
+#include <algorithm>
+
 #include "models/formats/layout.h"
 
 namespace tilesim {
@@ -20,6 +22,16 @@ void Compressor::end_row() {
         kept_.emplace_back();
     }
     row_ends_.push_back(kept_.size());
+}
+
+uint32_t Compressor::zero_rows() const {
+    uint32_t rows = 0;
+    for (size_t row = 0; row < std::min<size_t>(row_ends_.size(), 32); ++row) {
+        const auto is_zero = [](const Kept& datum) { return (datum.high | datum.low) == 0; };
+        const auto first = kept_.begin() + (row == 0 ? 0 : row_ends_[row - 1]);
+        rows |= std::all_of(first, kept_.begin() + row_ends_[row], is_zero) ? 1U << row : 0;
+    }
+    return rows;
 }
 
 std::vector<PackedSection> Compressor::finish(const Encoding& encoding) {

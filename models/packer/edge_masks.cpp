@@ -1,6 +1,8 @@
 #include "models/packer/edge_masks.h"
 
+#include "models/formats/layout.h"
 #include "models/packer/pack_context.h"
+#include "models/spec/traits/packer.h"
 
 namespace tilesim {
 
@@ -17,11 +19,20 @@ EdgeMasks EdgeMasks::read(const ConfigReader& config, unsigned context) {
         tables.row_sets_[index] = config.get(cfg::TILE_ROW_SET_MAPPING_row_set_mapping[index][0].part({0, 0, 32}));
         tables.masks_[index] = config.get(cfg::PCK_EDGE_OFFSET_SEC_mask[index]);
     }
-    if (config.is_set(in_context(cfg::THCON_SEC_REG1_Downsample_rate, context))) {
+    if (kPackerTraits[config.arch()].has_read_interfaces && config.is_set(in_context(cfg::THCON_SEC_REG1_Downsample_rate, context))) {
         tables.masks_.fill(config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context)));
     }
     tables.is_uniform_ = tables.face_sets_ == 0 && tables.row_sets_[0] == 0;
     return tables;
+}
+
+bool EdgeMasks::varies_within(unsigned face) const {
+    for (unsigned row = 1; row < kFaceRows && !is_uniform_; ++row) {
+        if (of(face, row) != of(face, 0)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace tilesim

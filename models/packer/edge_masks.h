@@ -22,6 +22,8 @@ public:
         masks = {masks_[entry(row_set, 0)], masks_[entry(row_set, 1)], masks_[entry(row_set, 2)],
                  masks_[entry(row_set, 3)]};
     }
+    uint16_t of(unsigned face, unsigned row) const { return masks_[entry(row_sets_[entry(face_sets_, face)], row)]; }
+    bool varies_within(unsigned face) const;
     bool is_uniform() const { return is_uniform_; }
 
 private:
@@ -45,6 +47,27 @@ struct TilePosition {
         }
     }
 
+    uint8_t row = 0;
+    uint8_t face = 0;
+};
+
+// The same for a packer that counts datums. The end of a tile does not reset it.
+struct DatumPosition {
+    // By a row at most.
+    void advance(unsigned datums, uint8_t rows_per_face, bool faces_first) {
+        column += datums;
+        if (column < kColumns) {
+            return;
+        }
+        column -= kColumns;
+        uint8_t& inner = faces_first ? face : row;
+        if (++inner == rows_per_face) {
+            inner = 0;
+            ++(faces_first ? row : face);
+        }
+    }
+
+    uint8_t column = 0;
     uint8_t row = 0;
     uint8_t face = 0;
 };

@@ -6,6 +6,7 @@ namespace tilesim {
 
 constexpr unsigned kPackContexts = 4;
 
+// Where there are four packers, each has a context of its own.
 // A context's copy of a field of THCON_SEC{2}_REG1. The odd contexts have theirs in REG8, mostly at the same bits.
 template <typename Copies>
 constexpr ConfigField in_context(const Copies& copies, unsigned context) {

@@ -27,17 +27,21 @@ GroupFlags flags_of(const std::array<bool, Dst::kRows>& flags, DstPlace first) {
 
 uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
     // Nothing that a job samples can change within one call, so the short way's conditions are found once.
-    unsigned thread = kThreadCount;
+    uint32_t stream = UINT32_MAX;
     const PackSettings* plain = nullptr;
+    ConvertedTile* tile = nullptr;
+    Row* largest_exponents = nullptr;
     for (; index < jobs.size() && jobs[index].reads_at <= now; ++index) {
         PackJob& job = jobs[index];
-        if (job.is_plain && job.issue.thread != thread) {
-            thread = job.issue.thread;
+        if (job.is_plain && job.issue.thread + job.packer * 4 != stream) {
+            stream = job.issue.thread + job.packer * 4;
+            tile = &tiles_[job.packer];
+            largest_exponents = &state_.packed_exponents[job.packer].largest_by_column;
             const PackSettings& settings = settings_for(job);
             plain =
                 settings.treats_rows_alike && !counts_exponents() && !pack_flow::wanted(state_) ? &settings : nullptr;
         }
-        if (!job.is_plain || plain == nullptr || !convert_plain(*plain, job)) {
+        if (!job.is_plain || plain == nullptr || !convert_plain(*plain, *tile, *largest_exponents, job)) {
             convert(job, now);
         }
     }
@@ -45,7 +49,7 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
 }
 
 // Returns false, having done nothing, if a row is invalid or has something to report.
-[[gnu::always_inline]] inline bool PackPipeline::convert_plain(const PackSettings& settings, PackJob& job) {
+[[gnu::always_inline]] inline bool PackPipeline::convert_plain(const PackSettings& settings, ConvertedTile& tile, Row& largest_exponents, PackJob& job) {
     const Dst& dst = state_.dst;
     const bool wide = settings.formats.reads_wide_rows;
     const DstPlace first = place_of(job.first_row, settings.dst_layout, views_wide_rows(settings));
@@ -59,14 +63,14 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
         rows.low[slot] = wide ? &dst.rows[first.high + slot + DstLayout::kLowHalfOffset] : &kZeroRow;
     }
     settings.edge_masks.look_up(0, 0, rows.kept_columns);
-    tile_.position.advance(kReadInterfaces, settings.rows_per_face);
-    encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents[0].largest_by_column);
+    tile.position.advance(kReadInterfaces, settings.rows_per_face);
+    encode_rows(settings.formats.encoding, rows, job.packed, largest_exponents);
 
     job.adder = settings.formats.adder;
-    job.datums = {tile_.next_datum, kReadInterfaces * settings.formats.encoding.row_bytes()};
-    job.exponents = {tile_.next_exponent, settings.writes_exponents ? kReadInterfaces : 0};
-    tile_.next_datum += job.datums.bytes;
-    tile_.next_exponent += job.exponents.bytes;
+    job.datums = {tile.next_datum, kReadInterfaces * settings.formats.encoding.row_bytes()};
+    job.exponents = {tile.next_exponent, settings.writes_exponents ? kReadInterfaces : 0};
+    tile.next_datum += job.datums.bytes;
+    tile.next_exponent += job.exponents.bytes;
     return true;
 }
 
@@ -75,28 +79,46 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
     if (job.rows != 0) {
         MaskedRows rows;
         read_dst(settings, job, now, rows);
-        const unsigned face = job.first_mask_face + tile_.position.face;
-        settings.edge_masks.look_up(face, job.first_mask_row + tile_.position.row, rows.kept_columns);
+        choose_masks(settings, job, rows);
         for (unsigned row = job.rows; row < kReadInterfaces && settings.formats.encoding.masked_cell != 0; ++row) {
             rows.kept_columns[row] = UINT16_MAX;  // or the statistics would see minus infinity in an unused row
         }
-        rows.descale = settings.descales[face % settings.descales.size()];
-        tile_.position.advance(job.rows, settings.rows_per_face);
         const OpenStep step = pack_flow::wanted(state_)
                                   ? pack_flow::convert(state_, settings, job, rows, views_wide_rows(settings), now)
                                   : nullptr;
         if (job.unusual.datums || counts_exponents()) {
             convert_in_steps(settings, rows, job);
         } else {
-            encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents[0].largest_by_column);
+            encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents[job.packer].largest_by_column);
         }
+    } else if (job.unusual.regroups) {
+        const OpenStep step = pack_flow::wanted(state_) ? pack_flow::regroup(state_, settings, job, now) : nullptr;
+        regroup(settings, {}, job);
     }
     place_output(settings, job);
     if (job.unusual.datums && settings.compresses) {
         compress(settings, job);
     }
     if (job.ends_tile) {
-        tile_.position = {};
+        tiles_[job.packer].position = {};
+        if (job.unusual.tells_size) {
+            measure_tile(settings, job);
+        }
+    }
+}
+
+inline void PackPipeline::choose_masks(const PackSettings& settings, const PackJob& job, MaskedRows& rows) {
+    if (job.sampled == nullptr) {
+        TilePosition& position = tiles_[0].position;
+        const unsigned face = job.first_mask_face + position.face;
+        settings.edge_masks.look_up(face, job.first_mask_row + position.row, rows.kept_columns);
+        rows.descale = settings.descales[face % settings.descales.size()];
+        position.advance(job.rows, settings.rows_per_face);
+    } else if (settings.treats_rows_alike) {
+        settings.edge_masks.look_up(0, 0, rows.kept_columns);
+    } else {
+        rows.kept_columns = job.kept_columns;
+        rows.descale = job.descale;
     }
 }
 
@@ -132,14 +154,15 @@ inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& 
 }
 
 inline void PackPipeline::place_output(const PackSettings& settings, PackJob& job) {
+    ConvertedTile& tile = tiles_[job.packer];
     if (job.opens_tile) {
-        tile_.address = tile_.next_exponent = byte_address_of(job.tile_word);
-        tile_.next_datum = byte_address_of(job.tile_word + settings.exponent_words);
+        tile.address = tile.next_exponent = byte_address_of(job.tile_word);
+        tile.first_datum = tile.next_datum = byte_address_of(job.tile_word + settings.exponent_words);
     } else if (job.unusual.moves_tile) {
-        job.moved_by = byte_address_of(job.tile_word) - tile_.address;
-        tile_.address += job.moved_by;
-        tile_.next_exponent += job.moved_by;
-        tile_.next_datum += job.moved_by;
+        job.moved_by = byte_address_of(job.tile_word) - tile.address;
+        tile.address += job.moved_by;
+        tile.next_exponent += job.moved_by;
+        tile.next_datum += job.moved_by;
     }
     const auto place = [&](uint32_t& next, uint32_t bytes, uint32_t zeros) {
         const PackJob::Output output{next, bytes, zeros + (job.ends_tile ? -(next + bytes + zeros) % kL1WordBytes : 0)};
@@ -148,9 +171,27 @@ inline void PackPipeline::place_output(const PackSettings& settings, PackJob& jo
     };
     const uint32_t bits = settings.formats.encoding.datum_bits;
     job.adder = settings.formats.adder;
-    job.datums = place(tile_.next_datum, job.rows * job.row_datums * bits / 8, job.zero_datums * bits / 8);
+    job.datums = place(tile.next_datum, job.rows * job.row_datums * bits / 8, job.zero_datums * bits / 8);
     job.exponents =
-        settings.writes_exponents ? place(tile_.next_exponent, job.rows, job.zero_blocks) : PackJob::Output{};
+        settings.writes_exponents ? place(tile.next_exponent, job.rows, job.zero_blocks) : PackJob::Output{};
+}
+
+// No source defines a tile's size. This counts the words that the packer writes.
+inline void PackPipeline::measure_tile(const PackSettings& settings, PackJob& job) const {
+    const ConvertedTile& tile = tiles_[job.packer];
+    const auto words = [](uint32_t bytes) { return (bytes + kL1WordBytes - 1) / kL1WordBytes; };
+    uint32_t size = 0;
+    if (settings.compresses) {
+        for (const PackedSection& section : job.compressed) {
+            size += words(section.bytes.size());
+        }
+    } else {
+        size = words(tile.next_datum - tile.first_datum) + words(tile.next_exponent - tile.address);
+        job.told.tile.zero_rows = 0;
+    }
+    job.told.tile.size = size;
+    job.told.counts_header = settings.counts_header;
+    job.told.is_queued = settings.queues_sizes;
 }
 
 }  // namespace tilesim

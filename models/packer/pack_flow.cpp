@@ -4,6 +4,7 @@
 
 #include "models/formats/layout.h"
 #include "models/packer/pack_context.h"
+#include "models/spec/traits/packer.h"
 #include "models/state/dst_place.h"
 
 namespace tilesim::pack_flow {
@@ -19,12 +20,13 @@ OpenStep step_of(const TensixState& state, const PackJob& job, Cycle now) {
 }
 
 // Each job has cells of its own for its PackedRows.
-Cell packed_cell(const Issue& issue, unsigned offset = 0) {
-    return {Space::Packer, static_cast<uint16_t>(issue.thread), issue.serial * sizeof(PackedRows) + offset};
+Cell packed_cell(const PackJob& job, unsigned offset = 0) {
+    const uint64_t number = job.sampled != nullptr ? job.number : job.issue.serial;
+    return {Space::Packer, job.issue.thread, number * sizeof(PackedRows) + offset};
 }
 
 Region packed_region(const PackJob& job, unsigned offset, unsigned bytes) {
-    const Cell first = packed_cell(job.issue, offset);
+    const Cell first = packed_cell(job, offset);
     return {first.space, first.bank, first.index, bytes, reinterpret_cast<const uint8_t*>(&job.packed) + offset};
 }
 
@@ -64,6 +66,9 @@ void sample_conversion(Sampler& sampler, unsigned context, bool wide) {
         sampler.add(Role::Format, ALU_FORMAT_SPEC_REG_Dstacc_val);
     } else {
         own(Role::Format, THCON_SEC_REG1_In_data_format);
+        if (kPackerTraits[sampler.arch()].has_dst_format) {
+            sampler.add(Role::Format, ALU_FORMAT_SPEC_REG2_Dstacc);
+        }
     }
     own(Role::Format, THCON_SEC_REG1_Out_data_format);
     sampler.add(Role::Width, PCK_DEST_RD_CTRL_Read_32b_data);
@@ -80,6 +85,9 @@ void sample_conversion(Sampler& sampler, unsigned context, bool wide) {
     }
     own(Role::Accumulation, THCON_SEC_REG1_Pack_L1_Acc);
     sample_masks(sampler, context);
+    if (!kPackerTraits[sampler.arch()].has_read_interfaces) {
+        sampler.add(Role::Mask, PACK_COUNTERS_SEC_pack_reads_per_xy_plane[context]);
+    }
 }
 
 // What a job takes from Dst, and how it lays that out.
@@ -144,6 +152,18 @@ DataFormat format_in_dst(const PackFormats& formats) {
     return !formats.reads_wide_rows ? formats.in : is_integer ? DataFormat::Int32 : DataFormat::Float32;
 }
 
+// It gives two blocks at most.
+void begin_regrouping(FlowStep& step, const PackSettings& settings, const PackJob& job) {
+    step.write(packed_region(job, 0, 2 * settings.formats.encoding.row_bytes()));
+    step.write(packed_region(job, kExponentsAt, 2));
+    step.begin([context = job.context, wide = settings.formats.reads_wide_rows](Sampler& sampler) { sample_conversion(sampler, context, wide); },
+               [](Cell cell) {
+                   return Derivation{.kind = Kind::Function,
+                                     .result = {{cell}},
+                                     .note = "a block of datums from several rows is not followed further"};
+               });
+}
+
 }  // namespace
 
 void started(const TensixState& state, const PackJob& job, const AddressChannel& in) {
@@ -159,6 +179,9 @@ void started(const TensixState& state, const PackJob& job, const AddressChannel&
         }
         if (job.opens_tile || job.unusual.moves_tile) {
             sampler.add(Role::Address, in_context(THCON_SEC_REG1_L1_Dest_addr, job.context));
+            if (job.packer != 0) {
+                sampler.add(Role::Address, THCON_SEC_REG1_L1_Dest_addr[0]);
+            }
         }
     };
     step_of(state, job, job.issue.cycle)->begin(sample, nullptr);
@@ -169,7 +192,7 @@ OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob
     OpenStep step = step_of(state, job, now);
     const PackFormats& formats = settings.formats;
     job.described = {formats.out, formats.encoding.datum_bits};
-    Conversion conversion{.base = packed_cell(job.issue),
+    Conversion conversion{.base = packed_cell(job),
                           .in = format_in_dst(formats),
                           .out = formats.out,
                           .bits = formats.encoding.datum_bits,
@@ -192,6 +215,10 @@ OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob
         step->read(conversion.wide ? step->dst(place.high + DstLayout::kLowHalfOffset, 1) : Region{});
         step->read(step->flags(place.flag, 1));
     }
+    if (job.unusual.regroups) {
+        begin_regrouping(*step, settings, job);
+        return step;
+    }
     if (!settings.compresses) {
         step->write(packed_region(job, 0, job.rows * job.row_datums * conversion.bits / 8));
         step->write(packed_region(job, kExponentsAt, settings.writes_exponents ? job.rows : 0));
@@ -213,6 +240,13 @@ OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob
     return step;
 }
 
+OpenStep regroup(const TensixState& state, const PackSettings& settings, PackJob& job, Cycle now) {
+    OpenStep step = step_of(state, job, now);
+    job.described = {settings.formats.out, settings.formats.encoding.datum_bits};
+    begin_regrouping(*step, settings, job);
+    return step;
+}
+
 OpenStep write(const TensixState& state, const PackJob& job, Cycle now) {
     OpenStep step = step_of(state, job, now);
     const PackJob::Output datums = job.datums;
@@ -226,7 +260,7 @@ OpenStep write(const TensixState& state, const PackJob& job, Cycle now) {
     step->write(step->l1(exponents.address, exponents.bytes + exponents.zeros, job.described.format));
     step->begin(
         [](Sampler&) {},
-        [=, base = packed_cell(job.issue), described = job.described](Cell cell) {
+        [=, base = packed_cell(job), described = job.described](Cell cell) {
             const bool is_datum = cell.index - datums.address < datums.bytes + datums.zeros;
             const PackJob::Output& output = is_datum ? datums : exponents;
             const uint64_t offset = cell.index - output.address;

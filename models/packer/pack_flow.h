@@ -15,6 +15,7 @@ inline bool wanted(const TensixState& state) { return state.events.wants(interes
 // These open a step, which lasts while the result does.
 [[gnu::cold]] OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob& job,
                                const MaskedRows& rows, bool wide_view, Cycle now);
+[[gnu::cold]] OpenStep regroup(const TensixState& state, const PackSettings& settings, PackJob& job, Cycle now);
 [[gnu::cold]] OpenStep write(const TensixState& state, const PackJob& job, Cycle now);
 [[gnu::cold]] OpenStep write_compressed(const TensixState& state, const PackJob& job, Cycle now);
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/events/unmodelled.h"
 #include "models/formats/layout.h"
 #include "models/packer/pack_context.h"
+#include "models/spec/traits/packer.h"
 
 namespace tilesim {
 namespace {
@@ -33,7 +35,7 @@ struct ReadMode {
     bool is_unsigned;
 };
 
-FirstConversion first_conversion(DataFormat in, ReadMode mode) {
+FirstConversion first_conversion(DataFormat in, ReadMode mode, const PackerTraits& traits) {
     using enum EarlyConversion;
     const auto [wide, raw, ten_bits, is_unsigned] = mode;
     switch (in) {
@@ -45,10 +47,10 @@ FirstConversion first_conversion(DataFormat in, ReadMode mode) {
             return {raw ? TruncateToBf16 : ten_bits ? RoundToTf32 : RoundToBf16, {8, !raw && ten_bits ? 10U : 7U}};
         case Bfp8_b: return {!raw ? RoundToE8m6 : wide ? TruncateToBf16 : MinusZeroToInfinity, {8, raw ? 7U : 6U}};
         case Float16:
-            if (wide || ten_bits) {
+            if (traits.narrows_exponents_early && (wide || ten_bits)) {
                 return {raw || !wide ? TruncateToTf32 : RoundToTf32, {8, 10}, ten_bits};
             }
-            return {raw ? KeepFp16 : RoundToFp16, {5, 10}};
+            return {raw ? KeepFp16 : RoundToFp16, {5, 10}, !wide};  // a wide datum loses the top of its exponent
         case Bfp8:  // the vendor's library sets an 8-bit exponent threshold for this when Dst is 32 bits wide
             return wide ? FirstConversion{raw ? TruncateToBf16 : RoundToE8m6, {8, 7}, false}
                         : FirstConversion{raw ? TruncateToE5m7 : RoundToE5m6, {5, raw ? 7U : 6U}};
@@ -80,8 +82,10 @@ void read_relu(const ConfigReader& config, DataFormat in, Widths datums, ReadMod
     } else {
         relu.limit.fill(threshold);
         relu.compared_low_bits = clamps && in == Float32 ? 0xe000 : 0xffff;  // a clamp sees only Tf32's bits
-        if (!clamps && in == Float16 && datums.exponent == 5 && threshold % 8 != 0) {
-            std::fill_n(relu.limit.begin(), kColumns / 2, threshold - 1);  // these columns keep an equal datum
+        if (!clamps && in == Float16 && datums.exponent == 5 && threshold % 8 != 0 && !mode.wide && !mode.ten_bits) {
+            for (unsigned column = 0; column < kColumns; ++column) {
+                relu.limit[column] -= kPackerTraits[config.arch()].columns_kept_when_equal >> column & 1;
+            }
         }
     }
     if (datums.exponent == 0 && apply != kZeroNegatives) {
@@ -140,12 +144,15 @@ void choose_late_conversion(DataFormat in, Widths datums, Target target, PackFor
     }
 }
 
-void choose_adder(bool is_unsigned, PackFormats& formats) {
+void choose_adder(bool is_unsigned, const PackerTraits& traits, PackFormats& formats) {
     switch (formats.out) {
         case Float16_b: formats.adder = Adder::Bf16; break;
         case Float16: formats.adder = Adder::Fp16; break;
-        case Int32: formats.adder = Adder::Int32; break;
-        case Int8: formats.adder = is_unsigned ? Adder::UInt8 : Adder::Int8; break;
+        case Int32: formats.adder = traits.largest_sum_sticks ? Adder::Int32 : Adder::ClampedInt32; break;
+        case Int8:
+            formats.adder = !traits.adds_bytes ? Adder::Float32 : is_unsigned ? Adder::UInt8 : Adder::Int8;
+            formats.adder_fits = traits.adds_bytes;
+            break;
         default: formats.adder = Adder::Float32; formats.adder_fits = formats.encoding.datum_bits == 32;
     }
 }
@@ -154,27 +161,34 @@ void choose_adder(bool is_unsigned, PackFormats& formats) {
 
 PackFormats PackFormats::read(const ConfigReader& config, unsigned context) {
     const auto get = [&](const auto& copies) { return config.get(in_context(copies, context)); };
+    const PackerTraits& traits = kPackerTraits[config.arch()];
     PackFormats formats;
+    formats.reads_l1 = get(cfg::THCON_SEC_REG1_Source_interface_selection) != 0 && (traits.packers == 1 || context == 0);
+    const bool follows_dst = traits.has_dst_format && !formats.reads_l1;
+    const uint32_t late_in = get(cfg::THCON_SEC_REG1_In_data_format);
     const DataFormat in = formats.in = static_cast<DataFormat>(config.is_set(cfg::ALU_FORMAT_SPEC_REG_Dstacc_override)
                                                                    ? config.get(cfg::ALU_FORMAT_SPEC_REG_Dstacc_val)
-                                                                   : get(cfg::THCON_SEC_REG1_In_data_format));
+                                                                   : follows_dst ? config.get(cfg::ALU_FORMAT_SPEC_REG2_Dstacc) : late_in);
     formats.out = static_cast<DataFormat>(get(cfg::THCON_SEC_REG1_Out_data_format));
-    formats.hangs = in == Bfp4 || in == Bfp4_b || in == Bfp2 || in == Bfp2_b;
+    const bool is_short_block = in == Bfp4 || in == Bfp4_b || in == Bfp2 || in == Bfp2_b;
+    formats.hangs = is_short_block && traits.has_read_interfaces;  // no report covers other packers
     const auto target = target_of(formats.out, config.is_set(cfg::THCON_SEC_REG1_Pac_LF8_4b_exp[context / 2]));
-    if (formats.hangs || !target || !target_of(in, false)) {
-        formats.missing = formats.hangs ? "" : "a format code that has no name";
+    if (is_short_block || !target || !target_of(in, false)) {
+        formats.missing = formats.hangs ? "" : is_short_block ? "an input format of four or two bits" : "a format code that has no name";
         return formats;
     }
 
     ReadMode mode{config.is_set(cfg::PCK_DEST_RD_CTRL_Read_32b_data), config.is_set(cfg::PCK_DEST_RD_CTRL_Read_int8),
                   config.is_set(cfg::PCK_DEST_RD_CTRL_Round_10b_mant),
                   config.is_set(cfg::PCK_DEST_RD_CTRL_Read_unsigned)};
-    if (get(cfg::THCON_SEC_REG1_Source_interface_selection) != 0) {
-        formats.reads_l1 = true;
-        formats.undescribed = "how the read interfaces step through L1";
+    if (follows_dst && late_in != static_cast<uint32_t>(in)) {
+        formats.undescribed = "an In_data_format that differs from Dstacc";
+    }
+    if (formats.reads_l1) {
+        formats.undescribed = traits.has_read_interfaces ? "how the read interfaces step through L1" : "";
         mode = {.wide = address_unit_of(in) == 4, .raw = true, .ten_bits = false, .is_unsigned = mode.is_unsigned};
     }
-    auto [early, datums, is_described] = first_conversion(in, mode);
+    auto [early, datums, is_described] = first_conversion(in, mode, traits);
     if (!is_described) {
         formats.undescribed = "this In_data_format with this PCK_DEST_RD_CTRL";
     }
@@ -201,9 +215,24 @@ PackFormats PackFormats::read(const ConfigReader& config, unsigned context) {
     choose_late_conversion(in, datums, *target, formats);
     formats.late_noise = config.is_set(cfg::ALU_ROUNDING_MODE_Packer_srnd_en) && encoding.shares_exponents();
     if (get(cfg::THCON_SEC_REG1_Pack_L1_Acc) != 0) {
-        choose_adder(mode.is_unsigned, formats);
+        choose_adder(mode.is_unsigned, traits, formats);
     }
     return formats;
+}
+
+void PackFormats::check(const EventStream& events, const Issue& issue, bool opens_tile) const {
+    if (!missing.empty()) {
+        unmodelled(issue, missing);
+    }
+    const auto report_if = [&](bool applies, Rule rule, std::string_view detail = {}) {
+        if (applies && (opens_tile || hangs)) {
+            events.report(issue.cycle, issue, rule, detail);
+        }
+    };
+    report_if(hangs, Rule::PackInputFormat, name_of(in));
+    report_if(!undescribed.empty(), Rule::PackUndescribed, undescribed);
+    report_if(!adder_fits, Rule::PackAccumulateFormat, name_of(out));
+    report_if(is_noisy(), Rule::PackStochastic);
 }
 
 uint32_t datums_per_group(DataFormat in) { return address_unit_of(in) == 4 ? 32 : 64; }

@@ -14,6 +14,9 @@ namespace tilesim {
 struct PackFormats {
     static PackFormats read(const ConfigReader& config, unsigned context);
 
+    bool is_noisy() const { return early_noise || late_noise; }
+    // Throws for what the model lacks, and reports the rest once for each tile.
+    void check(const EventStream& events, const Issue& issue, bool opens_tile) const;
     // The zero datums that the converters add to a tile of so many.
     uint32_t zeros_after(uint32_t tile_datums) const;
 

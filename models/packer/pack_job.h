@@ -1,13 +1,19 @@
 #pragma once
 
+#include <bit>
 #include <vector>
 
 #include "models/events/events.h"
 #include "models/formats/accumulate.h"
 #include "models/formats/encode.h"
 #include "models/sched/ring.h"
+#include "models/state/tdma.h"
 
 namespace tilesim {
+
+struct PackSettings;
+
+constexpr uint32_t rows_holding(uint32_t datums) { return (datums + kColumns - 1) / kColumns; }
 
 // Bytes of a compressed tile, and their place in L1.
 struct PackedSection {
@@ -15,7 +21,7 @@ struct PackedSection {
     std::vector<uint8_t> bytes;
 };
 
-// An instruction on its way through the packer.
+// An instruction on its way through the packer, or up to four rows of one that has more.
 struct PackJob {
     // Bytes bound for L1: some from `packed`, and then zeros.
     struct Output {
@@ -52,13 +58,16 @@ struct PackJob {
     bool is_plain = false;  // it adds four whole, adjacent rows to a tile that is under way
 
     // These are all false for most jobs, which then take the short way through each stage.
-    struct Unusual {
-        bool any() const { return datums || may_move || moves_tile || sets_register; }
+    struct alignas(uint64_t) Unusual {
+        bool any() const { return std::bit_cast<uint64_t>(*this) != 0; }
 
         bool datums = false;    // they need work between the two conversions
         bool may_move = false;  // the output waits until the tile's address has settled
         bool moves_tile = false;
         bool sets_register = false;
+        bool regroups = false;    // the blocks that share an exponent are not its rows
+        bool tells_size = false;  // of its tile, to the TDMA registers
+        std::array<bool, 2> spare{};
     } unusual;
     // For a job that ends a tile.
     struct TileEnd {
@@ -70,6 +79,14 @@ struct PackJob {
     uint32_t source_address = 0;  // when it packs from L1
     uint32_t register_address = 0;
     uint32_t register_value = 0;
+
+    // Only from PackRuns, which samples the settings and follows the tile position itself.
+    const PackSettings* sampled = nullptr;
+    uint64_t number = 0;
+    uint32_t packer = 0;
+    std::array<uint16_t, kReadInterfaces> kept_columns{};
+    uint8_t descale = 0;
+    bool continues_row = false;  // for compression, whatever its instruction says
 
     // From the packer.
     Cycle reads_at = 0;
@@ -84,6 +101,11 @@ struct PackJob {
         DataFormat format = DataFormat::Float32;
         uint8_t bits = 32;
     } described;  // only while data flow is observed
+    struct {
+        PackedTiles::Tile tile;
+        bool counts_header = false;
+        bool is_queued = false;
+    } told;
     std::vector<PackedSection> compressed;
     PackedRows packed;
 };

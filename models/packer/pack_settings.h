@@ -5,7 +5,9 @@
 
 #include "models/formats/rate.h"
 #include "models/packer/edge_masks.h"
+#include "models/packer/pack_context.h"
 #include "models/packer/pack_formats.h"
+#include "models/packer/pack_job.h"
 #include "models/state/dst.h"
 #include "models/state/strides.h"
 
@@ -39,6 +41,17 @@ struct ChannelStep {
 struct PackSettings {
     static PackSettings read(const ConfigReader& config, const Timing& timing, unsigned context);
 
+    // Whether datums need work between the two conversions.
+    bool needs_steps() const { return is_unusual && (formats.is_noisy() || compresses || formats.reads_l1); }
+    uint32_t source_address(uint32_t offset) const { return (source_page << 18 | (offset & 0x3ffff)) & 0x1fffff; }
+    uint32_t wrapped(uint32_t word) const { return word > last_word ? word - wrap_words : word; }
+    PackJob::TileEnd end_of_tile(uint32_t rows, uint32_t cycles) const {
+        return {.cycles = cycles,
+                .latency = flush_latency,
+                .tile_cycles = row_rate.cycles_for(rows),
+                .contended_tile_cycles = contended_row_rate.cycles_for(rows)};
+    }
+
     PackFormats formats;
     bool is_unusual = false;  // it has something to report, or needs the slow way through the stages
 
@@ -58,7 +71,7 @@ struct PackSettings {
 
     Rate row_rate;
     Rate contended_row_rate;       // while the NoC uses L1
-    uint32_t tile_end_cycles = 0;  // from the start of a tile's last PACR to the next tile
+    uint32_t tile_end_cycles = 0;  // to the next tile: from the start of the last PACR, or the end of the last run
     uint32_t flush_latency = 0;    // what its stages add to the time that a tile's end takes to reach L1
     bool holds_wide_output = false;
     bool writes_exponents = false;
@@ -76,6 +89,18 @@ struct PackSettings {
     uint32_t exponent_words = 0;
     uint32_t last_word = 0;
     uint32_t wrap_words = 0;
+
+    // Only for a packer that takes runs.
+    uint32_t x_stride = 0;
+    uint32_t counter_thread = 0;     // whose counters it uses when a PACR overrides its own thread
+    uint32_t base_header_words = 0;  // packer 0's
+    bool adds_address_offset = false;
+    bool counts_faces_first = false;
+    bool descales_by_face = false;
+    bool counts_header = false;  // in the total of its tiles' sizes
+    bool queues_sizes = false;
 };
+
+using PackSettingsCache = std::array<CachedSettings<PackSettings>, kPackContexts>;
 
 }  // namespace tilesim

@@ -18,8 +18,6 @@ constexpr uint32_t kPadRunningCount = 0b100;
 // The baseline instruction set counts bits only through a library call.
 constexpr std::array<uint8_t, kAllInterfaces + 1> kRowsOf = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
 
-uint32_t rows_holding(uint32_t datums) { return (datums + kColumns - 1) / kColumns; }
-
 bool pads(const op::Pacr& op) {
     enum When : uint8_t { kNot, kAlways, kAtRowEnd, kAtTileEnd };
     const uint32_t when = op.row_pad % 4;
@@ -118,7 +116,9 @@ void PackPipeline::start_pacr(const Issue& issue, PackJob& job) {
     job.opens_tile = !started_.is_open;
     job.ends_tile = (op.last | op.flush) != 0 && packs && !settings.formats.hangs;
     if (settings.is_unusual && packs) [[unlikely]] {
-        check_modes(settings, job);
+        settings.formats.check(state_.events, issue, job.opens_tile);
+        job.unusual.datums = settings.needs_steps();
+        job.hangs = settings.formats.hangs;
     }
     if (op.flush != 0 && has_run_) {
         state_.events.report(issue.cycle, issue, Rule::PackFlush);
@@ -130,26 +130,6 @@ void PackPipeline::start_pacr(const Issue& issue, PackJob& job) {
     job.cycles = settings.row_rate.cycles_for(job.rows + job.zero_blocks);
     follow_tile(settings, counters[1], job);
     finish_start(op, settings, counters, job);
-}
-
-void PackPipeline::check_modes(const PackSettings& settings, PackJob& job) const {
-    const Issue& issue = job.issue;
-    const PackFormats& formats = settings.formats;
-    if (!formats.missing.empty()) {
-        unmodelled(issue, formats.missing);
-    }
-    const bool is_noisy = formats.early_noise || formats.late_noise;
-    job.unusual.datums = is_noisy || settings.compresses || formats.reads_l1;
-    job.hangs = formats.hangs;
-    const auto report_if = [&](bool applies, Rule rule, std::string_view detail = {}) {
-        if (applies && (job.opens_tile || job.hangs)) {
-            state_.events.report(issue.cycle, issue, rule, detail);
-        }
-    };
-    report_if(formats.hangs, Rule::PackInputFormat, name_of(formats.in));
-    report_if(!formats.undescribed.empty(), Rule::PackUndescribed, formats.undescribed);
-    report_if(!formats.adder_fits, Rule::PackAccumulateFormat, name_of(formats.out));
-    report_if(is_noisy, Rule::PackStochastic);
 }
 
 inline void PackPipeline::choose_datums(const op::Pacr& op, const PackSettings& settings,
@@ -178,8 +158,7 @@ inline void PackPipeline::choose_datums(const op::Pacr& op, const PackSettings& 
             limited.interfaces = left < kReadInterfaces ? (1U << left) - 1 : op.interfaces;
         }
         choose_rows(limited, settings, counters[0], job.context, job);
-        job.source_address =
-            (settings.source_page << 18 | (settings.in_strides.address_of(counters[0]) & 0x3fff0)) & 0x1fffff;
+        job.source_address = settings.source_address(settings.in_strides.address_of(counters[0]) & ~(kL1WordBytes - 1));
     } else if (op.interfaces != 0) {
         job.zero_blocks = kRowsOf[op.interfaces];
         job.zero_datums = job.zero_blocks * job.row_datums;
@@ -212,7 +191,7 @@ inline void PackPipeline::follow_tile(const PackSettings& settings, const Addres
         const uint32_t word =
             state_.config.get(issue.thread, in_context(cfg::THCON_SEC_REG1_L1_Dest_addr, job.context)) +
             settings.header_words + offset;
-        job.tile_word = word > settings.last_word ? word - settings.wrap_words : word;
+        job.tile_word = settings.wrapped(word);
         if (!job.opens_tile && offset != started_.offset) {
             job.unusual.moves_tile = true;
             state_.events.report(issue.cycle, issue, Rule::PackMovedTile);
@@ -223,10 +202,7 @@ inline void PackPipeline::follow_tile(const PackSettings& settings, const Addres
     started_.rows += job.rows;
     if (job.ends_tile || (settings.rows_per_tile != 0 && started_.rows >= settings.rows_per_tile)) {
         job.ends_tile = true;
-        job.end = {.cycles = std::max(settings.tile_end_cycles, job.cycles),
-                   .latency = settings.flush_latency,
-                   .tile_cycles = settings.row_rate.cycles_for(started_.rows),
-                   .contended_tile_cycles = settings.contended_row_rate.cycles_for(started_.rows)};
+        job.end = settings.end_of_tile(started_.rows, std::max(settings.tile_end_cycles, job.cycles));
         add_zeros(settings.compresses ? 0 : settings.formats.zeros_after(started_.datums), job);
         started_ = {};
         return;

@@ -53,7 +53,7 @@ void PackPipeline::read_l1(const PackSettings& settings, const PackJob& job, Int
 
 void PackPipeline::convert_in_steps(const PackSettings& settings, const MaskedRows& masked, PackJob& job) {
     const Encoding& encoding = settings.formats.encoding;
-    ExponentStatistics& statistics = state_.packed_exponents[0];
+    ExponentStatistics& statistics = state_.packed_exponents[job.packer];
     IntermediateRows rows;
     if (settings.formats.reads_l1) {
         read_l1(settings, job, rows);
@@ -75,16 +75,35 @@ void PackPipeline::convert_in_steps(const PackSettings& settings, const MaskedRo
     if (settings.compresses) {
         for (const WideRow& row : used) {
             for (unsigned column = 0; column < job.row_datums; ++column) {
-                compressor_.add(row.high[column], row.low[column]);
+                compressors_[job.packer].add(row.high[column], row.low[column]);
             }
         }
         return;
+    }
+    if (job.unusual.regroups) {
+        return regroup(settings, rows[0], job);
     }
     convert_late(encoding, rows, draw_noise(settings.formats.late_noise), job.packed);
     const size_t bytes = job.row_datums * encoding.datum_bits / 8;
     for (size_t row = 1; row < job.rows && bytes != encoding.row_bytes(); ++row) {
         std::memmove(&job.packed.datums[row * bytes], &job.packed.datums[row * encoding.row_bytes()], bytes);
     }
+}
+
+// Adds the job's datums, from its one row or zeros, to those that wait. It then stands for the blocks that are ready.
+void PackPipeline::regroup(const PackSettings& settings, const WideRow& row, PackJob& job) {
+    ConvertedTile& tile = tiles_[job.packer];
+    IntermediateRows blocks{tile.block};
+    for (unsigned column = 0; column < job.rows * job.row_datums + job.zero_datums; ++column, ++tile.gathered) {
+        blocks[tile.gathered / kColumns].high[tile.gathered % kColumns] = row.high[column];
+        blocks[tile.gathered / kColumns].low[tile.gathered % kColumns] = row.low[column];
+    }
+    convert_late(settings.formats.encoding, blocks, draw_noise(settings.formats.late_noise), job.packed);
+    job.rows = job.ends_tile ? rows_holding(tile.gathered) : tile.gathered / kColumns;
+    job.row_datums = kColumns;
+    job.zero_datums = job.zero_blocks = 0;
+    tile.block = blocks[job.rows];
+    tile.gathered = job.ends_tile ? 0 : tile.gathered % kColumns;
 }
 
 const Noise* PackPipeline::draw_noise(bool wanted) {
@@ -99,20 +118,23 @@ const Noise* PackPipeline::draw_noise(bool wanted) {
 
 // The model writes a compressed tile all at once, when it ends.
 void PackPipeline::compress(const PackSettings& settings, PackJob& job) {
+    const ConvertedTile& tile = tiles_[job.packer];
+    Compressor& compressor = compressors_[job.packer];
     job.datums = job.exponents = {};
     for (uint32_t index = 0; index < job.zero_datums; ++index) {
-        compressor_.add(0, 0);
+        compressor.add(0, 0);
     }
-    if (job.ends_tile || op::Pacr::decode(job.issue.word, job.issue.arch).concat % 2 == 0) {
-        compressor_.end_row();
+    if (job.continues_row ? job.ends_tile && !compressor.row_is_empty() : job.ends_tile || op::Pacr::decode(job.issue.word, job.issue.arch).concat % 2 == 0) {
+        compressor.end_row();
     }
-    if (compressor_.size() > Compressor::kMaxDatums) {
+    if (compressor.size() > Compressor::kMaxDatums) {
         unmodelled(job.issue, "a compressed tile that outgrows its 16-bit row starts");
     }
     if (job.ends_tile) {
-        job.compressed = compressor_.finish(settings.formats.encoding);
-        job.compressed[0].address = tile_.address;
-        job.compressed[1].address = tile_.address + settings.row_start_words * kL1WordBytes;
+        job.told.tile.zero_rows = compressor.zero_rows();
+        job.compressed = compressor.finish(settings.formats.encoding);
+        job.compressed[0].address = tile.address;
+        job.compressed[1].address = tile.address + settings.row_start_words * kL1WordBytes;
         job.compressed[2].address = job.compressed[1].address + settings.exponent_words * kL1WordBytes;
         if (!settings.writes_exponents) {
             job.compressed[1].bytes.clear();

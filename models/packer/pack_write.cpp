@@ -76,6 +76,9 @@ void PackPipeline::write_unusual(PackJob& job, Cycle now) {
     if (job.unusual.sets_register) {
         return write_register(job, now);
     }
+    if (job.unusual.tells_size) {
+        state_.tdma.packers[job.packer].finish(job.issue.thread, job.told.tile, job.told.counts_header, job.told.is_queued);
+    }
     if (job.unusual.moves_tile) {
         for (PackJob& earlier : unsettled_) {
             earlier.datums.address += job.moved_by;

@@ -1,11 +1,12 @@
 #include "models/packer/packer.h"
 
 #include "models/spec/timing.h"
+#include "models/spec/traits/packer.h"
 
 namespace tilesim {
 
 Packer::Packer(const sc_core::sc_module_name& name, TensixState& state)
-    : sc_module(name), Actor(state.scheduler, ActorId::Packer), state_(state), pipeline_(state) {}
+    : sc_module(name), Actor(state.scheduler, ActorId::Packer), state_(state), takes_runs_(!kPackerTraits[state.spec.arch].has_read_interfaces), pipeline_(state) {}
 
 // What a tile's rows have lost is charged to its end.
 Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
@@ -16,7 +17,77 @@ Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
     return state_.l1_traffic.loss(from, end.tile_cycles, end.contended_tile_cycles - end.tile_cycles);
 }
 
+// The thread goes on as soon as the packers have taken the instruction. All its jobs share their times.
+[[gnu::noinline]] Dispatch Packer::present_runs(const Issue& issue) {
+    PackRuns& runs = pipeline_.runs();
+    if (issue.cycle < free_at_) {
+        return Dispatch::retry_at(free_at_, Stall::PackerBusy);
+    }
+    if (runs.has_job()) {
+        return Dispatch::retry_at(std::max(last_write_at_, issue.cycle + 1), Stall::PackerBusy);
+    }
+    state_.events.emit(InstructionIssued{issue});
+    // Jobs on their way share the settings that this instruction is about to sample afresh.
+    if (converted_ < in_flight_.size()) {
+        converted_ = pipeline_.convert_due(in_flight_, converted_, issue.cycle);
+    }
+    const PackRuns::Load load = runs.start(issue);
+    free_at_ = issue.cycle + load.cycles;
+    runs_read_at_ = free_at_ - 1;
+    Cycle writes_at = runs_read_at_ + state_.timing.pack_read_latency + state_.timing.pack_write_latency;
+    if (load.ends_tile) {
+        const Cycle lost = cycles_lost_to_noc(load.end, issue.cycle);
+        free_at_ = std::max(free_at_, issue.cycle + load.end.cycles + lost);
+        writes_at += load.end.latency + lost;
+    }
+    state_.events.emit(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
+    if (runs.has_job()) {
+        last_write_at_ = std::max(writes_at, last_write_at_);
+        runs_thread_ = issue.thread;
+        state_.busy.packer.begin(issue.thread);
+        queue_runs();
+        wake(std::max(runs_read_at_, issue.cycle + 1));
+    }
+    return Dispatch::taken(issue.cycle + 1);
+}
+
+// The instruction itself counts as busy until its last job is in the queue.
+void Packer::queue_runs() {
+    PackRuns& runs = pipeline_.runs();
+    while (!in_flight_.full()) {
+        PackJob& job = in_flight_.grow();
+        runs.take_job(job);
+        job.reads_at = runs_read_at_;
+        job.writes_at = last_write_at_;
+        if (!runs.has_job()) {
+            return;
+        }
+        state_.busy.packer.begin(runs_thread_);
+    }
+}
+
+[[gnu::noinline]] Cycle Packer::act_on_runs(Cycle now) {
+    while (true) {
+        converted_ = pipeline_.convert_due(in_flight_, converted_, now);
+        if (converted_ > 0 && in_flight_.front().writes_at <= now) {
+            converted_ = pipeline_.write_due(in_flight_, converted_, now);
+        }
+        if (in_flight_.full() || !pipeline_.runs().has_job()) {
+            break;
+        }
+        queue_runs();
+    }
+    if (in_flight_.empty()) {
+        return kNever;
+    }
+    const Cycle reads_at = converted_ < in_flight_.size() ? in_flight_[converted_].reads_at : kNever;
+    return std::min(reads_at, in_flight_.front().writes_at);
+}
+
 Dispatch Packer::present(const Issue& issue) {
+    if (takes_runs_) {
+        return present_runs(issue);
+    }
     if (in_flight_.full()) {
         const Cycle has_room = std::max(in_flight_.front().writes_at, issue.cycle + 1);
         wake(has_room);
@@ -75,6 +146,9 @@ inline void Packer::hold_dst() {
 }
 
 Cycle Packer::act(Cycle now) {
+    if (takes_runs_) {
+        return act_on_runs(now);
+    }
     converted_ = pipeline_.convert_due(in_flight_, converted_, now);
     if (converted_ > 0 && converted_ < in_flight_.size()) {
         hold_dst();

@@ -9,7 +9,7 @@
 
 namespace tilesim {
 
-// The packer. A PACR samples its addresses as it issues, Dst and the other settings a few cycles on, and reaches L1
+// The packer, or all four. A PACR samples its addresses as it issues, Dst and the other settings a few cycles on, and reaches L1
 // later still.
 //
 // To save activations, each later stage runs when it is due for the newest PACR and catches up with the older ones.
@@ -27,15 +27,21 @@ private:
     friend class TileState;
 
     Cycle act(Cycle now) override;
+    Dispatch present_runs(const Issue& issue);
+    void queue_runs();
+    Cycle act_on_runs(Cycle now);
     void hold_dst();
     Cycle cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const;
 
     TensixState& state_;
+    const bool takes_runs_;
     PackPipeline pipeline_;
     PackQueue in_flight_;
     uint32_t converted_ = 0;  // how many of those have read Dst
     Cycle free_at_ = 0;
     Cycle last_write_at_ = 0;
+    Cycle runs_read_at_ = 0;
+    unsigned runs_thread_ = 0;
     std::optional<Issue> held_;  // keeps its thread's packer wait from ending
     std::optional<Issue> hung_;  // the same for good
 };

@@ -66,7 +66,7 @@ private:
             const uint64_t index = walk_.first_input + input;
             return wrapped(block_of(index)) + index % kBlockDatums * job_.datum_bits;
         }
-        const uint32_t run_rows = rows_per_run(job_.datum_bits);
+        const uint32_t run_rows = job_.run_rows;
         const uint32_t run_datums = run_rows * kColumns;
         const uint64_t first = walk_.datums_base * 8 + walk_.first_input * job_.datum_bits;
         return wrapped(first + job_.offset_of(input / run_datums * run_rows) * 8) +

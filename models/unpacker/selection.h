@@ -67,7 +67,7 @@ inline std::optional<Rule> alignment_fault(const Selection& selection, uint32_t 
     }
     const uint32_t row_in_face = (output / kColumns - kRowsBeforeFirst) % kFaceRows;
     const bool crosses_face = src == Src::A && !context.to_dst && datums > (kFaceRows - row_in_face) * kColumns;
-    if (misaligned || (crosses_face && off_word != 0)) {
+    if (misaligned || (crosses_face && off_word != 0 && context.splits_rows)) {
         return Rule::UnpackMisaligned;
     }
     if (crosses_face && row_in_face % context.burst_rows != 0) {

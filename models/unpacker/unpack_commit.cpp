@@ -16,10 +16,13 @@ constexpr uint16_t kFillers[][2] = {{0, 0}, {0xffff, 0xe000}, {15, 0}, {127, 0},
 
 EncodedRows input_from(unsigned row, const UnpackJob& job, const TensixState& state) {
     const uint8_t* datums = state.l1.data() + job.datums_address + job.offset_of(row);
+    EncodedRows rows{datums, &job.forced_exponent, 0, 0};
     if (job.reads_exponents) {
-        return {datums, state.l1.data() + job.exponents_address + row, job.gap, 1};
+        rows.exponents = state.l1.data() + job.exponents_address + row;
+        rows.exponent_step = 1;
     }
-    return {datums, &job.forced_exponent, job.gap, 0};
+    (job.run_rows == 1 ? rows.row_gap : rows.gap) = job.gap;
+    return rows;
 }
 
 // Calls `write(row of the register file, datums, how many of them count)` for each row of the job.
@@ -144,6 +147,13 @@ void UnpackWriter::clear(unsigned index, const UnpackJob& job, Cycle now) {
     last = {job.filler, bank.writes};
 }
 
+void UnpackWriter::set_register(const UnpackJob& job, Cycle now) {
+    const Reply reply = state_.bus.store({now, job.register_address, Core::Host, job.issue}, job.register_value);
+    if (reply.kind == Reply::Kind::Unmapped) {
+        state_.events.report(now, job.issue, Rule::UndefinedOperand);
+    }
+}
+
 void UnpackWriter::commit(const UnpackJob& job, Cycle now, Cycle done) {
     const bool clears = job.action == UnpackJob::Action::Clear;
     if (clears) {
@@ -151,12 +161,17 @@ void UnpackWriter::commit(const UnpackJob& job, Cycle now, Cycle done) {
         if (job.both_banks) {
             clear(src_.written_index() ^ 1, job, now);
         }
+    } else if (job.action == UnpackJob::Action::SetRegister) [[unlikely]] {
+        set_register(job, now);
     } else if (job.action != UnpackJob::Action::Nothing) {
         write(job, now);
     }
     if (job.hands_over) {
         if (state_.spec.implied_src_formats) {
             src_.set_tag(src_.unpacker_index, job.tag, now, job.issue);
+        }
+        if (job.needs == UnpackJob::Needs::NoBank && src_.banks[src_.unpacker_index].owner == BankOwner::Matrix) {
+            state_.events.report(now, job.issue, Rule::HandOverOfMatrixBank);
         }
         src_.hand_over(clears, done, now, job.issue);
     }

@@ -20,6 +20,7 @@ private:
     };
 
     void write(const UnpackJob& job, Cycle now);
+    void set_register(const UnpackJob& job, Cycle now);
     void clear(unsigned index, const UnpackJob& job, Cycle now);
 
     TensixState& state_;

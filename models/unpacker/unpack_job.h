@@ -32,7 +32,7 @@ struct UnpackLoad {
 
 // What an unpacker instruction has left to do after it has sampled the configuration and the counters.
 struct UnpackJob {
-    enum class Action : uint8_t { Nothing, ToSrc, ToDst, Clear };
+    enum class Action : uint8_t { Nothing, ToSrc, ToDst, Clear, SetRegister };
     // The bank that must be the unpacker's before the job can start.
     enum class Needs : uint8_t { NoBank, OwnBank, MatrixBank };
     enum class Filler : uint8_t { Zero, MinusInfinity, Fp16One, Bf16One, IntegerOne };
@@ -40,7 +40,7 @@ struct UnpackJob {
     uint32_t rows() const { return (datums + kColumns - 1) / kColumns; }
     // From the first datum to the start of a row.
     int64_t offset_of(uint32_t row) const {
-        return int64_t{row} * datum_bits * kColumns / 8 + int64_t{row >> (rows_per_run(datum_bits) - 1)} * gap;
+        return int64_t{row} * datum_bits * kColumns / 8 + int64_t{row >> (run_rows - 1)} * gap;
     }
 
     Issue issue;
@@ -55,6 +55,10 @@ struct UnpackJob {
     Filler filler = Filler::Zero;
     bool both_banks = false;
 
+    // For SetRegister.
+    uint32_t register_address = 0;
+    uint32_t register_value = 0;
+
     // For ToSrc and ToDst.
     DataFormat in_format{};  // only while data flow is observed
     Decoding decoding{};
@@ -65,6 +69,7 @@ struct UnpackJob {
     DstLayout dst_layout;
     uint32_t datum_bits = 0;
     int32_t gap = 0;
+    uint32_t run_rows = 1;
     uint32_t datums = 0;
 
     // For a job that goes row by row.

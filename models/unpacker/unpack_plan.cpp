@@ -2,6 +2,7 @@
 
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
+#include "models/spec/traits/unpacker.h"
 #include "models/unpacker/unpack_flow.h"
 
 namespace tilesim {
@@ -36,7 +37,8 @@ void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
     job.load = {};
     const UnpackSettings& settings = settings_.of(issue.thread, unpacker_, state_.timing);
     if (opcode_of(issue.word) == Opcode::UnpacrNop) {
-        plan_nop(op::UnpacrNop::decode(issue.word, issue.arch), settings, job);
+        const auto nop = op::UnpacrNop::decode(issue.word, issue.arch);
+        kUnpackerTraits[issue.arch].nop_has_fields ? plan_nop(nop, settings, job) : plan_operation(nop.operation, job);
     } else if (const auto op = op::Unpacr::decode(issue.word); op.increment_context != 0) {
         count_past(src_.context_counter[issue.thread], settings, issue);
     } else if (op.flush_cache == 0) {  // the model has no cache of row starts to flush
@@ -64,6 +66,49 @@ inline void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSetting
     job.filler = static_cast<UnpackJob::Filler>(op.clear_value + (op.clear_value == kToOne ? op.one_format : 0));
     job.both_banks = op.both_banks != 0;
     job.hands_over = (op.hand_over & 1) != 0;
+}
+
+// The three low bits say what to do, except that a clear has only two.
+void UnpackPlanner::plan_operation(uint32_t operation, UnpackJob& job) {
+    enum Kind : uint32_t { kPop = 0, kPopStream = 3, kSetRegister = 4, kHandOver = 7 };
+    enum ClearBit : uint32_t { kMinusInfinity = 1 << 2, kBothBanks = 1 << 3, kWaitsForOwn = 1 << 4, kHandsOver = 1 << 6 };
+    const uint32_t kind = operation % 8;
+    if (kind % 4 == kClear) {
+        job.action = UnpackJob::Action::Clear;
+        job.needs = (operation & kWaitsForOwn) != 0 ? UnpackJob::Needs::OwnBank : UnpackJob::Needs::MatrixBank;
+        job.filler = (operation & kMinusInfinity) != 0 && job.src == Src::A ? UnpackJob::Filler::MinusInfinity
+                                                                            : UnpackJob::Filler::Zero;
+        job.both_banks = (operation & kBothBanks) != 0;
+        job.hands_over = (operation & kHandsOver) != 0;
+    } else if (kind == kHandOver) {
+        job.hands_over = true;
+    } else if (kind == kSetRegister) {
+        plan_register_write(operation, job);
+    } else if (kind == kPop || kind == kPopStream) {
+        unmodelled(job.issue, "freeing space in a NoC overlay stream");
+    }
+    if (job.hands_over) {
+        const unsigned thread = src_.unpacking_thread;
+        src_.row_pointer[thread] = settings_.of(thread, unpacker_, state_.timing).first_src_row;
+    }
+}
+
+// No source gives the layout of the base addresses. It is inferred to be the packers', above the clock gates' byte.
+void UnpackPlanner::plan_register_write(uint32_t operation, UnpackJob& job) {
+    const bool counts = (operation >> 3 & 1) != 0;
+    job.register_value = operation >> 4 & 0x7ff;
+    if (counts) {
+        uint32_t& count = state_.tdma.unpacker_messages[unpacker_];
+        if (job.register_value == 0) {
+            count = 0;
+            return;
+        }
+        job.register_value = count = (count + job.register_value) & 0x1ffff;
+    }
+    const TdmaState bases{.pack_register_addresses = state_.tdma.unpack_register_address >> 8};
+    job.action = UnpackJob::Action::SetRegister;
+    job.register_address =
+        RegisterBus::kFirstAddress + bases.pack_register_base(operation >> 22) + ((operation >> 16 & 0x3f) << 12);
 }
 
 inline void UnpackPlanner::count_past(unsigned context, const UnpackSettings& settings, const Issue& issue) {
@@ -136,6 +181,7 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
     job.dst_layout = settings.dst_layout;
     job.datum_bits = context.datum_bits;
     job.gap = context.gap;
+    job.run_rows = context.run_rows;
     job.datums = selection.outputs;
     job.load = {
         .cycles = context.datum_rate.cycles_for(selection.inputs) + context.extra_cycles,
@@ -157,6 +203,10 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
     }
     if (const auto fault = alignment_fault(selection, output, job.src, context)) {
         report(job, *fault);
+    }
+    if (!settings.wraps_rows && settings.address_picks_face && !context.to_dst &&
+        output + selection.outputs > (kRowsBeforeFirst + SrcBank::kRows) * kColumns && !context.modes.compressed) {
+        report(job, Rule::UnpackRange);
     }
     if (unpack_flow::wanted(state_)) {
         job.in_format = unpack_flow::sample(state_, job, index, named);
@@ -200,6 +250,7 @@ inline void UnpackPlanner::step_counters(const op::Unpacr& op, const UnpackSetti
     if (named != thread) {
         step(state_.adc[named][unpacker_]);
     }
+    src_.unpacking_thread = thread;
     uint32_t& row = src_.row_pointer[thread];
     if (op.hand_over != 0) {
         row = settings.first_src_row;

@@ -16,6 +16,8 @@ public:
 
 private:
     void plan_nop(const op::UnpacrNop& op, const UnpackSettings& settings, UnpackJob& job) const;
+    void plan_operation(uint32_t operation, UnpackJob& job);
+    void plan_register_write(uint32_t operation, UnpackJob& job);
     void plan_move(const op::Unpacr& op, const UnpackSettings& settings, UnpackJob& job);
     const UnpackContext& context_for(std::optional<unsigned> index, const UnpackSettings& settings, unsigned thread);
     void count_past(unsigned context, const UnpackSettings& settings, const Issue& issue);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "models/spec/timing.h"
+#include "models/spec/traits/unpacker.h"
 
 namespace tilesim {
 namespace {
@@ -32,7 +33,7 @@ constexpr uint64_t padded_to_words(uint64_t bytes) { return (bytes + kL1WordByte
 class ContextReader {
 public:
     ContextReader(const ConfigReader& config, unsigned unpacker, std::optional<unsigned> index)
-        : config_(config), unpacker_(unpacker), index_(index.value_or(0)), multi_(index.has_value()) {}
+        : config_(config), traits_(kUnpackerTraits[config.arch()]), unpacker_(unpacker), index_(index.value_or(0)), multi_(index.has_value()) {}
 
     UnpackContext read(const Timing& timing) {
         context_.to_dst = unpacker_ == 0 && config_.is_set(multi_ ? THCON_SEC_REG2_Unpack_if_sel_cntx[0][index_]
@@ -57,7 +58,7 @@ private:
     unsigned set() const { return index_ % 4; }
 
     std::optional<uint32_t> chosen_throttle() const {
-        if (!config_.is_set(THCON_SEC_REG1_ovrd_default_throttle_mode[0])) {
+        if (traits_.has_wide_path && !config_.is_set(THCON_SEC_REG1_ovrd_default_throttle_mode[0])) {
             return std::nullopt;
         }
         return own(THCON_SEC_REG2_Throttle_mode);
@@ -88,6 +89,7 @@ private:
         if (context_.out_format != in && !widens_block) {
             context_.undefined = Rule::UnpackConversion;
         }
+        const bool pads = traits_.pads_largest_fp16;
         switch (in) {
             case Float16: return Decoding::Fp16;
             case Float16_b: return Decoding::Bf16;
@@ -95,11 +97,14 @@ private:
             case Bfp8_b: return Decoding::Bfp8;
             case Bfp4_b: return Decoding::Bfp4;
             case Bfp2_b: return Decoding::Bfp2;
-            case Bfp8: return Decoding::Bfp8a;
+            case Bfp8: return pads ? Decoding::Bfp8a : Decoding::UnpaddedBfp8a;
             case Bfp4:
+                if (!pads) {
+                    return Decoding::UnpaddedBfp4a;
+                }
                 return chosen_throttle().value_or(kTimes4) == kTimes4 ? Decoding::Bfp4aAtFullRate : Decoding::Bfp4a;
-            case Bfp2: return Decoding::Bfp2a;
-            case Lf8: return own(THCON_SEC_REG1_Unp_LF8_4b_exp) != 0 ? Decoding::Fp8E4M3 : Decoding::Fp8E5M2;
+            case Bfp2: return pads ? Decoding::Bfp2a : Decoding::UnpaddedBfp2a;
+            case Lf8: return own(THCON_SEC_REG1_Unp_LF8_4b_exp) != 0 ? Decoding::Fp8E4M3 : pads ? Decoding::Fp8E5M2 : Decoding::UnpaddedFp8;
             case Int8:
                 return config_.is_set(unpacker_ == 0 ? ALU_FORMAT_SPEC_REG0_SrcAUnsigned
                                                      : ALU_FORMAT_SPEC_REG0_SrcBUnsigned)
@@ -118,6 +123,7 @@ private:
             static_cast<DataFormat>(overridden ? config_.get(THCON_SEC_REG7_Unpack_data_format_cntx[unpacker_][index_])
                                                : described(kInFormat)));
         context_.datum_bits = input_bits_of(context_.decoding);
+        context_.run_rows = traits_.has_wide_path ? rows_per_run(context_.datum_bits) : 1;
         context_.x_limit = kMaxRunBytes / std::max(context_.datum_bits / 8, 1U);
         context_.out_datum_shift = std::countr_zero(address_unit_of(context_.out_format));
         if (shares_exponents(context_.decoding)) {
@@ -132,7 +138,7 @@ private:
         if (context_.tilize) {  // the shift amounts then hold the length of a line in L1
             const uint32_t line_bytes = (shift(0) | shift(1) << 4 | shift(2) << 8) * kL1WordBytes;
             context_.gap = static_cast<int32_t>(line_bytes -
-                                                rows_per_run(context_.datum_bits) * kColumns * context_.datum_bits / 8);
+                                                context_.run_rows * kColumns * context_.datum_bits / 8);
         }
         context_.modes = {
             .compressed = (multi_ ? config_.get(THCON_SEC_REG2_Disable_zero_compress_cntx[unpacker_][index_])
@@ -186,19 +192,20 @@ private:
         }
         const uint32_t wanted = chosen_throttle().value_or(context_.datum_bits == 8 ? kTimes8 : kTimes4);
         const bool halved = context_.modes.spacing == 2 || (context_.to_dst && context_.datum_bits == 4);
-        return std::min<uint32_t>(wanted, halved ? kTimes2 : kTimes8);
+        return std::min<uint32_t>(wanted, halved ? kTimes2 : traits_.has_wide_path ? kTimes8 : kTimes4);
     }
 
     void read_rate(const Timing& timing) {
         constexpr uint32_t kLongestBurst = 8;
         const uint32_t mode = throttle();
         // For datums wider than a byte, x4 is the full rate already.
-        const bool full = mode >= (context_.datum_bits > 8 ? kTimes4 : kTimes8);
+        const bool full = mode >= (context_.datum_bits > 8 || !traits_.has_wide_path ? kTimes4 : kTimes8);
         const uint32_t bits_per_cycle =
             8 * (full ? timing.unpack_bytes_per_cycle : timing.unpack_throttled_bytes_per_cycle << mode);
         context_.datum_rate = Rate(context_.datum_bits, bits_per_cycle);
         context_.exponent_rate = Rate(kTicksPerCycle, timing.unpack_exponents_per_cycle);
-        context_.takes_both_ports = mode == kTimes8 && context_.datum_bits == 8;
+        context_.takes_both_ports = traits_.share_l1_ports ? mode >= kTimes2 : mode == kTimes8 && context_.datum_bits == 8;
+        context_.splits_rows = traits_.has_wide_path;
         context_.extra_cycles = (context_.datum_bits == 32 ? timing.unpack_wide_extra_cycles : 0) +
                                 (context_.modes.compressed ? timing.unpack_search_cycles : 0);
         context_.burst_rows = std::clamp(bits_per_cycle / (context_.datum_bits * kColumns), 1U, kLongestBurst);
@@ -210,6 +217,9 @@ private:
         }
         if (context_.tilize && (context_.datum_bits < 8 || context_.modes.compressed || context_.modes.spacing != 1)) {
             return "tilizing needs plain datums of a byte or more, and no upsampling";
+        }
+        if (chosen_throttle() == kTimes8 && !traits_.has_wide_path) {
+            return "this chip has no x8 throttle mode";
         }
         if (chosen_throttle() == kTimes8 && context_.datum_bits != 8 && context_.datum_bits != 2) {
             return "the x8 throttle mode needs datums of a byte";
@@ -228,6 +238,7 @@ private:
     }
 
     const ConfigReader& config_;
+    const UnpackerTraits& traits_;
     unsigned unpacker_;
     unsigned index_;
     bool multi_;
@@ -253,6 +264,7 @@ UnpackSettings UnpackSettings::read(const ConfigReader& config, unsigned unpacke
         .first_src_row = config.get(unpacker == 0 ? SRCA_SET_Base : SRCB_SET_Base) * kFaceRows,
         .advances_src_row = config.is_set(THCON_SEC_REG2_Unpack_Src_Reg_Set_Upd[unpacker]),
         .address_picks_face = unpacker == 0 && config.is_set(SRCA_SET_SetOvrdWithAddr),
+        .wraps_rows = kUnpackerTraits[config.arch()].wraps_rows_of_src_a,
     };
 }
 

@@ -59,11 +59,13 @@ struct UnpackContext {
     uint8_t forced_exponent = 0;
     uint32_t datum_bits = 0;
     int32_t gap = 0;  // bytes skipped after each run of rows
+    uint32_t run_rows = 1;
     uint32_t x_limit = 0;
     Rate datum_rate;
     Rate exponent_rate;  // in ticks
     uint32_t extra_cycles = 0;
     bool takes_both_ports = false;  // to L1: the other unpacker's as well as its own
+    bool splits_rows = false;       // into bursts, when its datums start within a word
     uint32_t burst_rows = 0;        // that reach SrcA at once
     StoredTileShape tile;
     IrregularModes modes;
@@ -87,6 +89,7 @@ struct UnpackSettings {
     uint32_t first_src_row = 0;
     bool advances_src_row = false;
     bool address_picks_face = false;  // in SrcA; otherwise the row pointer does
+    bool wraps_rows = false;          // which it does without a finding
 };
 
 }  // namespace tilesim

@@ -7,7 +7,7 @@
 
 namespace tilesim {
 
-// Both unpackers, and what they share: the address stage, and their ports to L1 in the x8 mode.
+// Both unpackers, and what they share: the address stage, and their ports to L1 in the faster modes.
 class Unpackers final : public sc_core::sc_module, public BackendUnit {
 public:
     Unpackers(const sc_core::sc_module_name& name, TensixState& state);

@@ -1,0 +1,251 @@
+#include "models/packer/pack_runs.h"
+
+#include <bit>
+
+#include "models/events/unmodelled.h"
+#include "models/formats/layout.h"
+#include "models/isa/tensix.h"
+#include "models/packer/pack_flow.h"
+
+namespace tilesim {
+namespace {
+
+constexpr uint32_t kDstDatums = Dst::kRows * kColumns;
+// A larger count comes from counters that run backwards, or that nothing has set.
+constexpr uint32_t kLongestRun = 1U << 18;
+
+bool work_together(uint32_t packers) {
+    return (packers & (packers - 1)) == 0 || packers == 0b0011 || packers == 0b1100 || packers == 0b1111;
+}
+
+}  // namespace
+
+PackRuns::Load PackRuns::start(const Issue& issue) {
+    copy_issue(issue, issue_);
+    run_count_ = next_run_ = 0;
+    Load load;
+    if (opcode_of(issue.word) == Opcode::Pacr) {
+        start_pacr(op::Pacr::decode(issue.word, issue.arch), load);
+    } else if (opcode_of(issue.word) == Opcode::PacrSetreg) {
+        start_register_write(op::PacrSetreg::decode(issue.word, issue.arch));
+    } else {
+        unmodelled(issue);
+    }
+    return load;
+}
+
+inline PackRuns::Run& PackRuns::add_run(unsigned packer, const PackSettings& settings) {
+    Run& run = runs_[run_count_++];
+    run.settings = &settings;
+    run.packer = packer;
+    run.source = Source::Zeros;
+    run.next = run.left = 0;
+    run.kept = settings.downsampling;
+    return run;
+}
+
+inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
+    const unsigned thread = issue_.thread;
+    if (!work_together(op.packers)) {
+        state_.events.report(issue_.cycle, issue_, Rule::PackerMask);
+    }
+    is_last_ = op.last != 0;
+    closes_ = is_last_ || op.flush != 0;
+    const PackSettings* settings = nullptr;
+    unsigned counters_used = 0;
+    for (uint32_t left = std::max(op.packers, 1U); left != 0; left &= left - 1) {
+        const unsigned packer = std::countr_zero(left);
+        settings = &settings_[packer].of(thread, state_.timing, packer);
+        const unsigned owner = op.override_thread != 0 ? settings->counter_thread : thread;
+        counters_used |= 1U << owner;
+        if (op.flush != 0 && !is_last_ && !streams_[packer].is_open) {
+            continue;  // kernels flush idle packers before every tile
+        }
+        const AddressCounters& counters = state_.adc[owner][kPackerCounters];
+        Run& run = add_run(packer, *settings);
+        if (op.flush == 0) {
+            choose_datums(op, counters, run);
+        }
+        if (!streams_[packer].is_open) {
+            open_tile(counters[1], run);
+        }
+        add_load(run, load);
+    }
+    for (; counters_used != 0; counters_used &= counters_used - 1) {
+        AddressCounters& counters = state_.adc[std::countr_zero(counters_used)][kPackerCounters];
+        settings->steps[op.addr_mod][0].apply(counters[0]);
+        settings->steps[op.addr_mod][1].apply(counters[1]);
+    }
+}
+
+inline void PackRuns::choose_datums(const op::Pacr& op, const AddressCounters& counters, Run& run) const {
+    const PackSettings& settings = *run.settings;
+    if (settings.is_unusual) [[unlikely]] {
+        settings.formats.check(state_.events, issue_, !streams_[run.packer].is_open);
+    }
+    const uint32_t x = counters[0].x.value;
+    run.left = counters[1].x.value + 1 - x;
+    if (run.left > kLongestRun) {
+        unmodelled(issue_, "an X range that ends before it starts");
+    }
+    if (op.zero_write != 0) {
+        return;
+    }
+    // Only X addresses the datums within a word.
+    const uint32_t word = (settings.in_strides.address_of(counters[0]) + x * settings.x_stride) / kL1WordBytes;
+    const uint32_t address = word * kL1WordBytes + (x << settings.in_datum_shift) % kL1WordBytes;
+    run.sampled = counters[0];
+    if (settings.formats.reads_l1) [[unlikely]] {
+        run.source = Source::L1;
+        run.next = settings.source_address(address);
+        return;
+    }
+    const Config& config = state_.config;
+    run.source = Source::Dst;
+    run.next = (address >> settings.in_datum_shift) +
+               config.get(issue_.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[run.packer]) * kColumns;
+    run.kept = std::rotl(run.kept, static_cast<int>(run.next % kColumns));
+    if (!settings.treats_rows_alike) {
+        run.first_face = config.get(issue_.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[run.packer]);
+    }
+}
+
+inline void PackRuns::open_tile(const AddressChannel& out, Run& run) const {
+    constexpr uint32_t kIsBase = 1U << 31;  // the other packers' addresses then count from packer 0's
+    constexpr uint32_t kCounterStep = 16;   // words
+    const PackSettings& settings = *run.settings;
+    const auto address_of = [&](unsigned packer) {
+        return state_.config.get(issue_.thread, in_context(cfg::THCON_SEC_REG1_L1_Dest_addr, packer));
+    };
+    uint32_t word = address_of(run.packer) + settings.header_words;
+    if (const uint32_t base = address_of(0) + settings.base_header_words; run.packer != 0 && base >= kIsBase) {
+        word += base;
+    }
+    word += settings.out_strides.address_of(out) / kCounterStep * kCounterStep;
+    word += settings.adds_address_offset ? state_.tdma.packers[run.packer].address_offset : 0;
+    run.tile_word = settings.wrapped(word);
+
+    const DatumPosition& position = streams_[run.packer].position;
+    if ((position.column | position.row) != 0 && run.source == Source::Dst &&
+        settings.edge_masks.varies_within(run.first_face + position.face)) [[unlikely]] {
+        state_.events.report(issue_.cycle, issue_, Rule::PackPosition);
+    }
+}
+
+inline void PackRuns::add_load(const Run& run, Load& load) const {
+    const PackSettings& settings = *run.settings;
+    const uint32_t cycles = settings.row_rate.cycles_for(rows_holding(run.left));
+    load.cycles = std::max(load.cycles, cycles);
+    const uint32_t rows = rows_holding(streams_[run.packer].datums + run.left);
+    if (closes_ && rows != 0 && cycles + settings.tile_end_cycles > load.end.cycles) {
+        load.ends_tile = true;
+        load.end = settings.end_of_tile(rows, cycles + settings.tile_end_cycles);
+    }
+}
+
+// It flushes every packer, and then stores a value whose upper part is a multiple of the lower.
+void PackRuns::start_register_write(const op::PacrSetreg& op) {
+    constexpr uint32_t kFirstDefined = 0xffb11000;
+    constexpr uint32_t kFirstIgnored = 0xffb80000;
+    if (op.push == 0 || op.packers != 0b1111 || op.flush == 0 || op.last != 0) {
+        unmodelled(issue_, "a form that does not push, or does not just flush all four packers");
+    }
+    is_last_ = false;
+    closes_ = true;
+    for (unsigned packer = 0; packer < streams_.size(); ++packer) {
+        if (streams_[packer].is_open) {
+            add_run(packer, settings_[packer].of(issue_.thread, state_.timing, packer));
+        }
+    }
+    const PackSettings& first = settings_[0].of(issue_.thread, state_.timing, 0U);
+    const uint32_t scale = state_.tdma.pack_value_scales[static_cast<unsigned>(first.formats.out) % 4];
+    register_address_ = RegisterBus::kFirstAddress + state_.tdma.pack_register_base(op.address_select) + (op.stream << 12);
+    register_value_ = op.value + ((op.value * scale & 0x1ffff) << 12);
+    if (register_address_ < kFirstDefined) {
+        state_.events.report(issue_.cycle, issue_, Rule::UndefinedOperand);
+    } else if (register_address_ < kFirstIgnored) {
+        add_run(0, first).source = Source::Register;
+    }
+}
+
+// The position counts datums, so a row of Dst can lie in two rows of the tile.
+inline void PackRuns::follow_position(const Run& run, unsigned first_column, unsigned datums, PackJob& job) {
+    const PackSettings& settings = *run.settings;
+    DatumPosition& position = streams_[run.packer].position;
+    if (settings.treats_rows_alike) {
+        for (unsigned row = 0; row < job.rows; ++row) {
+            position.advance(datums, settings.rows_per_face, settings.counts_faces_first);
+        }
+        return;
+    }
+    const auto mask_here = [&] { return settings.edge_masks.of(run.first_face + position.face, position.row); };
+    job.descale = settings.descales[(run.first_face + position.face) % settings.descales.size()];
+    for (unsigned row = 0; row < job.rows; ++row) {
+        const uint32_t columns_in_row = (1U << (first_column + kColumns - position.column)) - 1;
+        const uint32_t mask = mask_here();
+        position.advance(datums, settings.rows_per_face, settings.counts_faces_first);
+        job.kept_columns[row] = columns_in_row >= UINT16_MAX ? mask : (mask & columns_in_row) | (mask_here() & ~columns_in_row);
+    }
+}
+
+void PackRuns::take_job(PackJob& job) {
+    Run& run = runs_[next_run_];
+    const PackSettings& settings = *run.settings;
+    Stream& stream = streams_[run.packer];
+    copy_issue(issue_, job.issue);
+    job.number = jobs_++;
+    job.sampled = &settings;
+    job.context = job.packer = run.packer;
+    job.rows = job.zero_datums = job.zero_blocks = 0;
+    job.opens_tile = job.ends_tile = job.is_plain = false;
+    job.unusual = {};
+    if (run.source == Source::Register) [[unlikely]] {
+        job.unusual.sets_register = true;
+        job.register_address = register_address_;
+        job.register_value = register_value_;
+        ++next_run_;
+        return;
+    }
+
+    const unsigned column = run.source == Source::Dst ? run.next % kColumns : 0;
+    const unsigned datums = std::min(run.left, kColumns - column);  // of each row
+    job.columns = run.kept & ((1U << datums) - 1) << column;
+    job.row_datums = job.columns == UINT16_MAX ? kColumns : std::popcount(job.columns);
+    job.unusual.regroups = (job.row_datums | stream.datums) % kColumns != 0 &&
+                           settings.formats.encoding.shares_exponents() && !settings.compresses;
+    const bool goes_row_by_row = datums != kColumns || job.unusual.regroups || settings.descales_by_face;
+    const unsigned rows = goes_row_by_row ? std::min(run.left, 1U) : std::min(run.left / kColumns, kReadInterfaces);
+    job.unusual.datums = settings.needs_steps() || job.unusual.regroups || (rows != 0 && job.row_datums != kColumns);
+    if (run.source == Source::Zeros) {
+        job.zero_datums = rows * job.row_datums;
+        job.zero_blocks = job.zero_datums / kColumns;
+    } else {
+        job.rows = rows;
+        job.interfaces = (1U << rows) - 1;
+        job.row_step = 1;
+        job.first_row = run.next % kDstDatums / kColumns;
+        job.source_address = run.next;
+        if (run.source == Source::Dst) {
+            follow_position(run, column, datums, job);
+        }
+        job.rows = job.row_datums != 0 ? rows : 0;
+        run.next += rows * datums << (run.source == Source::L1 ? settings.in_datum_shift : 0);
+    }
+    run.left -= rows * datums;
+    stream.datums += rows * job.row_datums;
+
+    job.tile_word = run.tile_word;
+    job.opens_tile = !stream.is_open;
+    job.ends_tile = closes_ && run.left == 0;
+    job.continues_row = run.left != 0 || rows == 0;
+    job.unusual.tells_size = job.ends_tile && is_last_;
+    job.is_plain = job.reads_one_group() && !job.unusual.datums && !job.opens_tile && !job.ends_tile;
+    stream.is_open = !job.ends_tile;
+    stream.datums = job.ends_tile ? 0 : stream.datums;
+    next_run_ += run.left == 0 ? 1 : 0;
+    if (pack_flow::wanted(state_)) {
+        pack_flow::started(state_, job, run.sampled);
+    }
+}
+
+}  // namespace tilesim
