@@ -62,8 +62,10 @@ void execute(const op::Setdvalid& op, TensixState& state, const Issue& issue) {
                 file.set_tag(file.unpacker_index, file.unpacked_format, issue.cycle, issue);
             }
             file.hand_over(false, issue.cycle + state.timing.setdvalid_latency, issue.cycle, issue);
-            const unsigned thread = kUnpackerTraits[issue.arch].rewinds_last_writer ? file.unpacking_thread : issue.thread;
-            file.row_pointer[thread] = state.config.get(thread, src_a ? cfg::SRCA_SET_Base : cfg::SRCB_SET_Base) * kFaceRows;
+            const unsigned thread =
+                kUnpackerTraits[issue.arch].rewinds_last_writer ? file.unpacking_thread : issue.thread;
+            file.row_pointer[thread] =
+                state.config.get(thread, src_a ? cfg::SRCA_SET_Base : cfg::SRCB_SET_Base) * kFaceRows;
         }
     }
 }

@@ -42,7 +42,8 @@ constexpr auto decoders(std::index_sequence<How...> /*all*/) {
 }
 
 void decode(Decoding decoding, const EncodedRows& from, std::span<WideRow> to) {
-    static constexpr auto kDecoders = decoders(std::make_index_sequence<static_cast<size_t>(Decoding::UnpaddedFp8) + 1>());
+    static constexpr auto kDecoders =
+        decoders(std::make_index_sequence<static_cast<size_t>(Decoding::UnpaddedFp8) + 1>());
     kDecoders[static_cast<size_t>(decoding)](from, to);
 }
 

@@ -40,7 +40,8 @@ enum class Decoding : uint8_t {
 constexpr bool gives_fp16(Decoding decoding) { return decoding >= Decoding::Float32ToFp16; }
 
 constexpr bool shares_exponents(Decoding decoding) {
-    return (decoding >= Decoding::Bfp8 && decoding <= Decoding::Bfp2) || (decoding >= Decoding::Bfp8a && decoding <= Decoding::UnpaddedBfp2a);
+    return (decoding >= Decoding::Bfp8 && decoding <= Decoding::Bfp2) ||
+           (decoding >= Decoding::Bfp8a && decoding <= Decoding::UnpaddedBfp2a);
 }
 
 // The size of a datum in L1.

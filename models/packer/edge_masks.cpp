@@ -19,7 +19,8 @@ EdgeMasks EdgeMasks::read(const ConfigReader& config, unsigned context) {
         tables.row_sets_[index] = config.get(cfg::TILE_ROW_SET_MAPPING_row_set_mapping[index][0].part({0, 0, 32}));
         tables.masks_[index] = config.get(cfg::PCK_EDGE_OFFSET_SEC_mask[index]);
     }
-    if (kPackerTraits[config.arch()].has_read_interfaces && config.is_set(in_context(cfg::THCON_SEC_REG1_Downsample_rate, context))) {
+    if (kPackerTraits[config.arch()].has_read_interfaces &&
+        config.is_set(in_context(cfg::THCON_SEC_REG1_Downsample_rate, context))) {
         tables.masks_.fill(config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context)));
     }
     tables.is_uniform_ = tables.face_sets_ == 0 && tables.row_sets_[0] == 0;

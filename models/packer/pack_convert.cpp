@@ -49,7 +49,8 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
 }
 
 // Returns false, having done nothing, if a row is invalid or has something to report.
-[[gnu::always_inline]] inline bool PackPipeline::convert_plain(const PackSettings& settings, ConvertedTile& tile, Row& largest_exponents, PackJob& job) {
+[[gnu::always_inline]] inline bool PackPipeline::convert_plain(const PackSettings& settings, ConvertedTile& tile,
+                                                               Row& largest_exponents, PackJob& job) {
     const Dst& dst = state_.dst;
     const bool wide = settings.formats.reads_wide_rows;
     const DstPlace first = place_of(job.first_row, settings.dst_layout, views_wide_rows(settings));
@@ -89,7 +90,8 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
         if (job.unusual.datums || counts_exponents()) {
             convert_in_steps(settings, rows, job);
         } else {
-            encode_rows(settings.formats.encoding, rows, job.packed, state_.packed_exponents[job.packer].largest_by_column);
+            encode_rows(settings.formats.encoding, rows, job.packed,
+                        state_.packed_exponents[job.packer].largest_by_column);
         }
     } else if (job.unusual.regroups) {
         const OpenStep step = pack_flow::wanted(state_) ? pack_flow::regroup(state_, settings, job, now) : nullptr;

@@ -156,7 +156,8 @@ DataFormat format_in_dst(const PackFormats& formats) {
 void begin_regrouping(FlowStep& step, const PackSettings& settings, const PackJob& job) {
     step.write(packed_region(job, 0, 2 * settings.formats.encoding.row_bytes()));
     step.write(packed_region(job, kExponentsAt, 2));
-    step.begin([context = job.context, wide = settings.formats.reads_wide_rows](Sampler& sampler) { sample_conversion(sampler, context, wide); },
+    step.begin([context = job.context, wide = settings.formats.reads_wide_rows](
+                   Sampler& sampler) { sample_conversion(sampler, context, wide); },
                [](Cell cell) {
                    return Derivation{.kind = Kind::Function,
                                      .result = {{cell}},

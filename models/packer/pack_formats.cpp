@@ -163,18 +163,22 @@ PackFormats PackFormats::read(const ConfigReader& config, unsigned context) {
     const auto get = [&](const auto& copies) { return config.get(in_context(copies, context)); };
     const PackerTraits& traits = kPackerTraits[config.arch()];
     PackFormats formats;
-    formats.reads_l1 = get(cfg::THCON_SEC_REG1_Source_interface_selection) != 0 && (traits.packers == 1 || context == 0);
+    formats.reads_l1 =
+        get(cfg::THCON_SEC_REG1_Source_interface_selection) != 0 && (traits.packers == 1 || context == 0);
     const bool follows_dst = traits.has_dst_format && !formats.reads_l1;
     const uint32_t late_in = get(cfg::THCON_SEC_REG1_In_data_format);
-    const DataFormat in = formats.in = static_cast<DataFormat>(config.is_set(cfg::ALU_FORMAT_SPEC_REG_Dstacc_override)
-                                                                   ? config.get(cfg::ALU_FORMAT_SPEC_REG_Dstacc_val)
-                                                                   : follows_dst ? config.get(cfg::ALU_FORMAT_SPEC_REG2_Dstacc) : late_in);
+    const DataFormat in = formats.in = static_cast<DataFormat>(
+        config.is_set(cfg::ALU_FORMAT_SPEC_REG_Dstacc_override) ? config.get(cfg::ALU_FORMAT_SPEC_REG_Dstacc_val)
+        : follows_dst                                           ? config.get(cfg::ALU_FORMAT_SPEC_REG2_Dstacc)
+                                                                : late_in);
     formats.out = static_cast<DataFormat>(get(cfg::THCON_SEC_REG1_Out_data_format));
     const bool is_short_block = in == Bfp4 || in == Bfp4_b || in == Bfp2 || in == Bfp2_b;
     formats.hangs = is_short_block && traits.has_read_interfaces;  // no report covers other packers
     const auto target = target_of(formats.out, config.is_set(cfg::THCON_SEC_REG1_Pac_LF8_4b_exp[context / 2]));
     if (is_short_block || !target || !target_of(in, false)) {
-        formats.missing = formats.hangs ? "" : is_short_block ? "an input format of four or two bits" : "a format code that has no name";
+        formats.missing = formats.hangs    ? ""
+                          : is_short_block ? "an input format of four or two bits"
+                                           : "a format code that has no name";
         return formats;
     }
 

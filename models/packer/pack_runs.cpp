@@ -159,7 +159,8 @@ void PackRuns::start_register_write(const op::PacrSetreg& op) {
     }
     const PackSettings& first = settings_[0].of(issue_.thread, state_.timing, 0U);
     const uint32_t scale = state_.tdma.pack_value_scales[static_cast<unsigned>(first.formats.out) % 4];
-    register_address_ = RegisterBus::kFirstAddress + state_.tdma.pack_register_base(op.address_select) + (op.stream << 12);
+    register_address_ =
+        RegisterBus::kFirstAddress + state_.tdma.pack_register_base(op.address_select) + (op.stream << 12);
     register_value_ = op.value + ((op.value * scale & 0x1ffff) << 12);
     if (register_address_ < kFirstDefined) {
         state_.events.report(issue_.cycle, issue_, Rule::UndefinedOperand);
@@ -184,7 +185,8 @@ inline void PackRuns::follow_position(const Run& run, unsigned first_column, uns
         const uint32_t columns_in_row = (1U << (first_column + kColumns - position.column)) - 1;
         const uint32_t mask = mask_here();
         position.advance(datums, settings.rows_per_face, settings.counts_faces_first);
-        job.kept_columns[row] = columns_in_row >= UINT16_MAX ? mask : (mask & columns_in_row) | (mask_here() & ~columns_in_row);
+        job.kept_columns[row] =
+            columns_in_row >= UINT16_MAX ? mask : (mask & columns_in_row) | (mask_here() & ~columns_in_row);
     }
 }
 

@@ -103,10 +103,10 @@ void set_pace(const Timing& timing, const PackerTraits& traits, PackSettings& se
                                         : Rate(row_bytes * traits.packers, timing.pack_bytes_per_cycle);
     settings.contended_row_rate =
         Rate(out_row_bytes * traits.packers, formats.adder == Adder::None ? timing.pack_contended_bytes_per_cycle
-                                                         : timing.pack_contended_sum_bytes_per_cycle);
+                                                                          : timing.pack_contended_sum_bytes_per_cycle);
     const uint32_t exponent_flush = settings.writes_exponents ? timing.pack_exponent_flush_cycles : 0;
-    settings.tile_end_cycles =
-        (traits.has_read_interfaces ? settings.row_rate.cycles_for(kReadInterfaces) : 0) + timing.pack_tile_end_cycles + exponent_flush;
+    settings.tile_end_cycles = (traits.has_read_interfaces ? settings.row_rate.cycles_for(kReadInterfaces) : 0) +
+                               timing.pack_tile_end_cycles + exponent_flush;
     settings.flush_latency = (address_unit_of(formats.in) == sizeof(float) ? timing.pack_wide_latency : 0) +
                              (in_row_bytes != out_row_bytes ? timing.pack_conversion_latency : 0) + exponent_flush;
 }
@@ -170,8 +170,8 @@ PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing
         formats.undescribed = "which zeros compression leaves out";
     }
     settings.is_unusual = !formats.missing.empty() || !formats.undescribed.empty() || formats.hangs ||
-                          !formats.adder_fits || formats.is_noisy() ||
-                          settings.downsampling != 0xffff || settings.rows_per_tile != 0;
+                          !formats.adder_fits || formats.is_noisy() || settings.downsampling != 0xffff ||
+                          settings.rows_per_tile != 0;
     return settings;
 }
 

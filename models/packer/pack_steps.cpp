@@ -124,7 +124,8 @@ void PackPipeline::compress(const PackSettings& settings, PackJob& job) {
     for (uint32_t index = 0; index < job.zero_datums; ++index) {
         compressor.add(0, 0);
     }
-    if (job.continues_row ? job.ends_tile && !compressor.row_is_empty() : job.ends_tile || op::Pacr::decode(job.issue.word, job.issue.arch).concat % 2 == 0) {
+    if (job.continues_row ? job.ends_tile && !compressor.row_is_empty()
+                          : job.ends_tile || op::Pacr::decode(job.issue.word, job.issue.arch).concat % 2 == 0) {
         compressor.end_row();
     }
     if (compressor.size() > Compressor::kMaxDatums) {

@@ -77,7 +77,8 @@ void PackPipeline::write_unusual(PackJob& job, Cycle now) {
         return write_register(job, now);
     }
     if (job.unusual.tells_size) {
-        state_.tdma.packers[job.packer].finish(job.issue.thread, job.told.tile, job.told.counts_header, job.told.is_queued);
+        state_.tdma.packers[job.packer].finish(job.issue.thread, job.told.tile, job.told.counts_header,
+                                               job.told.is_queued);
     }
     if (job.unusual.moves_tile) {
         for (PackJob& earlier : unsettled_) {

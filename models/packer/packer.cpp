@@ -6,7 +6,11 @@
 namespace tilesim {
 
 Packer::Packer(const sc_core::sc_module_name& name, TensixState& state)
-    : sc_module(name), Actor(state.scheduler, ActorId::Packer), state_(state), takes_runs_(!kPackerTraits[state.spec.arch].has_read_interfaces), pipeline_(state) {}
+    : sc_module(name),
+      Actor(state.scheduler, ActorId::Packer),
+      state_(state),
+      takes_runs_(!kPackerTraits[state.spec.arch].has_read_interfaces),
+      pipeline_(state) {}
 
 // What a tile's rows have lost is charged to its end.
 Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {

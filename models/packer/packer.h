@@ -9,8 +9,8 @@
 
 namespace tilesim {
 
-// The packer, or all four. A PACR samples its addresses as it issues, Dst and the other settings a few cycles on, and reaches L1
-// later still.
+// The packer, or all four. A PACR samples its addresses as it issues, Dst and the other settings a few cycles on, and
+// reaches L1 later still.
 //
 // To save activations, each later stage runs when it is due for the newest PACR and catches up with the older ones.
 // Only a program that fails to wait for the packer can tell, and that program races on the card too.

@@ -110,8 +110,8 @@ private:
                 keep(bank.rows, bank.tag, bank.owner);
                 bank.writes += restores() ? 1 : 0;
             }
-            keep(file.unpacker_index, file.matrix_index, file.write_skew, file.unpacked_to_dst, file.unpacked_format, file.unpacking_thread,
-                 file.row_pointer, file.context_counter);
+            keep(file.unpacker_index, file.matrix_index, file.write_skew, file.unpacked_to_dst, file.unpacked_format,
+                 file.unpacking_thread, file.row_pointer, file.context_counter);
         }
         PackPipeline& packer = tile_.packer_.pipeline_;
         keep(packer.started_, packer.has_run_, packer.running_count_, packer.context_counters_, packer.register_value_,

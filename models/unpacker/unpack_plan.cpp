@@ -71,7 +71,12 @@ inline void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSetting
 // The three low bits say what to do, except that a clear has only two.
 void UnpackPlanner::plan_operation(uint32_t operation, UnpackJob& job) {
     enum Kind : uint32_t { kPop = 0, kPopStream = 3, kSetRegister = 4, kHandOver = 7 };
-    enum ClearBit : uint32_t { kMinusInfinity = 1 << 2, kBothBanks = 1 << 3, kWaitsForOwn = 1 << 4, kHandsOver = 1 << 6 };
+    enum ClearBit : uint32_t {
+        kMinusInfinity = 1 << 2,
+        kBothBanks = 1 << 3,
+        kWaitsForOwn = 1 << 4,
+        kHandsOver = 1 << 6
+    };
     const uint32_t kind = operation % 8;
     if (kind % 4 == kClear) {
         job.action = UnpackJob::Action::Clear;

@@ -33,7 +33,11 @@ constexpr uint64_t padded_to_words(uint64_t bytes) { return (bytes + kL1WordByte
 class ContextReader {
 public:
     ContextReader(const ConfigReader& config, unsigned unpacker, std::optional<unsigned> index)
-        : config_(config), traits_(kUnpackerTraits[config.arch()]), unpacker_(unpacker), index_(index.value_or(0)), multi_(index.has_value()) {}
+        : config_(config),
+          traits_(kUnpackerTraits[config.arch()]),
+          unpacker_(unpacker),
+          index_(index.value_or(0)),
+          multi_(index.has_value()) {}
 
     UnpackContext read(const Timing& timing) {
         context_.to_dst = unpacker_ == 0 && config_.is_set(multi_ ? THCON_SEC_REG2_Unpack_if_sel_cntx[0][index_]
@@ -104,7 +108,10 @@ private:
                 }
                 return chosen_throttle().value_or(kTimes4) == kTimes4 ? Decoding::Bfp4aAtFullRate : Decoding::Bfp4a;
             case Bfp2: return pads ? Decoding::Bfp2a : Decoding::UnpaddedBfp2a;
-            case Lf8: return own(THCON_SEC_REG1_Unp_LF8_4b_exp) != 0 ? Decoding::Fp8E4M3 : pads ? Decoding::Fp8E5M2 : Decoding::UnpaddedFp8;
+            case Lf8:
+                return own(THCON_SEC_REG1_Unp_LF8_4b_exp) != 0 ? Decoding::Fp8E4M3
+                       : pads                                  ? Decoding::Fp8E5M2
+                                                               : Decoding::UnpaddedFp8;
             case Int8:
                 return config_.is_set(unpacker_ == 0 ? ALU_FORMAT_SPEC_REG0_SrcAUnsigned
                                                      : ALU_FORMAT_SPEC_REG0_SrcBUnsigned)
@@ -137,8 +144,7 @@ private:
         context_.tilize = own(THCON_SEC_REG2_Tileize_mode) != 0;
         if (context_.tilize) {  // the shift amounts then hold the length of a line in L1
             const uint32_t line_bytes = (shift(0) | shift(1) << 4 | shift(2) << 8) * kL1WordBytes;
-            context_.gap = static_cast<int32_t>(line_bytes -
-                                                context_.run_rows * kColumns * context_.datum_bits / 8);
+            context_.gap = static_cast<int32_t>(line_bytes - context_.run_rows * kColumns * context_.datum_bits / 8);
         }
         context_.modes = {
             .compressed = (multi_ ? config_.get(THCON_SEC_REG2_Disable_zero_compress_cntx[unpacker_][index_])
@@ -204,7 +210,8 @@ private:
             8 * (full ? timing.unpack_bytes_per_cycle : timing.unpack_throttled_bytes_per_cycle << mode);
         context_.datum_rate = Rate(context_.datum_bits, bits_per_cycle);
         context_.exponent_rate = Rate(kTicksPerCycle, timing.unpack_exponents_per_cycle);
-        context_.takes_both_ports = traits_.share_l1_ports ? mode >= kTimes2 : mode == kTimes8 && context_.datum_bits == 8;
+        context_.takes_both_ports =
+            traits_.share_l1_ports ? mode >= kTimes2 : mode == kTimes8 && context_.datum_bits == 8;
         context_.splits_rows = traits_.has_wide_path;
         context_.extra_cycles = (context_.datum_bits == 32 ? timing.unpack_wide_extra_cycles : 0) +
                                 (context_.modes.compressed ? timing.unpack_search_cycles : 0);

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "sim/fuzz/scenes.h"
+#include "models/packer/pack_context.h"
+#include "models/spec/traits/packer.h"
+#include "sim/fuzz/pack_setup.h"
 #include "sim/fuzz/values.h"
 
 namespace tilesim::fuzz {
@@ -9,12 +11,6 @@ namespace {
 
 using enum DataFormat;
 using namespace cfg;
-
-struct Conversion {
-    DataFormat in;
-    DataFormat out;
-    bool raw = false;
-};
 
 constexpr Conversion kFromNarrowDst[] = {
     {Float16, Float32},     {Float16, Float16},  {Float16, Float16_b}, {Float16, Lf8},      {Bfp8, Bfp8_b},
@@ -27,36 +23,15 @@ constexpr Conversion kFromWideDst[] = {
     {UInt16, UInt16, true}, {Int32, Int32},     {Int8, Int8},
 };
 
-// The defaults pack plainly.
-struct Extras {
-    uint32_t relu = 0;
-    uint32_t accumulates = 0;
-    uint32_t is_unsigned = 0;
-    uint32_t first_mask = 0xffff;
-
-    uint32_t row_mapping = 0;  // two bits for each row of a face, which choose its mask
-    uint32_t rows_per_face = 16;
-};
-
-uint32_t row_bytes_of(DataFormat format) { return kRowDatums * std::max(datum_bits(format) / 8, 1U); }
-
-void configure_packer(Builder& b, bool wide, Conversion conversion, const Extras& extras) {
-    b.set(ALU_FORMAT_SPEC_REG2_Dstacc, conversion.in);
-    b.set(THCON_SEC_REG1_In_data_format[0], conversion.in);
-    b.set(THCON_SEC_REG1_Out_data_format[0], conversion.out);
-    b.set(THCON_SEC_REG1_Disable_zero_compress[0], 1);
-    b.set(PCK_DEST_RD_CTRL_Read_32b_data, wide ? 1 : 0);
-    b.set(PCK_DEST_RD_CTRL_Read_int8, conversion.raw ? 1 : 0);
-    b.set(PCK_DEST_RD_CTRL_Round_10b_mant, wide && conversion.in == Float16 ? 1 : 0);
-    b.set(PCK_DEST_RD_CTRL_Read_unsigned, extras.is_unsigned);
-    b.set(THCON_SEC_REG1_Pac_LF8_4b_exp[0], conversion.out == Lf8 ? 1 : 0);
-    b.set(PCK0_ADDR_CTRL_XY_REG_0_Ystride, row_bytes_of(conversion.in));
-    b.set(STACC_RELU_ApplyRelu, extras.relu);
-    b.set(THCON_SEC_REG1_Pack_L1_Acc[0], extras.accumulates);
-    b.set(PCK_EDGE_OFFSET_SEC_mask[0], extras.first_mask);
-
-    b.set_word(TILE_ROW_SET_MAPPING_row_set_mapping[0][0].on(b.arch).word, extras.row_mapping);
-    b.set(PACK_COUNTERS_SEC_pack_reads_per_xy_plane[0], extras.rows_per_face);
+Conversion draw_conversion(Builder& b, bool wide) {
+    while (true) {
+        const Conversion drawn = wide ? b.random.among(kFromWideDst) : b.random.among(kFromNarrowDst);
+        // The peer packs Lf8 only with four exponent bits.
+        if ((drawn.out != Lf8 || THCON_SEC_REG1_Pac_LF8_4b_exp[0].exists_on(b.arch)) &&
+            (!wide || drawn.in != Float16 || kPackerTraits[b.arch].narrows_exponents_early)) {
+            return drawn;
+        }
+    }
 }
 
 void aim_packer(Builder& b, uint32_t first_row, uint32_t address) {
@@ -111,6 +86,39 @@ Extras draw_extras(Builder& b, bool wide, Conversion conversion) {
     return extras;
 }
 
+}  // namespace
+
+uint32_t row_bytes_of(DataFormat format) { return kRowDatums * std::max(datum_bits(format) / 8, 1U); }
+
+void configure_packer(Builder& b, bool wide, Conversion conversion, const Extras& extras) {
+    b.set(ALU_FORMAT_SPEC_REG2_Dstacc, conversion.in);
+    const unsigned packers = kPackerTraits[b.arch].packers;
+    for (unsigned packer = 0; packer < packers; ++packer) {
+        b.set(in_context(THCON_SEC_REG1_In_data_format, packer), conversion.in);
+        b.set(in_context(THCON_SEC_REG1_Out_data_format, packer), conversion.out);
+        b.set(in_context(THCON_SEC_REG1_Disable_zero_compress, packer), 1);
+    }
+    b.set(PCK_DEST_RD_CTRL_Read_32b_data, wide ? 1 : 0);
+    b.set(PCK_DEST_RD_CTRL_Read_int8, conversion.raw ? 1 : 0);
+    b.set(PCK_DEST_RD_CTRL_Round_10b_mant, wide && conversion.in == Float16 ? 1 : 0);
+    b.set(PCK_DEST_RD_CTRL_Read_unsigned, extras.is_unsigned);
+    b.set(THCON_SEC_REG1_Pac_LF8_4b_exp[0], conversion.out == Lf8 ? 1 : 0);
+    b.set(PCK0_ADDR_CTRL_XY_REG_0_Ystride, row_bytes_of(conversion.in));
+    b.set(STACC_RELU_ApplyRelu, extras.relu);
+    for (unsigned packer = 0; packer < packers; ++packer) {
+        b.set(in_context(THCON_SEC_REG1_Pack_L1_Acc, packer), extras.accumulates);
+    }
+    b.set(PCK_EDGE_OFFSET_SEC_mask[0], extras.first_mask);
+
+    b.set_word(TILE_ROW_SET_MAPPING_row_set_mapping[0][0].on(b.arch).word, extras.row_mapping);
+    for (unsigned packer = 0; packer < packers; ++packer) {
+        b.set(PACK_COUNTERS_SEC_pack_reads_per_xy_plane[packer], extras.rows_per_face);
+    }
+    if (packers > 1) {
+        b.set(PCK_EDGE_TILE_ROW_SET_SELECT_select, 0);
+    }
+}
+
 // The read interfaces must not leave their group of four rows, or of four faces if strided.
 uint32_t draw_pack_modifier(Builder& b, bool strided) {
     Random& random = b.random;
@@ -125,10 +133,12 @@ uint32_t draw_pack_modifier(Builder& b, bool strided) {
     return mod;
 }
 
-}  // namespace
-
 void pack_raw(Builder& b, bool wide, uint32_t first_row, uint32_t rows, std::string_view name) {
     const DataFormat format = wide ? Float32 : UInt16;
+    if (!kPackerTraits[b.arch].has_read_interfaces) {
+        configure_packer(b, wide, {format, format, true}, {.rows_per_face = 1});
+        return pack_raw_runs(b, first_row, rows, b.allocate(rows * row_bytes_of(format), name));
+    }
     configure_packer(b, wide, {format, format, true}, {});
     b.set(THCON_SEC_REG1_Exp_section_size[0], 0);
     b.set_thread_word(ADDR_MOD_PACK_SEC_YsrcIncr[0].on(b.arch).word, 4);
@@ -145,11 +155,14 @@ void pack_scene(Builder& b) {
         192;  // for exponents, and zeros after the end. Kept difference: pack-trailing-zeros.
     Random& random = b.random;
     const bool wide = b.draw_width();
-    const Conversion conversion = wide ? random.among(kFromWideDst) : random.among(kFromNarrowDst);
+    const Conversion conversion = draw_conversion(b, wide);
     const Extras extras = draw_extras(b, wide, conversion);
     const Shunned shunned = shunned_by(wide, conversion, extras);
     if (shunned != nullptr) {
         fill_dst_without(b, wide, shunned);
+    }
+    if (!kPackerTraits[b.arch].has_read_interfaces) {
+        return pack_runs(b, wide, conversion, extras, shunned != nullptr);
     }
     const bool strided = b.swizzled && random.one_in(2);
     configure_packer(b, wide, conversion, extras);

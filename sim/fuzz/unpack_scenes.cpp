@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/spec/chip_spec.h"
+#include "models/spec/traits/unpacker.h"
 #include "sim/fuzz/scenes.h"
 #include "sim/fuzz/values.h"
 
@@ -27,6 +29,7 @@ struct Unpack {
     uint32_t tilize_stride = 0;  // in L1 words; 0 for none
     bool transposes = false;
     bool forces_exponent = false;
+    bool only_clears = false;  // it unpacks zeros, and keeps the bank
     Shunned shunned = nullptr;
 
     uint32_t piece_datums() const { return rows * kRowDatums; }
@@ -43,6 +46,9 @@ uint32_t make_tile(Builder& b, const Unpack& u, Content content) {
     const uint32_t bytes = std::max(datums * datum_bits(u.in) / 8, u.rows * u.tilize_stride * kWordBytes);
     const uint32_t address = b.allocate(kWordBytes + exponents + bytes, "an input tile");
     const auto data = b.bytes_at(address + kWordBytes + exponents, bytes);
+    if (u.only_clears) {
+        return address;
+    }
     if (content == Content::Ones) {
         const uint32_t size = datum_bits(u.in) / 8;
         for (uint32_t end = size; end <= bytes; end += size) {
@@ -137,13 +143,32 @@ void unpack(Builder& b, Unpack u, Content content) {
         b.push(op::Unpacr{.unpacker = u.unpacker,
                           .increments = b.random.one_in(8) && !u.plain ? 0x14 : kStepBothZ,
                           .multi_context = 1,
-                          .hand_over = piece == u.pieces && !u.to_dst ? 1U : 0U,
+                          .hand_over = piece == u.pieces && !u.to_dst && !u.only_clears ? 1U : 0U,
                           .last = 1});
     }
     b.thread = caller;
 }
 
+// The peer's UNPACR_NOP can only wait for the matrix unit's bank, so an UNPACR clears while that is held.
+void clear_bank_by_operation(Builder& b, Src src, bool hand_over) {
+    enum Operation : uint32_t { kClear = 1, kToMinusInfinity = 4, kHandOver = 7 };
+    const auto unpacker = static_cast<uint32_t>(src);
+    if (!b.banks[unpacker].empty() || (hand_over && src == Src::A)) {  // the latter for TEN-3868
+        unpack(b, {.unpacker = unpacker, .in = Bfp2_b, .out = Bfp2_b, .plain = true, .only_clears = true}, Content::Random);
+    }
+    if (b.banks[unpacker].empty()) {
+        const bool to_infinity = src == Src::A && hand_over && b.random.one_in(2);
+        b.push(op::UnpacrNop{.unpacker = unpacker, .operation = kClear | (to_infinity ? kToMinusInfinity : 0U)});
+    }
+    if (hand_over) {
+        b.push(op::UnpacrNop{.unpacker = unpacker, .operation = kHandOver});
+    }
+}
+
 void clear_bank(Builder& b, Src src, bool hand_over) {
+    if (!kUnpackerTraits[b.arch].nop_has_fields) {
+        return clear_bank_by_operation(b, src, hand_over);
+    }
     const auto unpacker = static_cast<uint32_t>(src);
     b.push(op::UnpacrNop{.unpacker = unpacker,
                          .hand_over = hand_over ? 1U : 0U,
@@ -170,6 +195,9 @@ void fill_narrow_dst(Builder& b, const Unpack& u) {
     b.set(ALU_ACC_CTRL_INT8_math_enabled, 0);
     b.set(ALU_ACC_CTRL_Zero_Flag_disabled_src, b.random.bits(1));
     b.set(DISABLE_IMPLIED_SRCA_FMT_Base, 0);
+    if (!chip_of(b.arch).implied_src_formats) {
+        b.set(ALU_FORMAT_SPEC_REG0_SrcA, u.out);
+    }
     const auto modifier = draw_address_modifiers(b, {});
     b.set(DEST_TARGET_REG_CFG_MATH_Offset, b.dst_base);
     for (uint32_t row = 0; row < (u.plain ? 64 : 32); row += 8) {
