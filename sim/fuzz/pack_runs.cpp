@@ -55,7 +55,8 @@ void pack_runs(Builder& b, bool wide, Conversion conversion, Extras extras, bool
     const bool whole_rows = datum_bits(conversion.out) <= 8 || !random.one_in(4);
     const uint32_t datums = whole_rows ? kRowDatums << random.below(is_shunning ? 3 : 5) : 1U << random.below(4);
     // Kept difference: pack-position-outlasts-tile. So each packer ends its tile at the end of a face.
-    const uint32_t count = whole_rows ? random.between(1, is_shunning ? 2 : 4) : kRowDatums / datums * random.between(1, 2);
+    const uint32_t count =
+        whole_rows ? random.between(1, is_shunning ? 2 : 4) : kRowDatums / datums * random.between(1, 2);
     const uint32_t rows = count * datums / kRowDatums;
     do {
         extras.rows_per_face = random.between(1, 16);
@@ -85,7 +86,9 @@ void pack_runs(Builder& b, bool wide, Conversion conversion, Extras extras, bool
             b.push(op::Pacr{.addr_mod = random.among(modifiers),
                             .concat = random.bits(1),
                             .flush = index > count ? 1U : 0U,
-                            .last = index > count ? random.bits(1) : index == count && !flushes ? 1U : 0U,
+                            .last = index > count                ? random.bits(1)
+                                    : index == count && !flushes ? 1U
+                                                                 : 0U,
                             .packers = mask});
         }
     });

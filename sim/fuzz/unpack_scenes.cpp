@@ -154,7 +154,8 @@ void clear_bank_by_operation(Builder& b, Src src, bool hand_over) {
     enum Operation : uint32_t { kClear = 1, kToMinusInfinity = 4, kHandOver = 7 };
     const auto unpacker = static_cast<uint32_t>(src);
     if (!b.banks[unpacker].empty() || (hand_over && src == Src::A)) {  // the latter for TEN-3868
-        unpack(b, {.unpacker = unpacker, .in = Bfp2_b, .out = Bfp2_b, .plain = true, .only_clears = true}, Content::Random);
+        unpack(b, {.unpacker = unpacker, .in = Bfp2_b, .out = Bfp2_b, .plain = true, .only_clears = true},
+               Content::Random);
     }
     if (b.banks[unpacker].empty()) {
         const bool to_infinity = src == Src::A && hand_over && b.random.one_in(2);

@@ -109,17 +109,18 @@ TEST_P(Decode, IntegersAreMagnitudesUnderAFixedExponent) {
 
 TEST_P(Decode, BlockFloatsKeepTheirValues) {
     using enum Decoding;
-    for (const Decoding decoding : {Bfp8, Bfp4, Bfp2, Bfp8a, Bfp4a, Bfp4aAtFullRate, Bfp2a}) {
+    for (const Decoding decoding :
+         {Bfp8, Bfp4, Bfp2, Bfp8a, Bfp4a, Bfp4aAtFullRate, Bfp2a, UnpaddedBfp8a, UnpaddedBfp4a, UnpaddedBfp2a}) {
         const int width = static_cast<int>(input_bits_of(decoding));
         const int sign_bit = 1 << (width - 1);
         const bool fp16_range = gives_fp16(decoding);
-        const double infinity = !fp16_range ? HUGE_VAL : decoding == Bfp4aAtFullRate ? 122880 : 131008;
+        const bool pads = fp16_range && decoding < UnpaddedBfp8a;
+        const double infinity = !fp16_range ? HUGE_VAL : !pads ? 65536 : decoding == Bfp4aAtFullRate ? 122880 : 131008;
         for (const int exponent : {7, 15, 30, 31}) {
             decode(decoding, every<uint8_t>(), exponent);
             for (int index = 0; index < 256 * 8 / width; ++index) {
                 const int datum = (index * width / 8 >> index * width % 8) % (2 * sign_bit);
-                const bool infinite =
-                    datum == sign_bit || (fp16_range && exponent == 31 && datum % sign_bit == sign_bit - 1);
+                const bool infinite = datum == sign_bit || (pads && exponent == 31 && datum % sign_bit == sign_bit - 1);
                 const double magnitude =
                     infinite ? infinity : std::ldexp(datum % sign_bit, exponent - (fp16_range ? 15 : 127) - width + 2);
                 ASSERT_EQ(fp16_range ? value_of_fp16(fp16(index)) : value_of(bits(index)),

@@ -18,22 +18,19 @@ using testing::Each;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-struct WormholeState {
-    TensixState owned_state{wormhole()};
-};
-
 // Each packer has a face, as in the vendor's library. Each datum of the 32-bit view of Dst is its index plus one.
-class FourPackers : public testing::Test, private WormholeState, public UnitBench<Packer> {
+class FourPackers : public testing::Test, private OwnedState, public UnitBench<Packer> {
 protected:
     static constexpr uint32_t kTile = 0x30000;
     static constexpr uint32_t kAll = 0b1111;
 
-    FourPackers() : UnitBench(owned_state) {
+    FourPackers() : OwnedState{TensixState(wormhole())}, UnitBench(owned_state) {
         set_each(THCON_SEC_REG1_Disable_zero_compress, 1);
         for (unsigned packer = 0; packer < 4; ++packer) {
             set(DEST_TARGET_REG_CFG_PACK_SEC_Offset[packer], 16 * packer);
             set(PACK_COUNTERS_SEC_pack_reads_per_xy_plane[packer], 16);
-            set(in_context(THCON_SEC_REG1_L1_Dest_addr, packer), (packer == 0 ? 1U << 31 | kTile / 16 : 64 * packer) - 1);
+            set(in_context(THCON_SEC_REG1_L1_Dest_addr, packer),
+                (packer == 0 ? 1U << 31 | kTile / 16 : 64 * packer) - 1);
         }
         set(PCK_EDGE_OFFSET_SEC_mask[0], 0xffff);
         set(PCK_DEST_RD_CTRL_Read_32b_data, 1);

@@ -16,7 +16,7 @@ protected:
     static constexpr uint32_t kNextFaceIn = 0x01;
     static constexpr uint32_t kNextFaceInAndOut = 0x11;
 
-    Unpack() : UnitBench(owned_state) {
+    explicit Unpack(const ChipSpec& chip = blackhole()) : OwnedState{TensixState(chip)}, UnitBench(owned_state) {
         set(cfg::SRCA_SET_SetOvrdWithAddr, 1);
         set(cfg::UNP_ADD_DEST_ADDR_CNTR_add_dest_addr_cntr[0], 1);
         for (unsigned index = 0; index < 2; ++index) {
@@ -40,7 +40,7 @@ protected:
 
     void use_formats(DataFormat in, DataFormat out) {
         for (unsigned unpacker = 0; unpacker < 2; ++unpacker) {
-            const unsigned descriptor = cfg::THCON_SEC_REG0_TileDescriptor[unpacker].on(Arch::Blackhole).word;
+            const unsigned descriptor = cfg::THCON_SEC_REG0_TileDescriptor[unpacker].on(state.spec.arch).word;
             state.config.write(0, descriptor, 256 << 16 | static_cast<uint32_t>(in), now, Origin{});
             state.config.write(0, descriptor + 1, 4 << 16 | 1, now, Origin{});
             set(cfg::THCON_SEC_REG2_Out_data_format[unpacker], out);
