@@ -167,8 +167,8 @@ TEST_F(PackStreams, ARegisterWriteComesAfterTheDatums) {
     target.l1 = state.l1.data() + kTile;
     state.bus.map(0xffb45000, 4096, target, {Core::Host}, 1);
     set(cfg::THCON_SEC_REG10_Packer_Reg_Wr_Addr[0], 0x40a << 12);
-    issue(op::PacrSetreg::decode(1 << 22 | 0x5678 << 3));
-    issue(op::PacrSetreg::decode(1 << 22 | 0x1234 << 3 | 1 << 2));
+    issue(op::PacrSetreg::decode(1 << 22 | 0x5678 << 3, Arch::Blackhole));
+    issue(op::PacrSetreg::decode(1 << 22 | 0x1234 << 3 | 1 << 2, Arch::Blackhole));
     issue(op::Pacr{.last = 1});
     issue(op::PacrSetreg{.push = 1, .address_select = 1, .stream = 5, .flush = 1});
     finish();
