@@ -170,8 +170,8 @@ PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing
         formats.undescribed = "which zeros compression leaves out";
     }
     settings.is_unusual = !formats.missing.empty() || !formats.undescribed.empty() || formats.hangs ||
-                          !formats.adder_fits || formats.is_noisy() || settings.downsampling != 0xffff ||
-                          settings.rows_per_tile != 0;
+                          !formats.adder_fits || formats.is_noisy() || formats.reads_l1 ||
+                          settings.downsampling != 0xffff || settings.rows_per_tile != 0;
     return settings;
 }
 

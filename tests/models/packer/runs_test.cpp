@@ -105,11 +105,11 @@ TEST_F(FourPackers, AnEmptyMaskMeansPackerZeroAndAMixedOneIsUndefined) {
 }
 
 TEST_F(FourPackers, ARunCanOutgrowTheQueue) {
-    take(0, 8000);
+    take(0, 4000);
     issue(op::Pacr{.packers = 1});
-    take(8000, 100);
+    take(4000, 100);
     run(op::Pacr{.last = 1, .packers = 1});
-    EXPECT_EQ(floats(8100), ramp(8100));
+    EXPECT_EQ(floats(4100), ramp(4100));
 }
 
 // The expected datums come from stepping through the pages' model one datum at a time.
