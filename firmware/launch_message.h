@@ -5,7 +5,7 @@
 //   2. writes the input tensors, tile after tile, and a LaunchMessage at launch_message_address;
 //   3. writes soft_reset_launch to soft_reset_register. BRISC starts at address 0 and releases the other cores;
 //   4. polls the word at done_address until it reads done_value. Every output has landed by then;
-//   5. reads the outputs, and the LaunchStatus at status_address for kernel_cycles().
+//   5. reads the outputs, and the LaunchStatus at status_address for kernel_range().
 // For another kernel it writes soft_reset_hold and starts again. That resets the RISC-V cores, and nothing of Tensix.
 #pragma once
 
@@ -28,11 +28,17 @@ constexpr uint32_t soft_reset_register = 0xFFB121B0;
 constexpr uint32_t soft_reset_launch = 0x47000;
 constexpr uint32_t soft_reset_hold = 0x47800;
 
-constexpr uint32_t launch_message_version = 2;
+constexpr uint32_t launch_message_version = 3;
 constexpr uint32_t done_value = 0xD09E;
 constexpr uint32_t circular_buffer_count = 32;
 constexpr uint32_t compute_thread_count = 3;
 constexpr uint32_t max_runtime_args = 256;
+constexpr uint32_t max_dram_banks = 16;
+
+// What tt-metal's CreateSemaphore would make. They lie past the launch message.
+constexpr uint32_t semaphore_address = 0x5F00;
+constexpr uint32_t semaphore_spacing = 16;
+constexpr uint32_t max_semaphores = 16;
 
 constexpr uint32_t stream_registers = 0xFFB40000;
 
@@ -116,14 +122,22 @@ struct LaunchMessage {
     KernelArguments writer{};
     uint32_t ncrisc_image = 0;  // code in L1 that BRISC copies to NCRISC's instruction RAM, where there is one
     uint32_t ncrisc_image_bytes = 0;
+    NocCoordinates logical{};
+    NocCoordinates relative{};                       // to the corner of the kernel's cores
+    NocCoordinates more_dram[max_dram_banks - 1]{};  // the banks after `dram`
 };
 
 constexpr uint32_t status_address = launch_message_address + offsetof(LaunchMessage, status);
 constexpr uint32_t done_address = status_address + offsetof(LaunchStatus, done);
-static_assert(launch_message_address + sizeof(LaunchMessage) <= trisc_code_address[0]);
+static_assert(launch_message_address + sizeof(LaunchMessage) <= semaphore_address);
+
+struct CycleRange {
+    uint64_t first = UINT64_MAX;
+    uint64_t last = 0;
+};
 
 // From the first compute thread's start to the last one's end.
-constexpr uint64_t kernel_cycles(const LaunchStatus& status) {
+constexpr CycleRange kernel_range(const LaunchStatus& status) {
     uint64_t first = UINT64_MAX;
     uint64_t last = 0;
     for (const ThreadStatus& thread : status.threads) {
@@ -132,7 +146,7 @@ constexpr uint64_t kernel_cycles(const LaunchStatus& status) {
         first = start < first ? start : first;
         last = end > last ? end : last;
     }
-    return last - first;
+    return {first, last};
 }
 
 }  // namespace tilesim::firmware

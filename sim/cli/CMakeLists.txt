@@ -1,13 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(options|summary|text)\\.cpp$")
-
-# The Python package gives the same summary.
-add_library(tilesim_summary STATIC summary.cpp text.cpp)
-target_link_libraries(tilesim_summary PUBLIC tilesim_run)
-set_target_properties(tilesim_summary PROPERTIES POSITION_INDEPENDENT_CODE ON)
+list(FILTER sources EXCLUDE REGEX "/options\\.cpp$")
 
 add_library(tilesim_options STATIC options.cpp)
-target_link_libraries(tilesim_options PUBLIC tilesim_summary Boost::program_options)
+target_link_libraries(tilesim_options PUBLIC tilesim_run Boost::program_options)
 
 add_executable(tilesim-fuzz fuzz/main.cpp)
 target_link_libraries(tilesim-fuzz PRIVATE tilesim_fuzz tilesim_options)

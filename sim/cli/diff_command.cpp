@@ -5,11 +5,11 @@
 
 #include <utility>
 #include "sim/cli/options.h"
-#include "sim/cli/text.h"
 #include "sim/diff/trace_diff.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
+#include "sim/run/text.h"
 #include "sim/trace/trace_options.h"
 
 namespace tilesim {
@@ -174,13 +174,50 @@ private:
     bool shows_all_;
 };
 
+// The files, such as trace.1-2.jsonl, that two runs on several cores both have.
+std::vector<std::string> traces_of_cores(const Both<std::filesystem::path>& folders) {
+    std::vector<std::string> names;
+    bool has_any = false;
+    for (std::error_code ignored;
+         const std::filesystem::path& file : std::filesystem::directory_iterator(folders[0], ignored)) {
+        if (const std::string name = file.filename();
+            is_trace_file_name(name) && name.ends_with(".jsonl") && name != kJsonFileName) {
+            has_any = true;
+            if (std::filesystem::exists(folders[1] / name, ignored)) {
+                names.push_back(name);
+            }
+        }
+    }
+    if (has_any && names.empty()) {
+        throw InputError(fmt::format(
+            "{} and {} hold the traces of no core in common; name two files, or run both with the same --trace-cores",
+            display_path(folders[0]), display_path(folders[1])));
+    }
+    std::ranges::sort(names, {}, [](const std::string& name) { return std::pair(name.size(), name); });
+    return names;
+}
+
+enum class Shown : uint8_t { Always, IfDifferent, Never };
+
+// Returns whether they differ.
+bool compare(const Both<std::filesystem::path>& paths, const CommandLine& line, Shown shown) {
+    const TraceDiff diff = diff_traces(
+        {[&] { return TraceReader::from_file(paths[0]); }, [&] { return TraceReader::from_file(paths[1]); }},
+        line.has("addresses"));
+    if (shown == Shown::Always || (shown == Shown::IfDifferent && diff.differs())) {
+        DiffPrinter(line.has("all")).print(diff, paths);
+    }
+    return diff.differs();
+}
+
 }  // namespace
 
 ExitCode diff_command(const Arguments& arguments) {
     const Syntax syntax{
         "tilesim diff A B [--all] [--addresses]",
         "Aligns two JSON traces by instruction, and shows where the runs first differ. A and B are "
-        "trace.jsonl files or the folders that hold them. The exit code is 0 if nothing differs that "
+        "trace.jsonl files or the folders that hold them; of runs on several cores, it compares each core that both "
+        "traced. The exit code is 0 if nothing differs that "
         "matters, 1 if something does, and 2 if a trace cannot be read.",
         {{"all", nullptr, "Show every differing setting and finding, and each thread's first instruction"},
          {"addresses", nullptr, "Count the L1 addresses of buffers as settings"}},
@@ -190,12 +227,27 @@ ExitCode diff_command(const Arguments& arguments) {
     if (!line) {
         return ExitCode::Passed;
     }
-    const Both<std::filesystem::path> paths{trace_path(line->operands[0]), trace_path(line->operands[1])};
-    const TraceDiff diff = diff_traces(
-        {[&] { return TraceReader::from_file(paths[0]); }, [&] { return TraceReader::from_file(paths[1]); }},
-        line->has("addresses"));
-    DiffPrinter(line->has("all")).print(diff, paths);
-    return diff.differs() ? ExitCode::KernelFault : ExitCode::Passed;
+    const Both<std::filesystem::path> operands{line->operands[0], line->operands[1]};
+    const std::vector<std::string> names = traces_of_cores(operands);
+    if (names.empty()) {
+        return compare({trace_path(operands[0]), trace_path(operands[1])}, *line, Shown::Always) ? ExitCode::KernelFault
+                                                                                                 : ExitCode::Passed;
+    }
+    std::vector<std::string> differing;
+    for (const std::string& name : names) {
+        if (compare({operands[0] / name, operands[1] / name}, *line,
+                    differing.empty() ? Shown::IfDifferent : Shown::Never)) {
+            differing.push_back(std::filesystem::path(name).stem().extension().string().substr(1));
+        }
+    }
+    fmt::print(
+        "{}",
+        differing.empty()
+            ? fmt::format("Nothing that matters differs on the {} traced in both runs.\n",
+                          counted(names.size(), "core"))
+            : "\n" + wrapped("", fmt::format("Of the {} traced in both runs, these differ, and the first is shown: {}",
+                                             counted(names.size(), "core"), fmt::join(differing, ", "))));
+    return differing.empty() ? ExitCode::Passed : ExitCode::KernelFault;
 }
 
 }  // namespace tilesim

@@ -4,8 +4,8 @@
 
 #include "models/isa/riscv.h"
 #include "sim/cli/options.h"
-#include "sim/cli/text.h"
 #include "sim/job/files.h"
+#include "sim/run/text.h"
 #include "sim/toolchain/elf_file.h"
 #include "sim/toolchain/source_map.h"
 

@@ -5,11 +5,11 @@
 #include <charconv>
 
 #include "models/events/unmodelled.h"
-#include "sim/cli/text.h"
 #include "sim/gdb/gdb_server.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 
@@ -26,12 +26,12 @@ uint16_t read_port(const std::string& text) {
 
 }  // namespace
 
-ExitCode run_under_gdb(const JobCommand& command, RunOptions options, const std::string& port) {
+ExitCode run_under_gdb(const JobCommand& command, RunOptions options, Coordinate worker, const std::string& port) {
     if (options.peer) {
         throw InputError("a peer cannot be debugged; leave out --peer or --gdb");
     }
     const std::filesystem::path script = command.folder() / kGdbScriptName;
-    GdbServer server(command.job(), read_port(port), script, [&](uint16_t chosen) {
+    GdbServer server(command.job(), worker, read_port(port), script, [&](uint16_t chosen) {
         fmt::print("Waiting for GDB on 127.0.0.1:{}. In another terminal, run:\n  gdb-multiarch -x {}\n", chosen,
                    printable(shell_word(display_path(script))));
         std::fflush(stdout);

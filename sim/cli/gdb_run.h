@@ -5,6 +5,6 @@
 namespace tilesim {
 
 // `tilesim run --gdb PORT`.
-ExitCode run_under_gdb(const JobCommand& command, RunOptions options, const std::string& port);
+ExitCode run_under_gdb(const JobCommand& command, RunOptions options, Coordinate worker, const std::string& port);
 
 }  // namespace tilesim

@@ -5,11 +5,12 @@
 
 #include <cstring>
 
-#include "sim/cli/summary.h"
-#include "sim/cli/text.h"
 #include "sim/job/document.h"
 #include "sim/job/input_error.h"
+#include "sim/job/workers.h"
 #include "sim/regress/sweep.h"
+#include "sim/run/summary.h"
+#include "sim/run/text.h"
 #include "sim/toolchain/subprocess.h"
 
 namespace tilesim {
@@ -25,9 +26,9 @@ ProgressCallback progress_log(bool on_peer) {
     };
 }
 
-void print_line(const PrintedLine& line) {
-    fmt::print("{} {}:{}: {}\n", line.core, printable(std::filesystem::path(line.source.file).filename()),
-               line.source.line, printable(line.text));
+void print_line(const PrintedLine& line, bool names_worker) {
+    fmt::print("{}{} {}:{}: {}\n", names_worker ? place_name(line.worker) + " " : "", line.core,
+               printable(std::filesystem::path(line.source.file).filename()), line.source.line, printable(line.text));
 }
 
 }  // namespace
@@ -83,9 +84,16 @@ JobCommand::JobCommand(const CommandLine& line, const Arguments& overrides)
     }
 }
 
+std::optional<Coordinate> JobCommand::chosen_worker(const CommandLine& line) const try {
+    return line.has("core") ? std::optional(read_worker(line.all("core").front(), job_.workers(), *job_.chip))
+                            : std::nullopt;
+} catch (const InputError& error) {
+    throw InputError(std::string("--core: ") + error.what());
+}
+
 RunResult JobCommand::run(RunOptions options, const std::vector<Attachment>& attachments) const {
     options.on_progress = progress_log(options.peer.has_value());
-    options.on_print = print_line;
+    options.on_print = [several = job_.workers().size() > 1](const PrintedLine& line) { print_line(line, several); };
     return run_into_folder(job_, std::move(options), folder_, attachments);
 }
 

@@ -22,6 +22,9 @@ public:
     const Job& job() const { return job_; }
     const std::filesystem::path& folder() const { return folder_; }
 
+    // What --core names. Throws InputError.
+    std::optional<Coordinate> chosen_worker(const CommandLine& line) const;
+
     // Logs progress, shows what the kernel prints, and fills the output folder.
     RunResult run(RunOptions options, const std::vector<Attachment>& attachments = {}) const;
 

@@ -6,10 +6,10 @@
 
 #include "models/events/unmodelled.h"
 #include "sim/cli/commands.h"
-#include "sim/cli/text.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/run/peer_device.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 

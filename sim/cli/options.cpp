@@ -5,8 +5,8 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
-#include "sim/cli/text.h"
 #include "sim/job/node.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 

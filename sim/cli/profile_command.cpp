@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
+#include <deque>
 
 #include "sim/analysis/profile/profile_files.h"
 #include "sim/analysis/profile/profiler.h"
@@ -18,8 +20,9 @@ Syntax profile_syntax() {
             "Runs the job, and says where its cycles went: the bottleneck, each unit's load, each thread's and core's "
             "stalls, and the dearest API calls and source lines. It also writes profile.json and "
             "profile_log_device.csv.",
-            with_job_options({{"top", "N", "Show this many API calls, source lines and zones"},
+            with_job_options({{"top", "N", "Show this many cores, API calls, source lines and zones"},
                               {"all", nullptr, "Show them all, and every stall reason"},
+                              {"core", "CORE", "Of several cores, give this one's detail; the default is the slowest"},
                               {"csv-without-trace-ids", nullptr, "Write the 13 columns that tt-metal 0.59 reads"}}),
             1, 1};
 }
@@ -30,14 +33,14 @@ ProfileView view_of(const CommandLine& line) {
     }
     ProfileView view;
     if (line.has("all")) {
-        view = {SIZE_MAX, SIZE_MAX, SIZE_MAX};
+        view = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX};
     } else if (line.has("top")) {
         const std::string text = line.all("top").front();
         const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), view.calls);
         if (error != std::errc() || end != text.data() + text.size()) {
             throw InputError("--top: expected a number of rows, found " + in_quotes(text));
         }
-        view.lines = view.calls;
+        view.lines = view.workers = view.calls;
     }
     return view;
 }
@@ -49,19 +52,31 @@ ExitCode profile_command(const Arguments& arguments) {
     if (!line) {
         return ExitCode::Passed;
     }
-    const ProfileView view = view_of(*line);
+    ProfileView view = view_of(*line);
     const JobCommand command(*line);
     const Job& job = command.job();
-    Profiler profiler(job.chip->worker);
+    view.chosen = command.chosen_worker(*line);
+    const std::vector<Coordinate> workers = job.workers();
+    std::deque<Profiler> profilers;
     RunOptions options;
-    profiler.attach_to(options);
-    const auto json = [&](const RunResult& result) { return profile_json(profiler.profiles(), result, job.file); };
+    for (const Coordinate worker : workers) {
+        profilers.emplace_back(worker, *job.chip).attach_to(options, workers.size() > 1);
+    }
+    std::vector<LaunchProfile> launches;
+    const auto json = [&](const RunResult& result) {
+        std::vector<Profile> profiles;
+        for (const Profiler& profiler : profilers) {
+            std::ranges::copy(profiler.profiles(), std::back_inserter(profiles));
+        }
+        launches = launches_of(std::move(profiles), *job.chip);
+        return profile_json(launches, view.chosen, result, job.file);
+    };
     const auto csv = [&](const RunResult& result) {
-        return device_log(profiler.profiles(), result.zones, *job.chip, !line->has("csv-without-trace-ids"));
+        return device_log(launches, result.zones, *job.chip, !line->has("csv-without-trace-ids"));
     };
     const RunResult result = command.run(options, {{kProfileFileName, json}, {kDeviceLogFileName, csv}});
-    for (const Profile& profile : profiler.profiles()) {
-        fmt::print("{}", profile_text(profile, result, view));
+    for (const LaunchProfile& launch : launches) {
+        fmt::print("{}", profile_text(launch, result, *job.chip, view));
     }
     return command.conclude(result);
 }

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "sim/cli/text.h"
+#include "sim/run/text.h"
 #include "sim/trace/trace_text.h"
+#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 
@@ -125,7 +126,7 @@ std::string zones_text(const Profile& profile, const RunResult& result, const Pr
     std::vector<Sum> sums;
     for (const Zone& zone : result.zones) {
         const bool lasts = zone.kind == Zone::Kind::Scope || zone.kind == Zone::Kind::Total;
-        if (lasts && zone.kernel == profile.kernel && !zone.source.file.empty()) {
+        if (lasts && zone.kernel == profile.kernel && zone.worker == profile.worker && !zone.source.file.empty()) {
             const auto [place, is_new] = places.try_emplace({zone.name, zone.core}, sums.size());
             Sum& sum = is_new ? sums.emplace_back(Sum{&zone, 0, 0}) : sums[place->second];
             sum.count += zone.kind == Zone::Kind::Scope ? 1 : 0;
@@ -141,13 +142,58 @@ std::string zones_text(const Profile& profile, const RunResult& result, const Pr
     return table_text(rows, "<<>>><", view.lines);
 }
 
+// The slowest first.
+std::string workers_text(const LaunchProfile& launch, const ChipSpec& chip, const ProfileView& view) {
+    std::vector<const Profile*> order;
+    for (const Profile& profile : launch.workers) {
+        order.push_back(&profile);
+    }
+    std::ranges::stable_sort(order, std::greater(), &Profile::own_cycles);
+    const WorkerGrid grid(chip);
+    Table rows{{"Core", "logical", "kernel", "cycles", "matrix", "vector", "bytes read", "written", "bottleneck"}};
+    for (const Profile* profile : order) {
+        const Coordinate logical = grid.logical(profile->worker);
+        const auto load = [&](Engine engine) {
+            return percentage(profile->engines[static_cast<unsigned>(engine)], profile->own_cycles());
+        };
+        const std::optional<Limit> limit = bottleneck_of(*profile).limit;
+        rows.push_back({place_name(profile->worker), fmt::format("{},{}", logical.x, logical.y),
+                        profile->kernel.empty() ? "-" : profile->kernel, with_commas(profile->own_cycles()),
+                        load(Engine::Matrix), load(Engine::Vector), number_or_dash(profile->bytes_moved(false)),
+                        number_or_dash(profile->bytes_moved(true)), std::string(limit ? name_of(*limit) : "-")});
+    }
+    return table_text(rows, "<<<>>>>><", view.workers);
+}
+
+std::string loads_text(const char* heading, const std::vector<Load>& loads, Cycle cycles, size_t most) {
+    Table rows{{heading, "bytes", "of its bandwidth"}};
+    for (const Load& load : loads) {
+        rows.push_back({load.name, with_commas(load.bytes), percentage(load.cycles, cycles)});
+    }
+    return table_text(rows, "<>>", most);
+}
+
+std::string overview_text(const LaunchProfile& launch, const ChipSpec& chip, const ProfileView& view) {
+    return fmt::format("{} from launch to end, on {}\n", counted(launch.cycles(), "cycle"),
+                       counted(launch.workers.size(), "core")) +
+           wrapped("", launch.sentence()) + "\n" + workers_text(launch, chip, view) +
+           loads_text("DRAM", launch.channels, launch.cycles(), view.reasons) +
+           loads_text("NoC link", launch.links, launch.cycles(), view.reasons);
+}
+
 }  // namespace
 
-std::string profile_text(const Profile& profile, const RunResult& result, const ProfileView& view) {
+std::string profile_text(const LaunchProfile& launch, const RunResult& result, const ChipSpec& chip,
+                         const ProfileView& view) {
+    const Profile& profile = launch.of(view.chosen);
     const Shares path = critical_path_of(profile);
-    std::string text = fmt::format("{}{} from launch to end, {} of them start-up\n",
-                                   profile.kernel.empty() ? "" : profile.kernel + ": ",
-                                   counted(profile.cycles(), "cycle"), with_commas(profile.startup_cycles()));
+    const bool is_alone = launch.workers.size() == 1;
+    std::string text = is_alone ? "" : overview_text(launch, chip, view);
+    text += fmt::format("{}{}{} from launch to end, {} of them start-up\n",
+                        result.names_workers ? "Core " + place_name(profile.worker) + ": " : "",
+                        profile.kernel.empty() ? "" : profile.kernel + ": ",
+                        counted(is_alone ? profile.cycles() : profile.own_cycles(), "cycle"),
+                        with_commas(profile.startup_cycles()));
     text += wrapped("", bottleneck_of(profile).sentence) + "\n";
     if (!path.empty()) {
         text += wrapped("Critical path  ", shares_text(path, profile.path_cycles(), std::max<size_t>(view.reasons, 5)));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/analysis/profile/profile.h"
+#include "sim/analysis/profile/launch_profile.h"
 #include "sim/run/result.h"
 
 namespace tilesim {
@@ -10,9 +10,12 @@ struct ProfileView {
     size_t calls = 10;
     size_t lines = 5;  // and zones
     size_t reasons = 4;
+    size_t workers = 8;
+    std::optional<Coordinate> chosen;  // whose detail is shown; the default is the slowest
 };
 
 // What `tilesim profile` prints for one launch.
-std::string profile_text(const Profile& profile, const RunResult& result, const ProfileView& view);
+std::string profile_text(const LaunchProfile& launch, const RunResult& result, const ChipSpec& chip,
+                         const ProfileView& view);
 
 }  // namespace tilesim

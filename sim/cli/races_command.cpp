@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include "sim/analysis/races/race_finder.h"
+#include "sim/analysis/races/chip_races.h"
 #include "sim/analysis/races/races_json.h"
 #include "sim/cli/job_command.h"
-#include "sim/cli/text.h"
 #include "sim/job/files.h"
 #include "sim/job/node.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 
@@ -22,6 +22,7 @@ Syntax races_syntax() {
         "orders. It then runs it again with delays, and prints the smallest that changes the result. It also writes "
         "races.json. The exit code is 1 if it finds either, or if the job fails.",
         with_job_options({{"seed", "N", "Chooses the random delays; the default is 1"},
+                          {"core", "CORE", "Watch and delay only this one of several cores"},
                           {"runs", "N", "Make at most this many delayed runs; the default is 400, and 0 makes none"},
                           {"seconds", "N", "Start no delayed run after this long; the default is 20"}}),
         1, 1};
@@ -62,8 +63,9 @@ std::string place_text(const SourceLocation& source, uint32_t pc) {
         fmt::format("{}:{}{}{}", display_path(source.file), source.line, within.empty() ? "" : ", in ", within));
 }
 
-void print_race(const Race& race, size_t number) {
-    fmt::print("race {}: {}{}{}\n", number, race.subject, race.kernel.empty() ? "" : ", in " + printable(race.kernel),
+void print_race(const Race& race, size_t number, bool names_workers) {
+    fmt::print("race {}: {}{}{}{}\n", number, race.subject, names_workers ? ", on " + cores_text(race.workers) : "",
+               race.kernel.empty() ? "" : ", in " + printable(race.kernel),
                race.count > 1 ? fmt::format(" ({})", counted(race.count, "time")) : "");
     for (const RacingAccess* access : {&race.first, &race.second}) {
         fmt::print(
@@ -89,8 +91,9 @@ void print_sweep(const SweepResult& swept, const SweepOptions& options, const Ar
     Arguments quoted;
     std::ranges::transform(replay, std::back_inserter(quoted), shell_word);
     fmt::print("The smallest delay that changed the result in {}:\n  {} for {} at {}: {}\n  {}\n", runs,
-               counted(delay.cycles, "cycle"), who, place_text(swept.smallest->source, delay.pc.value_or(0)),
-               printable(swept.smallest->change), printable(fmt::format("{}", fmt::join(quoted, " "))));
+               counted(delay.cycles, "cycle"), who + (delay.worker ? " on core " + place_name(*delay.worker) : ""),
+               place_text(swept.smallest->source, delay.pc.value_or(0)), printable(swept.smallest->change),
+               printable(fmt::format("{}", fmt::join(quoted, " "))));
 }
 
 }  // namespace
@@ -102,15 +105,15 @@ ExitCode races_command(const Arguments& arguments) {
     }
     const SweepOptions limits = sweep_options(*line);
     const JobCommand command(*line);
-    RaceFinder finder(*command.job().chip);
+    const std::optional<Coordinate> chosen = command.chosen_worker(*line);
     RunOptions options;
-    finder.attach_to(options);
+    ChipRaces finder(command.job(), chosen ? std::vector{*chosen} : command.job().workers(), options);
     SweepResult swept;
     Arguments replay;
     const auto sweep_into_json = [&](const RunResult& result) {
-        const std::vector<Race>& found = finder.races();
+        const std::vector<Race> found = finder.races();
         for (size_t index = 0; index < std::min(found.size(), kRacesShown); ++index) {
-            print_race(found[index], index + 1);
+            print_race(found[index], index + 1, result.names_workers);
         }
         fmt::print("{}{}.\n", found.empty() ? "No races" : counted(found.size(), "race"),
                    found.size() > kRacesShown ? fmt::format("; {} has them all", kRacesFileName) : "");

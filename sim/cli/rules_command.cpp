@@ -2,8 +2,8 @@
 
 #include "models/spec/rules.h"
 #include "sim/cli/options.h"
-#include "sim/cli/text.h"
 #include "sim/job/names.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 

@@ -17,9 +17,11 @@ Syntax syntax() {
             {{"trace", "FORMATS", "Write these traces: vcd, json, perfetto, html", true},
              {"trace-cycles", "FIRST:LAST", "Trace only these cycles; either end may be left out"},
              {"trace-units", "UNITS", "Trace only these units, such as math,pack", true},
+             {"trace-cores", "CORES", "Of several cores, trace these in full, such as 0,0 or 1-2:4-2 or all", true},
              {"watch", "ROWS", "Show these rows in the VCD and the page, such as dst:0-15,srcb:16", true},
              {"checks", "LEVEL", "State checks: all, quick, none, or auto for all after a failure"},
              {"gdb", "PORT", "Wait for GDB on this port of 127.0.0.1; 0 picks a free one"},
+             {"core", "CORE", "The core that GDB sees, such as 0,0 or 1-2; the default is the first"},
              {"peer", "LIB.so", "Run on another simulator, through the libttsim interface"},
              {"peer-timeout", "SECONDS", "Stop the peer after this long; the default is 60 and more for large jobs"}}),
         1, 1};
@@ -33,6 +35,9 @@ Arguments trace_overrides(const CommandLine& line) {
         if (line.has(option)) {
             overrides.push_back(fmt::format("trace.{}={}", key, fmt::join(line.all(option), ",")));
         }
+    }
+    if (line.has("trace-cores")) {
+        overrides.push_back(fmt::format("trace.cores={}", fmt::join(line.all("trace-cores"), ";")));
     }
     return overrides;
 }
@@ -56,11 +61,16 @@ ExitCode run_command(const Arguments& arguments) {
         overrides.push_back("checks=" + line->all("checks").front());
     }
     const JobCommand command(*line, overrides);
-    if (!command.job().trace.any() && (line->has("trace-cycles") || line->has("trace-units") || line->has("watch"))) {
+    if (!command.job().trace.any() &&
+        (line->has("trace-cycles") || line->has("trace-units") || line->has("trace-cores") || line->has("watch"))) {
         spdlog::warn("no trace is written; add --trace vcd,json");
     }
     if (line->has("gdb")) {
-        return run_under_gdb(command, options, line->all("gdb").front());
+        return run_under_gdb(command, options, command.chosen_worker(*line).value_or(command.job().workers().front()),
+                             line->all("gdb").front());
+    }
+    if (line->has("core")) {
+        throw InputError("--core goes with --gdb; --trace-cores chooses the cores to trace");
     }
     return command.conclude(command.run(options));
 }

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "sim/cli/summary.h"
 #include "sim/cli/test_results.h"
-#include "sim/cli/text.h"
 #include "sim/job/files.h"
 #include "sim/job/node.h"
 #include "sim/regress/suite.h"
+#include "sim/run/summary.h"
+#include "sim/run/text.h"
 #include "sim/trace/trace_options.h"
 
 namespace tilesim {

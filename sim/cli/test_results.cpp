@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/cli/text.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/regress/selection.h"
+#include "sim/run/text.h"
 #include "sim/toolchain/subprocess.h"
 
 namespace tilesim {

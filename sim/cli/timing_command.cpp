@@ -3,8 +3,8 @@
 #include "models/spec/chip_spec.h"
 #include "models/spec/timing.h"
 #include "sim/cli/options.h"
-#include "sim/cli/text.h"
 #include "sim/job/names.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 

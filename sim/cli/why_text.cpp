@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/cli/text.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 namespace {
@@ -159,7 +159,8 @@ std::string step_text(const StepReport& step, size_t index) {
     };
     const auto line = [](const std::string& text) { return printable(text) + "\n"; };
     const DeedReport& deed = step.deed;
-    std::string text = line(fmt::format("#{} cycle {}, {}: {}", index, deed.cycle, deed.who, deed.instruction));
+    std::string text = line(fmt::format("#{} cycle {}, {}{}: {}", index, deed.cycle, deed.who,
+                                        deed.worker.empty() ? "" : " on core " + deed.worker, deed.instruction));
     text += line(fmt::format("    at {} {} {}", deed.source, deed.api_call, deed.kernel));
     text += line(
         fmt::format("    {}: {} from {} to {}", step.action, step.after.place, value(step.before), value(step.after)));

@@ -11,9 +11,9 @@
 
 namespace tilesim {
 
-GdbServer::GdbServer(const Job& job, uint16_t port, std::filesystem::path script,
+GdbServer::GdbServer(const Job& job, Coordinate worker, uint16_t port, std::filesystem::path script,
                      std::function<void(uint16_t)> on_waiting)
-    : connection_(port), target_{job}, script_(std::move(script)), on_waiting_(std::move(on_waiting)) {}
+    : connection_(port), target_{job, worker}, script_(std::move(script)), on_waiting_(std::move(on_waiting)) {}
 
 GdbServer::~GdbServer() {
     std::error_code ignored;
@@ -32,11 +32,12 @@ void GdbServer::add_to(RunOptions& options) {
         target_.list_waits = std::move(list_waits);
         target_.chip = &chip;
         target_.debugger = std::make_unique<TileDebugger>(
-            chip.worker_tile(), TileDebugger::Client{[this](const Stop& stop) { on_stop(stop); },
-                                                     [this] { return connection_.is_interrupted(); }});
+            chip.tile(target_.worker), TileDebugger::Client{[this](const Stop& stop) { on_stop(stop); },
+                                                            [this] { return connection_.is_interrupted(); }});
     };
-    options.on_stage = [this](const Stage& stage) { begin(stage); };
-    options.on_stage_end = [this](Cycle cycle, bool /*finished*/) { target_.debugger->reach(cycle); };
+    options.followers.push_back({.worker = target_.worker,
+                                 .on_stage = [this](const Stage& stage, Cycle) { begin(stage); },
+                                 .on_stage_end = [this](Cycle cycle, bool) { target_.debugger->reach(cycle); }});
     options.on_cut_short = [this](const std::string& cause) { cut_short(cause); };
 }
 
@@ -84,10 +85,13 @@ void GdbServer::on_stop(const Stop& stop) {
 }
 
 void GdbServer::cut_short(const std::string& cause) {
+    if (target_.stage == nullptr) {  // the job ends before this worker's first launch
+        return;
+    }
     cause_ = fmt::format("The job ends here: {}\n{}", cause, monitor(target_, "waits"));
     // The most telling core is the first whose own kernel code has not finished.
     Core shown = Core::Host;
-    for (const Wait& wait : target_.chip->waits()) {
+    for (const Wait& wait : target_.chip->waits(target_.worker)) {
         if (shown == Core::Host && !wait.finished && wait.origin.core != Core::Host &&
             target_.stage->sources.find(wait.origin.core, wait.origin.pc).in_kernel) {
             shown = wait.origin.core;

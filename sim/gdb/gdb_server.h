@@ -15,11 +15,12 @@ public:
     KilledByGdb() : std::runtime_error("GDB has killed the run") {}
 };
 
-// Serves one GDB for one run of a job, which waits for it before the first instruction.
+// Serves one GDB for one worker in one run of a job, which waits for it before the first instruction.
 class GdbServer {
 public:
     // Throws InputError if the port is taken. `on_waiting` is told the port once the script is there to connect with.
-    GdbServer(const Job& job, uint16_t port, std::filesystem::path script, std::function<void(uint16_t)> on_waiting);
+    GdbServer(const Job& job, Coordinate worker, uint16_t port, std::filesystem::path script,
+              std::function<void(uint16_t)> on_waiting);
     ~GdbServer();
 
     void add_to(RunOptions& options);

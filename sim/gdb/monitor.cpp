@@ -41,7 +41,9 @@ std::string report_lines(const DebugTarget& target, bool of_buffers) {
     for (const ReportedWait& wait : target.list_waits()) {
         if (wait.who.starts_with("buffer ") == of_buffers) {
             const std::string place = short_place(wait.source);
-            text += fmt::format("{}: {}{}\n", wait.who, wait.what, place.empty() ? "" : " (" + place + ")");
+            const bool is_own = wait.workers == std::vector{target.worker};
+            text += fmt::format("{}{}: {}{}\n", is_own ? "" : "on " + cores_text(wait.workers) + ", ", wait.who,
+                                wait.what, place.empty() ? "" : " (" + place + ")");
         }
     }
     return text.empty() ? "none\n" : text;

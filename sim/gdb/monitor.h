@@ -11,6 +11,7 @@ namespace tilesim {
 // What is being debugged.
 struct DebugTarget {
     const Job& job;
+    Coordinate worker;
     Chip* chip = nullptr;
     WaitLister list_waits;
     const Stage* stage = nullptr;

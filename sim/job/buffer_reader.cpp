@@ -42,7 +42,7 @@ void agree_on_shape(const Node& node, const Shape& shape, std::optional<Shape>& 
 }
 
 void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& tensors) {
-    node.refuse({"bytes"}, "this key is for the format \"raw\"; a tensor has a \"shape\"");
+    node.refuse({"bytes", "page_bytes"}, "this key is for the format \"raw\"; a tensor has a \"shape\"");
     const Element& element = buffer.codec->element;
     std::optional<Shape> shape;
     if (const Node given = node["shape"]) {
@@ -79,18 +79,20 @@ void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& ten
 }
 
 void read_raw_bytes(const Node& node, Buffer& buffer, Job& job) {
-    node.refuse({"shape", "fill", "random", "pad", "stride", "tile", "layout", "sign_magnitude"},
+    node.refuse({"shape", "fill", "random", "pad", "tile", "layout", "sign_magnitude"},
                 "this key is for tensors, not for the format \"raw\"");
+    const uint64_t limit =
+        node["banks"] ? kMaxRawBytes : uint64_t{job.chip->l1_bytes} * job.groups.back().workers.size();
     std::optional<Shape> shape;
     if (const Node bytes = node["bytes"]) {
-        shape = Shape{bytes.integer(1, firmware::l1_size)};
+        shape = Shape{bytes.integer(1, limit)};
     }
     if (const Node file = node["input"]) {
-        buffer.raw_input = read_raw(file, job);
+        buffer.raw_input = read_raw(file, job, limit);
         agree_on_shape(file, {buffer.raw_input->size()}, shape);
     }
     if (const Node file = node["expect"]) {
-        const std::string bytes = read_raw(file, job);
+        const std::string bytes = read_raw(file, job, limit);
         agree_on_shape(file, {bytes.size()}, shape);
         buffer.expect = tensor_of_bytes(bytes);
     }
@@ -98,10 +100,17 @@ void read_raw_bytes(const Node& node, Buffer& buffer, Job& job) {
         node.required("bytes");
     }
     buffer.shape = shape.value_or(Shape{});
+    buffer.raw_page_bytes = node["page_bytes"] ? node["page_bytes"].integer(1, buffer.shape[0]) : buffer.shape[0];
+    if (buffer.shape[0] % buffer.raw_page_bytes != 0) {
+        node["page_bytes"].fail(fmt::format("the buffer's {} bytes are no whole number of pages", buffer.shape[0]));
+    }
+    if (!node["page_bytes"]) {
+        node.refuse({"stride"}, R"(this key is for tensors, or for raw bytes with "page_bytes")");
+    }
 }
 
 void read_circular_buffer(const Node& node, Buffer& buffer) {
-    node.refuse({"address", "stride"},
+    node.refuse({"address", "stride", "banks", "shard"},
                 "this key is for jobs from ELF files; with \"compute\", tilesim places the buffers");
     buffer.cb = node.required("cb").integer(0, firmware::circular_buffer_count - 1);
     buffer.pages = node["pages"] ? node["pages"].integer(1, kMaxPages) : buffer.pages;
@@ -118,10 +127,6 @@ void read_fixed_buffer(const Node& node, Buffer& buffer) {
     node.refuse({"cb", "pages", "memory", "unpack_to_dest", "from"},
                 "this key is for jobs with \"compute\"; give an \"address\" in L1");
     buffer.address = node.required("address").integer(0, UINT32_MAX);
-    if (buffer.codec != nullptr) {
-        const size_t packed = buffer.codec->tile_bytes;
-        buffer.stride = node["stride"] ? node["stride"].integer(packed, firmware::l1_size) : packed;
-    }
 }
 
 // The tiles stay where the earlier kernel left them, and are read as they are.
@@ -131,7 +136,7 @@ void read_origin(const Node& node, Buffer& buffer, const Job& job) {
     Names names;
     std::vector<size_t> places;
     for (size_t place = 0; place < job.buffers.size(); ++place) {
-        if (job.buffers[place].is_output && job.buffers[place].kernel < buffer.kernel) {
+        if (job.buffers[place].is_output && job.groups[job.buffers[place].kernel].launch + 1 < job.launches.size()) {
             names.push_back(job.buffers[place].name);
             places.push_back(place);
         }
@@ -152,17 +157,18 @@ void read_origin(const Node& node, Buffer& buffer, const Job& job) {
 
 Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     check_name(node);
-    node.allow_keys({"cb",   "format", "pages",          "input",          "fill",   "shape",   "output", "expect",
-                     "atol", "rtol",   "unpack_to_dest", "memory",         "pad",    "address", "stride", "bytes",
-                     "from", "tile",   "layout",         "sign_magnitude", "random", "compare", "ulps",   "pcc"});
+    node.allow_keys({"cb",    "format", "pages",          "input",          "fill",   "shape",   "output", "expect",
+                     "atol",  "rtol",   "unpack_to_dest", "memory",         "pad",    "address", "stride", "bytes",
+                     "from",  "tile",   "layout",         "sign_magnitude", "random", "compare", "ulps",   "pcc",
+                     "split", "banks",  "shard",          "page_bytes"});
     Buffer buffer{.name = node.key(), .origin = node.place()};
-    buffer.kernel = job.elf ? 0 : job.kernels.size() - 1;
-    buffer.codec = read_codec(node, job.elf.has_value());
+    buffer.kernel = job.groups.size() - 1;
+    buffer.codec = read_codec(node, job.is_from_elf());
     buffer.is_output = node["output"].flag();
     if (!buffer.is_output) {
         node.refuse({"expect"}, "only an output is compared; add \"output\": true");
     }
-    job.elf ? read_fixed_buffer(node, buffer) : read_circular_buffer(node, buffer);
+    job.is_from_elf() ? read_fixed_buffer(node, buffer) : read_circular_buffer(node, buffer);
     if (node["from"]) {
         read_origin(node, buffer, job);
     } else {
@@ -171,6 +177,7 @@ Buffer read_buffer(const Node& node, Job& job, TensorsByPath& tensors) {
     if (buffer.codec && buffer.codec->row_major && !node["pages"]) {  // a kernel needs a whole row of tiles at once
         buffer.pages = std::min(buffer.pages * TileGrid(buffer.shape, buffer.codec->tile).tile_columns, kMaxPages);
     }
+    read_distribution(node, job, buffer);
     return buffer;
 }
 
@@ -187,7 +194,7 @@ void read_buffers(const Node& node, Job& job) {
             if (other.is_output && buffer.is_output && other.name == buffer.name) {
                 member.fail("an earlier kernel has an output of this name, and each needs a file of its own");
             }
-            if (!job.elf && other.kernel == buffer.kernel && other.cb == buffer.cb) {
+            if (!job.is_from_elf() && other.kernel == buffer.kernel && other.cb == buffer.cb) {
                 member["cb"].fail(fmt::format("circular buffer {} already belongs to \"{}\"", buffer.cb, other.name));
             }
         }

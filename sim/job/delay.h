@@ -21,6 +21,7 @@ struct Delay {
     std::string instruction;  // a Tensix mnemonic
     uint64_t occurrence = 0;  // from 1; 0 stands for every one
     std::string kernel;
+    std::optional<Coordinate> worker;  // else every core
     std::string origin;
 
     // As a job writes it.

@@ -4,6 +4,7 @@
 
 #include "models/isa/tensix.h"
 #include "sim/job/job_parts.h"
+#include "sim/job/workers.h"
 
 namespace tilesim {
 namespace {
@@ -31,7 +32,8 @@ Names delayable(Delay::Kind kind) {
 }
 
 Delay read_delay(const Node& node, const Job& job) {
-    node.allow_keys({"core", "store", "thread", "cycles", "pc", "file", "line", "instruction", "occurrence", "kernel"});
+    node.allow_keys(
+        {"core", "store", "thread", "cycles", "pc", "file", "line", "instruction", "occurrence", "kernel", "on"});
     const auto is_given = [&](const char* key) { return !!node[key]; };
     if (std::ranges::count_if(kDelayKindKeys, is_given) != 1) {
         node.fail(R"(a delay has either "core", "store" or "thread")");
@@ -52,14 +54,18 @@ Delay read_delay(const Node& node, const Job& job) {
     } else if (node["instruction"]) {
         delay.instruction = read_mnemonic(node["instruction"]);
     }
-    if (job.kernels.empty() || job.kernels.front().name.empty()) {
+    if (job.groups.front().name.empty()) {
         node.refuse({"kernel"}, R"(this job has no "kernels")");
     } else if (node["kernel"]) {
         Names known;
-        for (const Compute& kernel : job.kernels) {
-            known.push_back(kernel.name);
+        for (const Group& group : job.groups) {
+            known.push_back(group.name);
         }
         delay.kernel = known[node["kernel"].choice("kernel", known)];
+    }
+    if (const Node worker = node["on"]) {
+        const std::string name = worker.text();
+        delay.worker = worker.blame([&] { return read_worker(name, job.workers(), *job.chip); });
     }
     return delay;
 }
@@ -85,6 +91,7 @@ std::string Delay::json() const {
         }
     };
     add("kernel", !kernel.empty(), kernel);
+    add("on", worker.has_value(), place_name(worker.value_or(Coordinate{})));
     add("pc", pc.has_value(), fmt::format("{:#x}", pc.value_or(0)));
     add("file", !file.empty(), file);
     add("line", line != 0, line);

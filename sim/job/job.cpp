@@ -5,16 +5,16 @@
 #include <algorithm>
 
 #include "models/spec/rules.h"
-#include "sim/job/expectation_reader.h"
 #include "sim/job/files.h"
 #include "sim/job/job_parts.h"
+#include "sim/job/soc_descriptor.h"
+#include "sim/job/workers.h"
 
 namespace tilesim {
 
 namespace {
 
 constexpr uint64_t kJobVersion = 1;
-constexpr size_t kMaxKernels = 256;
 
 std::vector<std::string> read_rule_ids(const Node& node) {
     Names known;
@@ -30,7 +30,7 @@ std::vector<std::string> read_rule_ids(const Node& node) {
 
 // Each setting is a list, or one string with commas as on the command line.
 TraceOptions read_trace(const Node& node) {
-    node.allow_keys({"formats", "cycles", "units", "watch"});
+    node.allow_keys({"formats", "cycles", "units", "watch", "cores"});
     TraceOptions options;
     const auto apply = [&](const Node& item, void (TraceOptions::*setter)(std::string_view), const std::string& text) {
         try {
@@ -56,24 +56,58 @@ TraceOptions read_trace(const Node& node) {
     return options;
 }
 
-void read_sequence(const Node& node, const std::optional<Vendor>& vendor, Job& job) {
-    const std::vector<Node> items = node.items();
-    if (items.empty() || items.size() > kMaxKernels) {
-        node.fail(fmt::format("a job has 1 to {} kernels, and this one has {}", kMaxKernels, items.size()));
+// The descriptor names the chip, and the job's changes to its timing still hold.
+ChipSpec read_grid(const Node& descriptor, const Node& root, Job& job) {
+    const std::filesystem::path path = input_file(descriptor, job);
+    ChipSpec chip = descriptor.blame([&] { return read_soc_descriptor(path); });
+    if (chip.name == job.chip->name) {
+        chip.timing = job.chip->timing;
+    } else if (root["chip"] || root["timing"]) {
+        descriptor.fail(
+            fmt::format(R"(it describes {0}, and the job is for {1}; add "chip": "{0}")", chip.name, job.chip->name));
     }
-    for (const Node& item : items) {
-        item.allow_keys({"name", "compute", "reader", "writer", "buffers"});
-        read_kernel(item, vendor, job);
-        job.kernels.back().name =
-            item["name"] ? item["name"].text() : fmt::format("kernels.{}", job.kernels.size() - 1);
-        const std::string& name = job.kernels.back().name;
-        if (name.empty() || std::ranges::count(job.kernels, name, &Compute::name) > 1) {
-            item.fail(fmt::format(R"(each kernel needs a name of its own, and this one's is "{}")", name));
-        }
+    return chip;
+}
+
+// "all" stands for all that the job runs on.
+std::vector<Coordinate> read_traced_workers(const Node& node, const Job& job) {
+    std::vector<Coordinate> running = job.workers();
+    if (!node || (node.is_text() && same_name(node.text(), "all"))) {
+        return node ? running : std::vector<Coordinate>();
     }
+    std::vector<Coordinate> chosen = read_workers(node, *job.chip);
+    for (const Coordinate worker : chosen) {
+        node.blame([&] { return read_worker(place_name(worker), running, *job.chip); });
+    }
+    return chosen;
 }
 
 }  // namespace
+
+const std::vector<RuntimeArgument>& KernelSource::runtime_args_on(Coordinate worker) const {
+    const auto own = runtime_args_by_worker.find(worker);
+    return own == runtime_args_by_worker.end() ? runtime_args : own->second;
+}
+
+bool Compute::moves(const Buffer& buffer) const { return (buffer.is_output ? writer : reader).has_value(); }
+
+Share Buffer::share(size_t core, size_t cores) const {
+    if (split == 0) {
+        return {0, page_count()};
+    }
+    const size_t each = page_count() / split / cores;
+    const size_t longer = page_count() / split % cores;
+    return {(core * each + std::min(core, longer)) * split, (each + (core < longer ? 1 : 0)) * split};
+}
+
+std::vector<Coordinate> Job::workers() const {
+    std::vector<Coordinate> all;
+    for (const Group& group : groups) {
+        std::ranges::copy_if(group.workers, std::back_inserter(all),
+                             [&](Coordinate worker) { return std::ranges::count(all, worker) == 0; });
+    }
+    return all;
+}
 
 void Buffer::encode_input(size_t tile, Pad padding, std::byte* bytes) const {
     if (input) {
@@ -98,20 +132,17 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
     if (const Node version = root["version"]; version && version.integer(0, UINT32_MAX) != kJobVersion) {
         version.fail(fmt::format("this tilesim reads job files of version {}", kJobVersion));
     }
-    root.allow_keys({"version", "description", "chip", "vendor", "compute", "reader", "writer", "kernels", "elf",
-                     "buffers", "timing", "delays", "max_cycles", "expect_findings", "checks", "trace", "sweep",
-                     "known_failure", "same_as"});
-    if (std::ranges::count_if(Names{"compute", "kernels", "elf"}, [&](auto key) { return !!root[key]; }) != 1) {
-        root.fail(R"(a job has either "compute", for a kernel's source, "kernels", for several, )"
-                  R"(or "elf", for programs built elsewhere)");
+    root.allow_keys(
+        {"version", "description", "chip",       "vendor",        "compute", "reader",         "writer",
+         "kernels", "elf",         "buffers",    "timing",        "delays",  "max_cycles",     "expect_findings",
+         "checks",  "trace",       "sweep",      "known_failure", "same_as", "soc_descriptor", "translates_coordinates",
+         "cores",   "groups",      "semaphores", "memory"});
+    Job job{.file = file, .input_files = {file}};
+    const auto chip = std::make_shared<ChipSpec>(*read_chip(root["chip"], root["timing"]));
+    job.chip = chip;
+    if (const Node descriptor = root["soc_descriptor"]) {
+        *chip = read_grid(descriptor, root, job);
     }
-    if (root["kernels"]) {
-        root.refuse({"buffers", "reader", "writer"}, R"(with "kernels", each kernel has its own)");
-    } else if (root["elf"]) {
-        root.refuse({"vendor", "reader", "writer"}, "a job from ELF files compiles nothing");
-    }
-
-    Job job{.file = file, .chip = read_chip(root["chip"], root["timing"]), .input_files = {file}};
     if (const Node limit = root["max_cycles"]) {
         job.max_cycles = limit.integer(1, 1'000'000'000'000'000);
     }
@@ -120,15 +151,13 @@ Job read_job(const std::filesystem::path& file, const std::vector<std::string>& 
         job.checks = static_cast<Checks>(checks.choice("level of checks", Names{"auto", "all", "quick", "none"}));
     }
     job.trace = read_trace(root["trace"]);
-    if (root["compute"]) {
-        read_kernel(root, read_vendor(root["vendor"]), job);
-    } else if (root["kernels"]) {
-        read_sequence(root["kernels"], read_vendor(root["vendor"]), job);
-    } else {
-        job.elf = read_elf_launch(root["elf"], job);
-        read_buffers(root["buffers"], job);
-        read_expectations(root["buffers"], job);
-    }
+    read_launches(root, job);
+    // Kernels that name other cores count on it, as on a card.
+    chip->translates_coordinates =
+        root["translates_coordinates"]
+            ? root["translates_coordinates"].flag()
+            : chip->translates_coordinates || (!job.is_from_elf() && job.workers().size() > 1);
+    job.trace.workers = read_traced_workers(root["trace"]["cores"], job);
     job.delays = read_delays(root["delays"], job);
     return job;
 } catch (const std::bad_alloc&) {

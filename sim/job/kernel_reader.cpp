@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "firmware/launch_message.h"
 #include "sim/job/expectation_reader.h"
 #include "sim/job/files.h"
 #include "sim/job/job_parts.h"
@@ -15,14 +14,6 @@ constexpr size_t kMaxCompileArgs = 4096;
 constexpr std::string_view kTreePrefix = "$TT_METAL_HOME/";
 constexpr std::string_view kNeedsVendor = R"(this needs the vendor's toolchain; add "vendor": true to the job)";
 
-std::vector<Node> limited_items(const Node& node, size_t limit) {
-    std::vector<Node> items = node.items();
-    if (items.size() > limit) {
-        node.fail(fmt::format("there are {} values, and the limit is {}", items.size(), limit));
-    }
-    return items;
-}
-
 // The compiler resolves ".." and links as the file system does, so the paths that we keep must too.
 fs::path resolved(const fs::path& path) { return fs::canonical(fs::absolute(path).parent_path()) / path.filename(); }
 
@@ -34,30 +25,6 @@ fs::path read_path(const Node& node, const std::optional<Vendor>& vendor) {
         node.fail(std::string(kNeedsVendor));
     }
     return vendor->tree / node.text().substr(kTreePrefix.size());
-}
-
-// The place in Job::buffers of the last kernel's tensor that "@NAME" names.
-size_t read_tensor_name(const Node& node, const Job& job) {
-    std::vector<std::string> names;
-    std::vector<size_t> places;
-    for (size_t place = 0; place < job.buffers.size(); ++place) {
-        const Buffer& buffer = job.buffers[place];
-        if (buffer.kernel + 1 == job.kernels.size() && (buffer.is_input() || buffer.is_output)) {
-            names.push_back("@" + buffer.name);
-            places.push_back(place);
-        }
-    }
-    return places[node.choice("tensor", {names.begin(), names.end()})];
-}
-
-std::vector<RuntimeArgument> read_runtime_args(const Node& node, const Job& job) {
-    std::vector<RuntimeArgument> arguments;
-    for (const Node& item : limited_items(node, firmware::max_runtime_args)) {
-        arguments.push_back(item.is_text() && item.text().starts_with('@')
-                                ? RuntimeArgument{.buffer = read_tensor_name(item, job)}
-                                : RuntimeArgument{item.word()});
-    }
-    return arguments;
 }
 
 KernelSource read_source(const Node& node, const Names& other_keys, const std::optional<Vendor>& vendor, Job& job) {
@@ -77,8 +44,7 @@ KernelSource read_source(const Node& node, const Names& other_keys, const std::o
         }
     }
     kernel.compile_args = read_words(node["compile_args"], kMaxCompileArgs);
-    kernel.runtime_args = read_runtime_args(node["runtime_args"], job);
-    kernel.common_runtime_args = read_runtime_args(node["common_runtime_args"], job);
+    read_runtime_args(node, job, kernel);
     for (const Node& item : node["include_dirs"].items()) {
         const fs::path folder = read_path(item, vendor);
         if (std::error_code ignored; !fs::is_directory(folder, ignored)) {
@@ -102,13 +68,20 @@ Compute read_compute(const Node& node, const std::optional<Vendor>& vendor, Job&
     }
     compute.fp32_dest_acc_en = node["fp32_dest_acc_en"].flag();
     compute.dst_full_sync_en = node["dst_full_sync_en"].flag();
-    compute.vendor = vendor;
     compute.math_approx_mode = node["math_approx_mode"].flag();
     compute.bfp8_pack_precise = node["bfp8_pack_precise"].flag();
     return compute;
 }
 
 }  // namespace
+
+std::vector<Node> limited_items(const Node& node, size_t limit) {
+    std::vector<Node> items = node.items();
+    if (items.size() > limit) {
+        node.fail(fmt::format("there are {} values, and the limit is {}", items.size(), limit));
+    }
+    return items;
+}
 
 std::vector<uint32_t> read_words(const Node& node, size_t limit) {
     std::vector<uint32_t> words;
@@ -122,9 +95,15 @@ void read_kernel(const Node& node, const std::optional<Vendor>& vendor, Job& job
     if (!vendor) {
         node.refuse({"reader", "writer"}, kNeedsVendor);
     }
-    Compute& compute = job.kernels.emplace_back();
-    read_buffers(node["buffers"], job);  // first, since arguments may name them
-    compute = read_compute(node.required("compute"), vendor, job);
+    Compute movers;  // the buffers need to know which there are, and come first since arguments may name them
+    movers.reader = node["reader"] ? std::optional(KernelSource{}) : std::nullopt;
+    movers.writer = node["writer"] ? std::optional(KernelSource{}) : std::nullopt;
+    Compute& compute = job.kernels.emplace_back(movers);
+    read_buffers(node["buffers"], job);
+    if (node["compute"] || !(movers.reader || movers.writer)) {
+        compute = read_compute(node.required("compute"), vendor, job);
+    }
+    compute.vendor = vendor;
     read_expectations(node["buffers"], job);
     for (const auto& [key, mover] : {std::pair{"reader", &compute.reader}, {"writer", &compute.writer}}) {
         if (node[key]) {

@@ -24,7 +24,7 @@ bool bypasses_sources(const Buffer& buffer) {
 
 // A job from ELF files does not state its settings, so its output's format stands in for Dst's.
 bool has_wide_dst(const Job& job, const Buffer& output) {
-    return job.elf ? output.codec->datum_bits == 32 : job.kernels[output.kernel].fp32_dest_acc_en;
+    return job.is_from_elf() ? output.codec->datum_bits == 32 : job.kernels[output.kernel].fp32_dest_acc_en;
 }
 
 int source_register_bits(const Job& job, const Buffer& input, const Buffer& output) {
@@ -81,7 +81,7 @@ std::vector<size_t> loaded_tensors(const Job& job, const Buffer& output) {
 reference::Precision precision_of(const Job& job, const Buffer& input, const Buffer& output) {
     const bool is_short = has_short_exponents(input);
     const bool is_wide = has_wide_dst(job, output);
-    const std::string fidelity = job.elf ? "HiFi4" : job.kernels[output.kernel].math_fidelity;
+    const std::string fidelity = job.is_from_elf() ? "HiFi4" : job.kernels[output.kernel].math_fidelity;
     reference::Precision precision{.phases = fidelity == "LoFi" ? 1 : fidelity.back() - '0'};
     precision.dst_bits = is_wide ? kFloat32Bits : is_short ? kTf32Bits : kBfloat16Bits;
     precision.source_bits = bypasses_sources(input) ? kFloat32Bits : source_register_bits(job, input, output);

@@ -13,7 +13,7 @@ endforeach()
 Python_add_library(tilesim_python MODULE WITH_SOABI core.cpp ../library/sc_main.cpp)
 set_target_properties(tilesim_python PROPERTIES
     OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}" CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(tilesim_python PRIVATE tilesim_summary pybind11::headers)
+target_link_libraries(tilesim_python PRIVATE tilesim_run pybind11::headers)
 target_link_options(tilesim_python PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_options(tilesim_python PRIVATE -O1)
 set_source_files_properties(core.cpp PROPERTIES COMPILE_DEFINITIONS "TILESIM_VERSION=\"${PROJECT_VERSION}\"")

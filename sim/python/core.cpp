@@ -8,12 +8,12 @@
 #include <mutex>
 
 #include "models/events/unmodelled.h"
-#include "sim/cli/summary.h"
 #include "sim/job/input_error.h"
 #include "sim/job/memory_files.h"
 #include "sim/run/output_folder.h"
 #include "sim/run/peer_device.h"
 #include "sim/run/report.h"
+#include "sim/run/summary.h"
 
 namespace py = pybind11;
 

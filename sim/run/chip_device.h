@@ -22,11 +22,19 @@ public:
         constexpr Cycle kSlice = 1 << 20;
         bool is_alive = true;
         if (const WordValue* pending = first_pending(*this, tile, done)) {
-            chip_.stop_on_write(pending->address);
+            chip_.stop_on_write(tile, pending->address);
             is_alive = chip_.run(std::min(kSlice, clock_limit - chip_.now()));
         }
         const State unfinished = is_alive ? State::Running : State::Stuck;
         return {first_pending(*this, tile, done) == nullptr ? State::Done : unfinished, chip_.now()};
+    }
+
+    void flush() override {
+        constexpr Cycle kStep = 64;
+        constexpr Cycle kLongest = 1 << 16;  // a core may never stop sending
+        for (Cycle waited = 0; waited < kLongest && chip_.has_packets_in_flight(); waited += kStep) {
+            chip_.run(kStep);
+        }
     }
 
 private:

@@ -9,17 +9,26 @@
 
 namespace tilesim {
 
-DelayPlan::DelayPlan(const std::vector<Delay>& delays) {
+DelayPlan::DelayPlan(const std::vector<Delay>& delays, Coordinate worker) {
     for (const Delay& delay : delays) {
-        entries_.push_back({&delay});
+        if (delay.worker.value_or(worker) == worker) {
+            entries_.push_back({&delay});
+        }
     }
 }
 
-void DelayPlan::warn_of_unused() const {
-    for (const Entry& entry : entries_) {
-        if (entry.matches < std::max<uint64_t>(entry.delay->occurrence, 1) && !entry.delay->origin.empty()) {
-            spdlog::warn("{}: this delay was never applied; its place came up {} times", entry.delay->origin,
-                         entry.matches);
+void DelayPlan::warn_of_unused(const std::vector<Delay>& delays, const ByWorker<DelayPlan>& plans) {
+    std::vector<uint64_t> most(delays.size());
+    for (const auto& [worker, plan] : plans) {
+        for (const Entry& entry : plan.entries_) {
+            uint64_t& matches = most[entry.delay - delays.data()];
+            matches = std::max(matches, entry.matches);
+        }
+    }
+    for (size_t index = 0; index < delays.size(); ++index) {
+        if (const Delay& delay = delays[index];
+            most[index] < std::max<uint64_t>(delay.occurrence, 1) && !delay.origin.empty()) {
+            spdlog::warn("{}: this delay was never applied; its place came up {} times", delay.origin, most[index]);
         }
     }
 }
@@ -42,7 +51,8 @@ Cycle DelayPlan::before_issue(const Issue& issue) {
 }
 
 bool DelayPlan::is_at(const Delay& delay, Origin origin) const {
-    if (delay.pc.value_or(origin.pc) != origin.pc || (!delay.kernel.empty() && delay.kernel != stage_->name)) {
+    if (stage_ == nullptr || delay.pc.value_or(origin.pc) != origin.pc ||
+        (!delay.kernel.empty() && delay.kernel != stage_->name)) {
         return false;
     }
     if (delay.line == 0 && delay.file.empty()) {

@@ -4,18 +4,18 @@
 
 #include "models/events/observer.h"
 #include "models/sched/delay_source.h"
-#include "sim/run/run.h"
+#include "sim/run/stage.h"
 
 namespace tilesim {
 
-// A job's delays in one run. It is also an observer, because cores ask for delays only while they are observed.
+// A job's delays on one worker. It is also an observer, because cores ask for delays only while they are observed.
 class DelayPlan final : public DelaySource, public Observer {
 public:
-    explicit DelayPlan(const std::vector<Delay>& delays);
+    DelayPlan(const std::vector<Delay>& delays, Coordinate worker);
 
-    void begin(const Stage& stage) { stage_ = &stage; }
-    // Warns of each delay that matched nothing.
-    void warn_of_unused() const;
+    void begin(const Stage* stage) { stage_ = stage; }  // null while the worker rests
+    // Warns of each delay that matched nothing on any worker.
+    static void warn_of_unused(const std::vector<Delay>& delays, const ByWorker<DelayPlan>& plans);
 
     Interests interests() const override;
     Cycle before_instruction(Origin origin) override;

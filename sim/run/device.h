@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 
 #include "models/spec/chip_spec.h"
 
@@ -30,6 +31,14 @@ public:
     // Runs until every word in the tile's L1 has its value, or until `clock_limit`. It also returns several times a
     // second, so that the caller can show progress.
     virtual Progress advance(Coordinate tile, std::span<const WordValue> done, uint64_t clock_limit) = 0;
+
+    // Lets writes that are still on their way land.
+    virtual void flush() {}
+
+    // Takes what models/tile/tile_state.h has saved. Throws std::invalid_argument.
+    virtual void restore(Coordinate /*tile*/, std::string_view /*state*/) {
+        throw std::invalid_argument("this device takes no saved state");
+    }
 };
 
 template <typename Value>

@@ -1,12 +1,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "firmware/launch_message.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
-#include "sim/run/launch_plan.h"
+#include "sim/job/workers.h"
+#include "sim/run/stage.h"
+#include "sim/run/tensor_layout.h"
 
 namespace tilesim {
 
@@ -44,7 +47,7 @@ uint32_t resolve(const ElfAddress& address, const ElfFile& file) {
     return *found;
 }
 
-void load_sections(const ElfProgram& program, const ElfFile& file, LaunchPlan& plan) {
+void load_sections(const ElfProgram& program, const ElfFile& file, std::vector<RawWrite>& code) {
     for (const ElfFile::Chunk& chunk : file.chunks()) {
         if (chunk.name == kLlkMarkerSection) {
             continue;
@@ -56,7 +59,7 @@ void load_sections(const ElfProgram& program, const ElfFile& file, LaunchPlan& p
         }
         const std::string origin = fmt::format("{}: {} of {}", program.origin, chunk.name, display_path(file.path()));
         require_in_l1(address, chunk.bytes.size(), origin, "; say with \"place\" where to load it");
-        plan.code.push_back({address, std::string(chunk.bytes), origin});
+        code.push_back({address, std::string(chunk.bytes), origin});
     }
 }
 
@@ -96,6 +99,91 @@ void refuse_overlaps(const std::vector<RawWrite>& code, const std::vector<Extent
     }
 }
 
+// What all the workers of a group have in common.
+LaunchPlan plan_programs(const Job& job, const ElfLaunch& elf, const Programs& programs) {
+    const auto code = std::make_shared<std::vector<RawWrite>>();
+    LaunchPlan plan{.code = code};
+    std::map<uint32_t, uint32_t> enables;
+    uint32_t held = 0;
+    for (size_t core = 0; core < programs.size(); ++core) {
+        const ResetControl& control = kResetControls[core];
+        const std::optional<ElfProgram>& program = elf.programs[core];
+        held |= program && program->released ? 0 : 1U << job.chip->cores[core].soft_reset_bit;
+        if (!program) {
+            continue;
+        }
+        load_sections(*program, *programs[core], *code);
+        const uint32_t entry = entry_of(*program, *programs[core]);
+        if (control.address_register != 0) {
+            plan.registers.push_back({control.address_register, entry});
+            enables[control.enable_register] |= control.enable_bit;
+        } else if (entry != 0) {
+            code->push_back(jump_from_zero(entry, program->origin));
+        }
+    }
+    for (const auto& [address, bits] : enables) {
+        plan.registers.push_back({address, bits});
+    }
+    if (std::ranges::any_of(programs, [](const auto& program) { return program != nullptr; })) {
+        plan.registers.push_back({firmware::soft_reset_register, held});
+    }
+    std::ranges::stable_sort(*code, {}, &RawWrite::address);
+
+    for (const RawWrite& write : elf.writes) {
+        require_in_l1(write.address, write.bytes.size(), write.origin);
+        plan.arguments.push_back(write);
+    }
+    for (const DoneWord& word : elf.done) {
+        require_in_l1(word.address, sizeof(word.value), word.origin);
+        plan.done.push_back({word.address, word.value});
+        plan.done_origin = elf.done.front().origin;
+    }
+    for (const Buffer& buffer : elf.circular_buffers) {
+        plan.l1_buffers.push_back({&buffer, buffer.address, buffer.stride * buffer.pages});
+    }
+    plan.has_circular_buffers = !elf.circular_buffers.empty();
+    plan.buffer_stream = elf.first_buffer_stream;
+    plan.semaphores = elf.semaphores;
+    return plan;
+}
+
+uint64_t size_of(const PageRun& run, const Placement& placement) {
+    return (run.count - 1) * placement.stride + placement.buffer->page_bytes();
+}
+
+Placement place(const Job& job, const Buffer& buffer) {
+    Placement placement{&buffer, buffer.address, buffer.stride,
+                        buffer.banks.empty()
+                            ? sharded(buffer, job.groups[buffer.kernel].workers, buffer.address)
+                            : interleaved(buffer.banks, buffer.page_count(), buffer.shard, buffer.stride)};
+    for (const PageRun& run : placement.runs) {
+        const uint64_t size = size_of(run, placement);
+        if (!channel_at(run.tile, *job.chip)) {
+            require_in_l1(run.address, size, buffer.origin);
+        } else if (run.address + size > job.chip->dram_channel_bytes) {
+            throw InputError(fmt::format("{}: {} bytes at {:#x} do not lie in DRAM, which ends at {:#x}", buffer.origin,
+                                         size, run.address, job.chip->dram_channel_bytes));
+        }
+    }
+    return placement;
+}
+
+void add_buffers(const std::vector<Placement>& placements, LaunchPlan& plan) {
+    std::vector<Extent> inputs;
+    for (const Placement& placement : placements) {
+        for (const PageRun& run : placement.runs) {
+            const uint64_t size = size_of(run, placement);
+            if (run.tile == plan.worker && !plan.has_circular_buffers) {
+                plan.l1_buffers.push_back({placement.buffer, run.address, static_cast<uint32_t>(size)});
+            }
+            if (run.tile == plan.worker && placement.buffer->is_input()) {
+                inputs.push_back({run.address, run.address + size, placement.buffer->origin});
+            }
+        }
+    }
+    refuse_overlaps(*plan.code, inputs);
+}
+
 }  // namespace
 
 RawWrite jump_from_zero(uint32_t target, const std::string& origin) {
@@ -108,54 +196,23 @@ RawWrite jump_from_zero(uint32_t target, const std::string& origin) {
     return {0, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
 }
 
-LaunchPlan plan_elf_launch(const Job& job, const ElfLaunch& elf, const Programs& programs) {
-    LaunchPlan plan{.worker = job.chip->worker, .done_origin = elf.done.front().origin};
-    std::map<uint32_t, uint32_t> enables;
-    uint32_t held = 0;
-    for (size_t core = 0; core < programs.size(); ++core) {
-        const ResetControl& control = kResetControls[core];
-        const std::optional<ElfProgram>& program = elf.programs[core];
-        held |= program && program->released ? 0 : 1U << job.chip->cores[core].soft_reset_bit;
-        if (!program) {
-            continue;
-        }
-        load_sections(*program, *programs[core], plan);
-        const uint32_t entry = entry_of(*program, *programs[core]);
-        if (control.address_register != 0) {
-            plan.registers.push_back({control.address_register, entry});
-            enables[control.enable_register] |= control.enable_bit;
-        } else if (entry != 0) {
-            plan.code.push_back(jump_from_zero(entry, program->origin));
-        }
-    }
-    for (const auto& [address, bits] : enables) {
-        plan.registers.push_back({address, bits});
-    }
-    plan.registers.push_back({firmware::soft_reset_register, held});
-
-    std::vector<Extent> inputs;
+void plan_elf_launches(const Job& job, std::vector<ChipLaunch>& launches) {
     for (const Buffer& buffer : job.buffers) {
-        const uint64_t size =
-            buffer.codec == nullptr ? buffer.shape[0] : (buffer.tiles() - 1) * buffer.stride + buffer.codec->tile_bytes;
-        require_in_l1(buffer.address, size, buffer.origin);
-        plan.placements.push_back({&buffer, plan.worker, buffer.address, buffer.stride});
-        plan.l1_buffers.push_back({&buffer, buffer.address, static_cast<uint32_t>(size)});
-        if (buffer.is_input()) {
-            inputs.push_back({buffer.address, buffer.address + size, buffer.origin});
+        launches[job.groups[buffer.kernel].launch].placements.push_back(place(job, buffer));
+    }
+    std::map<size_t, LaunchPlan> common;  // by group
+    for (ChipLaunch& launch : launches) {
+        for (Stage& stage : launch.stages) {
+            const ElfLaunch& elf = job.elf[stage.group];
+            if (!common.contains(stage.group)) {
+                common[stage.group] = plan_programs(job, elf, stage.programs);
+            }
+            const Coordinate worker = std::exchange(stage.plan, common[stage.group]).worker;
+            stage.plan.worker = worker;
+            stage.plan.state = elf.states.contains(worker) ? &elf.states.at(worker) : nullptr;
+            add_buffers(launch.placements, stage.plan);
         }
     }
-    std::ranges::stable_sort(plan.code, {}, &RawWrite::address);
-    refuse_overlaps(plan.code, inputs);
-
-    for (const RawWrite& write : elf.writes) {
-        require_in_l1(write.address, write.bytes.size(), write.origin);
-        plan.arguments.push_back(write);
-    }
-    for (const DoneWord& word : elf.done) {
-        require_in_l1(word.address, sizeof(word.value), word.origin);
-        plan.done.push_back({word.address, word.value});
-    }
-    return plan;
 }
 
 }  // namespace tilesim

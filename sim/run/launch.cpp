@@ -1,6 +1,7 @@
 #include "sim/run/launch.h"
 
 #include <chrono>
+#include <cstring>
 
 #include "sim/job/input_error.h"
 
@@ -8,48 +9,56 @@ namespace tilesim {
 
 namespace {
 
-// Calls `action(first tile, address, bytes)` for runs of adjacent tiles that are short enough to stay in the cache.
+constexpr size_t kBatchBytes = 64 << 10;
+
+// Calls `action(run, page, address, bytes)` for adjacent pages, as many at a time as stay in the cache.
 template <typename Action>
 void for_each_batch(const Placement& placement, const Action& action) {
-    const size_t tile_bytes = placement.buffer->codec->tile_bytes;
-    const size_t tiles = placement.buffer->tiles();
-    const size_t batch = std::min<size_t>(placement.stride == tile_bytes ? 32 : 1, tiles);
-    std::vector<std::byte> bytes(batch * tile_bytes);
-    for (size_t first = 0; first < tiles; first += batch) {
-        action(first, placement.address + first * placement.stride,
-               std::span(bytes).first(std::min(batch, tiles - first) * tile_bytes));
+    const size_t page_bytes = placement.buffer->page_bytes();
+    const size_t batch = placement.stride == page_bytes ? std::max<size_t>(1, kBatchBytes / page_bytes) : 1;
+    std::vector<std::byte> bytes(std::min(batch, placement.buffer->page_count()) * page_bytes);
+    for (const PageRun& run : placement.runs) {
+        for (size_t at = 0; at < run.count; at += batch) {
+            action(run, run.first + at * run.step, run.address + at * placement.stride,
+                   std::span(bytes).first(std::min(batch, run.count - at) * page_bytes));
+        }
     }
 }
 
 void write_input(const Placement& placement, Device& device) {
     const Buffer& buffer = *placement.buffer;
-    if (buffer.raw_input) {
-        device.write(placement.tile, placement.address, std::as_bytes(std::span(*buffer.raw_input)));
-        return;
-    }
-    for_each_batch(placement, [&](size_t tile, uint64_t address, std::span<std::byte> bytes) {
-        for (size_t at = 0; at < bytes.size(); at += buffer.codec->tile_bytes, ++tile) {
-            buffer.encode_input(tile, buffer.pad, &bytes[at]);
+    const size_t page_bytes = buffer.page_bytes();
+    for_each_batch(placement, [&](const PageRun& run, size_t page, uint64_t address, std::span<std::byte> bytes) {
+        for (size_t at = 0; at < bytes.size(); at += page_bytes, page += run.step) {
+            if (buffer.raw_input) {
+                std::memcpy(&bytes[at], buffer.raw_input->data() + page * page_bytes, page_bytes);
+            } else {
+                buffer.encode_input(page, buffer.pad, &bytes[at]);
+            }
         }
-        device.write(placement.tile, address, bytes);
+        device.write(run.tile, address, bytes);
     });
 }
 
 Output read_output(const Placement& placement, Device& device) {
     const Buffer& buffer = *placement.buffer;
+    const size_t page_bytes = buffer.page_bytes();
     Output output{.name = buffer.name};
     if (buffer.codec == nullptr) {
         output.raw_bytes.resize(buffer.shape[0]);
-        device.read(placement.tile, placement.address, std::as_writable_bytes(std::span(output.raw_bytes)));
     } else {
-        Tensor& tensor = output.tensor.emplace(buffer.shape, buffer.codec->element);
-        for_each_batch(placement, [&](size_t tile, uint64_t address, std::span<std::byte> bytes) {
-            device.read(placement.tile, address, bytes);
-            for (size_t at = 0; at < bytes.size(); at += buffer.codec->tile_bytes, ++tile) {
-                decode_tile(&bytes[at], *buffer.codec, tile, tensor);
-            }
-        });
+        output.tensor.emplace(buffer.shape, buffer.codec->element);
     }
+    for_each_batch(placement, [&](const PageRun& run, size_t page, uint64_t address, std::span<std::byte> bytes) {
+        device.read(run.tile, address, bytes);
+        for (size_t at = 0; at < bytes.size(); at += page_bytes, page += run.step) {
+            if (output.tensor) {
+                decode_tile(&bytes[at], *buffer.codec, page, *output.tensor);
+            } else {
+                std::memcpy(&output.raw_bytes[page * page_bytes], &bytes[at], page_bytes);
+            }
+        }
+    });
     if (buffer.expect) {
         output.comparison = compare(output.tensor ? *output.tensor : tensor_of_bytes(output.raw_bytes), *buffer.expect,
                                     buffer.tolerance);
@@ -63,29 +72,72 @@ void write_all(const std::vector<RawWrite>& writes, Coordinate tile, Device& dev
     }
 }
 
-}  // namespace
+void write_image(const MemoryImage& image, Device& device) try {
+    for (const Coordinate place : image.places) {
+        device.write(place, image.address, std::as_bytes(std::span(image.bytes)));
+    }
+} catch (const std::out_of_range& error) {
+    throw InputError(image.origin + ": " + error.what());
+}
 
-Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress,
-              const ServiceCallback& serve) {
-    write_all(plan.code, plan.worker, device);
-    for (const Placement& placement : plan.placements) {
+void restore(const SavedState& state, Coordinate worker, Device& device) try {
+    device.restore(worker, state.bytes);
+} catch (const std::invalid_argument& error) {
+    throw InputError(state.origin + ": " + error.what());
+}
+
+void load(const ChipLaunch& launch, Device& device) {
+    for (const Stage& stage : launch.stages) {
+        write_all(*stage.plan.code, stage.plan.worker, device);
+    }
+    for (const Placement& placement : launch.placements) {
         if (placement.buffer->is_loaded()) {
             write_input(placement, device);
         }
     }
-    write_all(plan.arguments, plan.worker, device);
-    if (first_pending(device, plan.worker, plan.done) == nullptr) {
-        throw InputError(plan.done_origin +
-                         ": the words that signal completion hold their values before any core starts");
+    for (const MemoryImage& image : launch.given->memory) {
+        write_image(image, device);
     }
+    bool is_pending = false;
+    std::string done_origin;
+    for (const Stage& stage : launch.stages) {
+        const LaunchPlan& plan = stage.plan;
+        if (plan.state != nullptr) {
+            restore(*plan.state, plan.worker, device);
+        }
+        write_all(plan.arguments, plan.worker, device);
+        is_pending = is_pending || first_pending(device, plan.worker, plan.done) != nullptr;
+        done_origin = done_origin.empty() ? plan.done_origin : done_origin;
+    }
+    if (!is_pending) {
+        throw InputError(done_origin + ": the words that signal completion hold their values before any core starts");
+    }
+}
 
+// The whole device runs while the host waits for one worker after another.
+Device::Progress advance(std::span<const Stage>& unfinished, Device& device, uint64_t clock_limit) {
+    Device::Progress progress{};
+    do {
+        progress = device.advance(unfinished.front().plan.worker, unfinished.front().plan.done, clock_limit);
+        unfinished = unfinished.subspan(progress.state == Device::State::Done ? 1 : 0);
+    } while (progress.state == Device::State::Done && !unfinished.empty());
+    return progress;
+}
+
+}  // namespace
+
+Ending launch(const ChipLaunch& launch, Device& device, Limits limits, const ProgressCallback& on_progress,
+              const ServiceCallback& serve) {
+    load(launch, device);
     const auto start = std::chrono::steady_clock::now();
-    for (const WordValue& word : plan.registers) {
-        device.write(plan.worker, word.address, std::as_bytes(std::span(&word.value, 1)));
+    for (const Stage& stage : launch.stages) {
+        for (const WordValue& word : stage.plan.registers) {
+            device.write(stage.plan.worker, word.address, std::as_bytes(std::span(&word.value, 1)));
+        }
     }
     Ending ending{};
-    while (true) {
-        ending.progress = device.advance(plan.worker, plan.done, limits.clocks);
+    for (std::span<const Stage> unfinished = launch.stages;;) {
+        ending.progress = advance(unfinished, device, limits.clocks);
         ending.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         const Service service = serve();
         if (service == Service::Unblocked && ending.progress.state == Device::State::Stuck) {
@@ -99,7 +151,10 @@ Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const Progr
             on_progress(ending.progress.clocks, ending.seconds);
         }
     }
-    for (const Placement& placement : plan.placements) {
+    if (ending.progress.state == Device::State::Done && launch.stages.size() > 1) {
+        device.flush();
+    }
+    for (const Placement& placement : launch.placements) {
         if (placement.buffer->is_output) {
             ending.outputs.push_back(read_output(placement, device));
         }

@@ -3,8 +3,8 @@
 #include <functional>
 #include <limits>
 
-#include "sim/run/launch_plan.h"
 #include "sim/run/result.h"
+#include "sim/run/stage.h"
 
 namespace tilesim {
 
@@ -26,7 +26,7 @@ struct Ending {
 };
 
 // Loads the device, runs it to the end or to a limit, and reads the outputs as they then stand.
-Ending launch(const LaunchPlan& plan, Device& device, Limits limits, const ProgressCallback& on_progress,
+Ending launch(const ChipLaunch& launch, Device& device, Limits limits, const ProgressCallback& on_progress,
               const ServiceCallback& serve);
 
 }  // namespace tilesim

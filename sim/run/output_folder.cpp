@@ -12,7 +12,7 @@
 #include "sim/job/npy.h"
 #include "sim/run/report.h"
 #include "sim/run/trace_summary.h"
-#include "sim/trace/trace_writers.h"
+#include "sim/trace/chip_trace.h"
 
 namespace tilesim {
 
@@ -34,7 +34,7 @@ std::vector<std::string> files_to_write(const Job& job) {
             names.push_back(output_file_name(buffer.name, buffer.codec == nullptr));
         }
     }
-    std::ranges::copy(job.trace.file_names(), std::back_inserter(names));
+    std::ranges::copy(job.trace.file_names(job.workers()), std::back_inserter(names));
     return names;
 }
 
@@ -58,6 +58,11 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
     std::ranges::copy(files_listed_in(folder / kReportFileName), std::back_inserter(names));
     // A run that stops early lists no traces.
     names.insert(names.end(), {kVcdFileName, kLayoutFileName, kJsonFileName, kPerfettoFileName, kHtmlFileName});
+    for (std::error_code ignored; const fs::path& path : fs::directory_iterator(folder, ignored)) {
+        if (const std::string name = path.filename(); is_trace_file_name(name.substr(0, name.find(".partial")))) {
+            names.push_back(name);
+        }
+    }
     std::erase_if(names, [](const std::string& name) { return name.find('/') != std::string::npos; });
     for (const std::string& name : names) {
         // A killed run leaves its drafts.
@@ -71,16 +76,11 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
 }
 
 // Returns the cause of a failure, or nothing. A trace that fills the disk must not cost the run its results.
-std::string finish_traces(const std::vector<std::unique_ptr<TraceWriter>>& writers, const RunSummary& summary) {
-    std::string failure;
-    for (const auto& writer : writers) {
-        try {
-            writer->finish(summary);
-        } catch (const InputError& error) {
-            failure = error.what();
-        }
-    }
-    return failure;
+std::string finish_traces(ChipTrace& trace, const RunSummary& summary) try {
+    trace.finish(summary);
+    return "";
+} catch (const InputError& error) {
+    return error.what();
 }
 
 }  // namespace
@@ -99,27 +99,23 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
     create_folder(folder);
     const FileLock turn = wait_for_folder(folder);
     clear_folder(job, folder, files);  // another run may have had its turn while this one compiled
-    const Stage* running = &prepared.stages().front();
-    const auto find_source = [&](Core core, uint32_t pc) { return running->sources.find(core, pc); };
-    const auto writers = make_trace_writers(job.trace, folder, find_source, *job.chip);
-    for (const auto& writer : writers) {
-        options.observers.push_back(writer.get());
+    ChipTrace trace(job.trace, folder, *job.chip, prepared.workers());
+    for (const Coordinate worker : prepared.workers()) {
+        const auto begin = [&trace, worker](const Stage& stage, Cycle cycle) {
+            trace.begin(worker, stage.name, cycle,
+                        [&stage](Core core, uint32_t pc) { return stage.sources.find(core, pc); });
+        };
+        options.followers.push_back({worker, trace.observers_of(worker), begin,
+                                     [&trace, worker](Cycle cycle, bool) { trace.end(worker, cycle); }});
     }
-    options.on_stage = [&, callers = options.on_stage](const Stage& stage) {
-        if (callers) {
-            callers(stage);
-        }
-        std::ranges::for_each(writers, &TraceWriter::forget_sources);
-        running = &stage;
-    };
     RunResult result;
     try {
         result = run(prepared, options);
     } catch (const Unmodelled& error) {
-        finish_traces(writers, summary_for_traces(prepared, error));  // they show how the run got there
+        finish_traces(trace, summary_for_traces(prepared, error));  // they show how the run got there
         throw;
     }
-    const std::string trace_failure = finish_traces(writers, summary_for_traces(prepared, result));
+    const std::string trace_failure = finish_traces(trace, summary_for_traces(prepared, result));
     for (const Output& output : result.outputs) {
         const fs::path path = folder / output.file_name();
         output.tensor ? write_npy(path, *output.tensor) : write_atomically(path, {output.raw_bytes});

@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "sim/job/files.h"
+#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 
@@ -30,6 +32,12 @@ Json source_of(const SourceLocation& source) {
             {"in_kernel", source.in_kernel}};
 }
 
+Json names_of(const std::vector<Coordinate>& workers) {
+    Json names = Json::array();
+    std::ranges::transform(workers, std::back_inserter(names), place_name);
+    return names;
+}
+
 Json describe(const ReportedFinding& finding) {
     return {{"rule", finding.rule},
             {"severity", finding.severity},
@@ -44,7 +52,8 @@ Json describe(const ReportedFinding& finding) {
             {"api_call", text_or_null(finding.source.api_call)},
             {"count", finding.count},
             {"declared", finding.declared},
-            {"kernel", text_or_null(finding.kernel)}};
+            {"kernel", text_or_null(finding.kernel)},
+            {"on", names_of(finding.workers)}};
 }
 
 Json describe(const ReportedWait& wait) {
@@ -53,7 +62,8 @@ Json describe(const ReportedWait& wait) {
             {"released_by", text_or_null(wait.released_by)},
             {"pc", wait.pc ? Json(*wait.pc) : Json()},
             {"source", source_of(wait.source)},
-            {"api_call", text_or_null(wait.source.api_call)}};
+            {"api_call", text_or_null(wait.source.api_call)},
+            {"on", names_of(wait.workers)}};
 }
 
 Json describe(const PrintedLine& line) {
@@ -61,7 +71,8 @@ Json describe(const PrintedLine& line) {
             {"core", line.core},
             {"kernel", text_or_null(line.kernel)},
             {"clock", line.clock},
-            {"source", source_of(line.source)}};
+            {"source", source_of(line.source)},
+            {"on", place_name(line.worker)}};
 }
 
 Json describe(const Zone& zone) {
@@ -73,7 +84,8 @@ Json describe(const Zone& zone) {
             {"start", zone.start},
             {"end", zone.end},
             {"data", zone.kind == Zone::Kind::Scope ? Json() : Json(zone.data)},
-            {"source", source_of(zone.source)}};
+            {"source", source_of(zone.source)},
+            {"on", place_name(zone.worker)}};
 }
 
 Json describe(const WrongValue& value) {
@@ -92,12 +104,26 @@ Json describe(const Diagnosis& diagnosis) {
             {"map", {{"cell", {map.cell_rows, map.cell_columns}}, {"lines", map.lines}}}};
 }
 
-Json describe(const KernelResult& kernel) {
-    Json described{{"name", text_or_null(kernel.name)}, {"cycles", kernel.cycles ? Json(*kernel.cycles) : Json()}};
-    for (const auto& [core, file] : kernel.programs) {
-        described["programs"][core] = std::filesystem::absolute(file).string();
+Json files_of(const ProgramFiles& programs) {
+    Json files;
+    for (const auto& [core, file] : programs) {
+        files[core] = std::filesystem::absolute(file).string();
     }
-    return described;
+    return files;
+}
+
+Json describe(const KernelResult& kernel) {
+    Json workers = Json::array();
+    for (const WorkerResult& worker : kernel.workers) {
+        workers.push_back({{"on", place_name(worker.place)},
+                           {"kernel", text_or_null(worker.name)},
+                           {"cycles", worker.cycles ? Json(*worker.cycles) : Json()},
+                           {"programs", worker.programs == kernel.programs ? Json() : files_of(worker.programs)}});
+    }
+    return {{"name", text_or_null(kernel.name)},
+            {"cycles", kernel.cycles ? Json(*kernel.cycles) : Json()},
+            {"programs", files_of(kernel.programs)},
+            {"cores", workers}};
 }
 
 template <typename Item>
@@ -127,25 +153,26 @@ Json describe_output(const Output& output) {
 }  // namespace
 
 std::string report_text(const RunResult& result, const std::filesystem::path& job_file) {
-    Json report{{"version", kReportVersion},
-                {"tilesim", TILESIM_VERSION},
-                {"job", std::filesystem::absolute(job_file).lexically_normal().string()},
-                {"peer", result.peer ? Json(result.peer->string()) : Json()},
-                {"status", result.status_name()},
-                {"cycles", result.cycles ? Json(*result.cycles) : Json()},
-                {"simulation_seconds", result.simulation_seconds},
-                {"findings", list_of(result.findings)},
-                {"missing_findings", result.missing_findings},
-                {"checks", result.checks},
-                {"hang", nullptr},
-                {"assertion", result.assertion ? describe(*result.assertion) : Json()},
-                {"prints", list_of(result.prints)},
-                {"zones", list_of(result.zones)},
-                {"zones_dropped", result.zones_dropped},
-                {"outputs", Json::object()},
-                {"kernels", list_of(result.kernels)},
-                {"programs", describe(result.kernels.back())["programs"]},
-                {"files", result.files}};
+    Json report{
+        {"version", kReportVersion},
+        {"tilesim", TILESIM_VERSION},
+        {"job", job_file.empty() ? Json() : Json(std::filesystem::absolute(job_file).lexically_normal().string())},
+        {"peer", result.peer ? Json(result.peer->string()) : Json()},
+        {"status", result.status_name()},
+        {"cycles", result.cycles ? Json(*result.cycles) : Json()},
+        {"simulation_seconds", result.simulation_seconds},
+        {"findings", list_of(result.findings)},
+        {"missing_findings", result.missing_findings},
+        {"checks", result.checks},
+        {"hang", nullptr},
+        {"assertion", result.assertion ? describe(*result.assertion) : Json()},
+        {"prints", list_of(result.prints)},
+        {"zones", list_of(result.zones)},
+        {"zones_dropped", result.zones_dropped},
+        {"outputs", Json::object()},
+        {"kernels", list_of(result.kernels)},
+        {"programs", result.kernels.empty() ? Json() : files_of(result.kernels.back().programs)},
+        {"files", result.files}};
     if (result.status == RunResult::Status::Hang) {
         report["hang"] = {{"message", result.hang_message},
                           {"advice", text_or_null(result.hang_advice)},

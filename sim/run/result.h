@@ -11,7 +11,7 @@
 
 namespace tilesim {
 
-// Every occurrence of one rule at one instruction of one thread. The details are those of the first.
+// Every occurrence of one rule at one instruction of one thread, on any worker. The details are those of the first.
 struct ReportedFinding {
     std::string rule;
     std::string severity;
@@ -24,8 +24,9 @@ struct ReportedFinding {
     uint32_t pc = 0;
     SourceLocation source;
     uint64_t count = 1;
-    bool declared = false;  // in the job's expect_findings
-    std::string kernel;     // its name, if the job has `kernels`
+    bool declared = false;            // in the job's expect_findings
+    std::string kernel;               // its name, if the job has `kernels` or `groups`
+    std::vector<Coordinate> workers;  // that of the first occurrence comes first
 
     bool is_error() const { return severity == "error"; }
 };
@@ -36,7 +37,8 @@ struct ReportedWait {
     std::string what;
     std::optional<uint32_t> pc;
     SourceLocation source;
-    std::string released_by;  // who could end the wait, and why it does not
+    std::string released_by;          // who could end the wait, and why it does not
+    std::vector<Coordinate> workers;  // all that are in this state
 };
 
 // A line of DPRINT output, or the message of a failed assertion.
@@ -47,6 +49,7 @@ struct PrintedLine {
     SourceLocation source;
     std::string text;
     bool is_assertion = false;
+    Coordinate worker;
 };
 
 // What a kernel marked with the profiler's macros. Times are the tile's wall clock.
@@ -61,6 +64,7 @@ struct Zone {
     uint64_t end = 0;
     Kind kind = Kind::Scope;
     uint64_t data = 0;  // the value of Data, the number of an Event, or the cycles of a Total
+    Coordinate worker;
 };
 
 inline std::string output_file_name(const std::string& buffer, bool is_raw) {
@@ -76,16 +80,28 @@ struct Output {
     std::string file_name() const { return output_file_name(name, !tensor); }
 };
 
+using ProgramFiles = std::vector<std::pair<std::string, std::filesystem::path>>;  // core and ELF file
+
+struct WorkerResult {
+    Coordinate place;
+    std::string name;  // of its kernel
+    std::optional<uint64_t> cycles;
+    ProgramFiles programs;
+};
+
+// One launch.
 struct KernelResult {
     std::string name;
     std::optional<uint64_t> cycles;
-    std::vector<std::pair<std::string, std::filesystem::path>> programs;  // core and ELF file
+    ProgramFiles programs;  // of its first worker
+    std::vector<WorkerResult> workers;
 };
 
 struct RunResult {
     enum class Status : uint8_t { Pass, Fail, Hang };
 
     Status status = Status::Pass;
+    bool names_workers = true;  // false if the job has only one
     std::string hang_message;
     std::string hang_advice;
     std::vector<ReportedWait> hang_chain;  // the waits that the message tells, and the last acts that bear on them

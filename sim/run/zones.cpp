@@ -174,10 +174,10 @@ private:
     Cycle now_;
 };
 
-}  // namespace
-
-void add_zones(const Stage& stage, Device& device, const ChipSpec& chip, Cycle launched, Cycle now, RunResult& result) {
-    std::vector<Zone> zones;
+// Returns how many the cores dropped.
+uint64_t read_zones(const Stage& stage, Device& device, const ChipSpec& chip, Cycle launched, Cycle now,
+                    std::vector<Zone>& zones) {
+    uint64_t dropped = 0;
     for (const Core core : {Core::Brisc, Core::Ncrisc, Core::Trisc0, Core::Trisc1, Core::Trisc2}) {
         if (!stage.programs[static_cast<size_t>(core)]) {
             continue;
@@ -187,12 +187,24 @@ void add_zones(const Stage& stage, Device& device, const ChipSpec& chip, Cycle l
             stage.plan.has_firmware ? reader.read_kernel_span() : reader.read_llk_buffer();
         }
         reader.read_log();
-        result.zones_dropped += reader.dropped;
+        dropped += reader.dropped;
         for (Zone& zone : reader.zones) {
             zone.core = name_of(core);
             zone.kernel = stage.name;
+            zone.worker = stage.plan.worker;
             zones.push_back(std::move(zone));
         }
+    }
+    return dropped;
+}
+
+}  // namespace
+
+void add_zones(std::span<const Stage> stages, Device& device, const ChipSpec& chip, Cycle launched, Cycle now,
+               RunResult& result) {
+    std::vector<Zone> zones;
+    for (const Stage& stage : stages) {
+        result.zones_dropped += read_zones(stage, device, chip, launched, now, zones);
     }
     std::ranges::stable_sort(zones, {}, &Zone::start);
     const size_t kept = std::min(zones.size(), kZonesKept - result.zones.size());

@@ -171,7 +171,7 @@ Programs compile(const Compute& compute, const std::vector<Buffer>& buffers, con
             continue;
         }
         if (tools.empty()) {
-            spdlog::info("compiling {}", display_path(compute.source));
+            spdlog::info("compiling {}", display_path(compute.source.empty() ? recipe.source : compute.source));
             cache.remove_old_entries();
         }
         if (!tools.contains(recipe.compiler)) {

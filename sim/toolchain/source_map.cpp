@@ -56,6 +56,16 @@ public:
         return entry == entries_->end() ? std::vector<SourceLocation>() : entry->second;
     }
 
+    uint32_t word_at(uint32_t pc) const {
+        uint32_t word = 0;
+        for (const ElfFile::Chunk& chunk : file_->chunks()) {
+            if (const uint64_t offset = pc - shift_ - chunk.run_address; offset + sizeof word <= chunk.bytes.size()) {
+                chunk.bytes.copy(reinterpret_cast<char*>(&word), sizeof word, offset);
+            }
+        }
+        return word;
+    }
+
 private:
     DebugInfo& debug_info() { return debug_info_ ? *debug_info_ : debug_info_.emplace(*file_); }
 
@@ -164,6 +174,11 @@ const SourceLocation& SourceMap::find(Core core, uint32_t pc) const {
     static const SourceLocation unknown;
     Program* program = program_at(core, pc);
     return program == nullptr ? unknown : program->find(pc);
+}
+
+uint32_t SourceMap::word_at(Core core, uint32_t pc) const {
+    const Program* program = program_at(core, pc);
+    return program == nullptr ? 0 : program->word_at(pc);
 }
 
 std::string SourceMap::function_starting_at(Core core, uint32_t pc) const {

@@ -41,6 +41,9 @@ public:
     // Cached. The reference stays valid for as long as the map lives.
     const SourceLocation& find(Core core, uint32_t pc) const;
 
+    // The instruction that its program has there, or 0.
+    uint32_t word_at(Core core, uint32_t pc) const;
+
     // The function whose first instruction this is, or nothing.
     std::string function_starting_at(Core core, uint32_t pc) const;
 

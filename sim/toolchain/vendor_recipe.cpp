@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <bit>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/erase.hpp>
 
@@ -174,6 +175,11 @@ Recipe vendor_recipe(Core core, const Compute& compute, const std::vector<Buffer
         recipe.memory /= "vendor";
         return recipe;
     }
+    if (computes && compute.source.empty()) {
+        Recipe recipe = own_recipe(core, Compute{{toolchain.root / "firmware/idle_kernel.cpp"}}, {}, toolchain);
+        recipe.memory /= "vendor";
+        return recipe;
+    }
     for (const Buffer& buffer : buffers) {
         if (buffer.codec->tile != TileShape{} && has_first_layout(vendor)) {
             throw InputError(buffer.origin +
@@ -183,6 +189,11 @@ Recipe vendor_recipe(Core core, const Compute& compute, const std::vector<Buffer
     }
     Recipe recipe =
         computes ? compute_recipe(core, compute, vendor, toolchain) : dataflow_recipe(core, *mover, vendor, toolchain);
+    const unsigned banks = computes ? 1 : compute.dram_banks;
+    recipe.arguments.push_back(fmt::format("-DNUM_DRAM_BANKS={}", banks));
+    recipe.arguments.push_back(std::has_single_bit(banks)
+                                   ? fmt::format("-DLOG_BASE_2_OF_NUM_DRAM_BANKS={}", std::countr_zero(banks))
+                                   : "-DIS_NOT_POW2_NUM_DRAM_BANKS=1");
     recipe.generated["chlkc_descriptors.h"].insert(0, buffer_descriptors(compute, buffers));
     return recipe;
 }

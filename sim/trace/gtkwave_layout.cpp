@@ -60,7 +60,8 @@ void GtkwaveLayout::write(const std::filesystem::path& path, Cycle first_cycle, 
     const Cycle cycles = marked ? kCyclesAroundMark : std::max(last_cycle, first_cycle) - first_cycle + 1;
     TraceFile file(path);
     file << fmt::format("[dumpfile] \"{}\"\n[savefile] \"{}\"\n[timestart] {}\n[size] 1400 900\n*{:.3f} {}\n",
-                        kVcdFileName, kLayoutFileName, start, zoom_for(cycles), marked ? std::to_string(*marked) : "-1")
+                        path.filename().replace_extension(".vcd").string(), path.filename().string(), start,
+                        zoom_for(cycles), marked ? std::to_string(*marked) : "-1")
          << "[signals_width] 420\n[sst_expanded] 0\n"
          << shown_ << groups_;
     file.commit();

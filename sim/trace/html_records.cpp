@@ -22,7 +22,7 @@ constexpr uintmax_t kLargestSourceFile = 16 << 20;
 
 }  // namespace
 
-HtmlRecords::HtmlRecords(const TraceSetup& setup) : setup_(setup), file_(setup.folder / kHtmlFileName) {}
+HtmlRecords::HtmlRecords(const TraceSetup& setup) : setup_(setup), file_(setup.file(kHtmlFileName)) {}
 
 void HtmlRecords::open(Record kind, uint32_t argument, Cycle cycle, const Site& site, uint32_t last_word) {
     const Cycle offset = cycle - setup_.options.first_cycle;
@@ -57,7 +57,7 @@ void HtmlRecords::commit() {
         throw InputError(fmt::format(
             "{}: not written: a page holds at most {} MB and {} billion cycles, and this one was full near cycle {}; "
             "choose a part with --trace-cycles, such as {}:{}, or use --trace perfetto",
-            (setup_.folder / kHtmlFileName).string(), kMostMegabytes, kMostCycles / 1'000'000'000, *full_at_, first,
+            (setup_.file(kHtmlFileName)).string(), kMostMegabytes, kMostCycles / 1'000'000'000, *full_at_, first,
             first + (*full_at_ - first) / 2));
     }
     file_.commit();

@@ -26,7 +26,7 @@ constexpr std::string_view json_bool(bool value) { return value ? "true" : "fals
 class JsonFormat final : public TraceFormat {
 public:
     explicit JsonFormat(const TraceSetup& setup)
-        : file_(setup.folder / kJsonFileName), units_(setup.options.units), find_source_(setup.find_source) {
+        : file_(setup.file(kJsonFileName)), units_(setup.options.units), find_source_(setup.find_source) {
         for (const NamedField& field : config_fields(setup.chip.arch)) {
             fields_[{field.per_thread, field.place.word}].push_back(field);
         }
@@ -166,7 +166,22 @@ public:
             number("y", event.remote.y);
             number("remote_address", event.remote_address);
             number("address", event.local_address);
-            number("bytes", event.bytes) << "}\n";
+            if (event.remote_end != event.remote) {
+                number("end_x", event.remote_end.x);
+                number("end_y", event.remote_end.y);
+            }
+            number("bytes", event.bytes) << (event.is_atomic ? ",\"atomic\":true}\n" : "}\n");
+        }
+    }
+
+    void on(const NocArrived& event) override {
+        if (units_.accepts(Cause(Origin{}))) {
+            open(event.cycle, "noc_arrival");
+            number("x", event.sender.x);
+            number("y", event.sender.y);
+            number("sent", event.sent_at);
+            number("address", event.address);
+            number("bytes", event.bytes) << (event.is_atomic ? ",\"atomic\":true}\n" : "}\n");
         }
     }
 

@@ -1,29 +1,22 @@
 #include <fmt/core.h>
 
 #include "sim/trace/json_text.h"
+#include "sim/trace/perfetto_file.h"
 #include "sim/trace/timeline_format.h"
-#include "sim/trace/trace_file.h"
 #include "sim/trace/trace_text.h"
 
 namespace tilesim {
 
 namespace {
 
-constexpr unsigned kPerfettoTraceVersion = 1;
-
-// Chrome's trace event format, with one microsecond a cycle. A tile is a process, and each track one of its threads.
+// One worker's tracks, with every instruction.
 class PerfettoFormat final : public TimelineFormat {
 public:
     explicit PerfettoFormat(const TraceSetup& setup)
         : TimelineFormat(setup),
-          file_(setup.folder / kPerfettoFileName),
-          process_(100 * (setup.chip.worker.y + 1) + setup.chip.worker.x) {
-        file_ << fmt::format(
-            R"({{"otherData":{{"format":"tilesim-perfetto","version":{},"chip":"{}","time":"1 us is 1 cycle"}},)"
-            "\"traceEvents\":[\n"
-            R"json({{"ph":"M","pid":{},"name":"process_name","args":{{"name":"Tensix ({},{})"}}}})json",
-            kPerfettoTraceVersion, setup.chip.name, process_, setup.chip.worker.x, setup.chip.worker.y);
-    }
+          perfetto_(setup.perfetto ? setup.perfetto : std::make_shared<PerfettoFile>(setup.folder, setup.chip)),
+          file_(perfetto_->text()),
+          process_(perfetto_->process_of(setup.worker)) {}
 
     using TimelineFormat::on;
     Interests interests() const override {
@@ -42,8 +35,9 @@ public:
                                    << json_string(zone.name.empty() ? "zone" : zone.name) << R"(,"args":{"source":)"
                                    << json_string(zone.source) << "}}";
         }
-        file_ << "\n]}\n";
-        file_.commit();
+        if (!setup().perfetto) {
+            perfetto_->commit();
+        }
     }
 
     void on(const SemaphoreChanged& event) override {
@@ -60,6 +54,14 @@ public:
                 << R"(","args":{"x":)" << event.remote.x << R"(,"y":)" << event.remote.y << R"(,"remote_address":)"
                 << event.remote_address << R"(,"address":)" << event.local_address << R"(,"bytes":)" << event.bytes
                 << "}}";
+        }
+    }
+
+    void on(const NocArrived& event) override {
+        if (units().accepts(Cause(Origin{}))) {
+            open(kTransferTrack, event.cycle)
+                << R"(,"ph":"i","s":"t","cat":"noc","name":"noc_arrival","args":{"x":)" << event.sender.x << R"(,"y":)"
+                << event.sender.y << R"(,"address":)" << event.address << R"(,"bytes":)" << event.bytes << "}}";
         }
     }
 
@@ -94,14 +96,10 @@ private:
         });
     }
 
-    // A track gets its name when first used, so that there are no empty ones.
     TraceFile& open(unsigned track, Cycle cycle) {
         std::string& opening = openings_[track];
         if (opening.empty()) [[unlikely]] {
-            const std::string ids = fmt::format(",\n{{\"pid\":{},\"tid\":{}", process_, 100 * process_ + track);
-            file_ << ids << R"(,"ph":"M","name":"thread_name","args":{"name":")" << track_name(track) << "\"}}" << ids
-                  << R"(,"ph":"M","name":"thread_sort_index","args":{"sort_index":)" << track << "}}";
-            opening = ids + R"(,"ts":)";
+            opening = perfetto_->opening_of(setup().worker, track, track_name(track));
         }
         return file_ << opening << cycle;
     }
@@ -119,7 +117,8 @@ private:
         return text;
     }
 
-    TraceFile file_;
+    std::shared_ptr<PerfettoFile> perfetto_;
+    TraceFile& file_;
     unsigned process_;
     std::array<std::string, kTrackCount> openings_;
     std::array<TextCache<std::string, 11>, static_cast<unsigned>(Span::Kind::Wait) + 1> endings_;

@@ -17,6 +17,7 @@ struct RunSummary {
     struct Kernel {
         std::string name;  // may be empty
         std::vector<Buffer> buffers;
+        Coordinate worker;
     };
     struct Zone {
         std::string core;
@@ -24,6 +25,7 @@ struct RunSummary {
         std::string source;
         Cycle from;
         Cycle until;
+        Coordinate worker;
     };
 
     std::string title;

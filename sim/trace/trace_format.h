@@ -18,12 +18,23 @@ public:
     virtual void finish(Cycle last_cycle, const RunSummary& summary) = 0;
 };
 
+class PerfettoFile;
+
 struct TraceSetup {
+    std::filesystem::path file(const char* name) const {
+        return folder / trace_file_name(name, has_neighbours ? std::optional(worker) : std::nullopt);
+    }
+
     TraceOptions options;
     std::filesystem::path folder;
     SourceFinder find_source;
     const ChipSpec& chip;
+    Coordinate worker = chip.worker;
+    bool has_neighbours = false;
+    std::shared_ptr<PerfettoFile> perfetto;  // that they share
 };
+
+std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceSetup& setup);
 
 std::unique_ptr<TraceFormat> make_json_format(const TraceSetup& setup);
 std::unique_ptr<TraceFormat> make_vcd_format(const TraceSetup& setup);

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <regex>
 #include <stdexcept>
 #include <tuple>
 
 #include "sim/trace/trace_units.h"
+#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 
@@ -103,21 +105,35 @@ void TraceOptions::add_watch(std::string_view rows) {
     watched = chosen;
 }
 
-std::vector<std::string> TraceOptions::file_names() const {
+std::vector<std::string> TraceOptions::file_names(const std::vector<Coordinate>& running) const {
+    std::vector<std::optional<Coordinate>> chosen(workers.begin(), workers.end());
+    if (running.size() == 1 || chosen.empty()) {
+        chosen = {running.size() == 1 ? std::nullopt : std::optional(running.front())};
+    }
     std::vector<std::string> names;
-    if (vcd) {
-        names = {kVcdFileName, kLayoutFileName};
+    const auto add = [&](bool is_wanted, const char* name, std::optional<Coordinate> worker) {
+        if (is_wanted) {
+            names.push_back(trace_file_name(name, worker));
+        }
+    };
+    for (const std::optional<Coordinate> worker : chosen) {
+        add(vcd, kVcdFileName, worker);
+        add(vcd, kLayoutFileName, worker);
+        add(json, kJsonFileName, worker);
+        add(html && worker, kHtmlFileName, worker);
     }
-    if (json) {
-        names.emplace_back(kJsonFileName);
-    }
-    if (perfetto) {
-        names.emplace_back(kPerfettoFileName);
-    }
-    if (html) {
-        names.emplace_back(kHtmlFileName);
-    }
+    add(perfetto, kPerfettoFileName, {});
+    add(html, kHtmlFileName, {});
     return names;
+}
+
+std::string trace_file_name(std::string_view name, std::optional<Coordinate> worker) {
+    return std::string(name).insert(name.find('.'), worker ? "." + place_name(*worker) : "");
+}
+
+bool is_trace_file_name(std::string_view name) {
+    static const std::regex kName(R"(perfetto\.json|trace(\.\d{1,3}-\d{1,3})?\.(vcd|gtkw|jsonl|html))");
+    return std::regex_match(name.begin(), name.end(), kName);
 }
 
 }  // namespace tilesim

@@ -31,6 +31,7 @@ public:
     void on(const DebugFeaturesWritten& event) override { pass(event, event.cycle); }
     void on(const L1Packed& event) override { pass(event, event.cycle); }
     void on(const NocTransferred& event) override { pass(event, event.cycle); }
+    void on(const NocArrived& event) override { pass(event, event.cycle); }
     void on(const Finding& event) override { pass(event, event.cycle); }
     void on(const DataFlow& event) override { pass(event, event.cycle); }
     void on(const CoreAccessed& event) override { pass(event, event.cycle); }
@@ -77,7 +78,11 @@ private:
 std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceOptions& options,
                                                              const std::filesystem::path& folder,
                                                              const SourceFinder& find_source, const ChipSpec& chip) {
-    const TraceSetup setup{options, folder, find_source, chip};
+    return make_trace_writers(TraceSetup{options, folder, find_source, chip});
+}
+
+std::vector<std::unique_ptr<TraceWriter>> make_trace_writers(const TraceSetup& setup) {
+    const TraceOptions& options = setup.options;
     std::vector<std::unique_ptr<TraceWriter>> writers;
     if (options.vcd) {
         writers.push_back(std::make_unique<CycleWindow>(options, make_vcd_format(setup)));

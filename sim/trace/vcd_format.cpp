@@ -22,7 +22,7 @@ public:
     explicit VcdFormat(const TraceSetup& setup)
         : setup_(setup),
           units_(setup.options.units),
-          file_(setup.folder / kVcdFileName, setup.options.first_cycle),
+          file_(setup.file(kVcdFileName), setup.options.first_cycle),
           settings_(file_, setup.chip, units_),
           rows_(file_, setup.options.watched, units_.shows_dst(), units_.shows_src()) {
         for (unsigned thread = 0; thread < kThreadCount; ++thread) {
@@ -106,7 +106,7 @@ public:
         rows_.flush();
         rows_.add_unwritten_rows();
         file_.finish(last_cycle);
-        layout().write(setup_.folder / kLayoutFileName, setup_.options.first_cycle, last_cycle, first_error_);
+        layout().write(setup_.file(kLayoutFileName), setup_.options.first_cycle, last_cycle, first_error_);
     }
 
 private:

@@ -19,6 +19,7 @@ struct Deed {
     Cycle cycle = 0;
     Origin origin;
     std::optional<Issue> issue;
+    Coordinate worker;
 };
 
 struct SampledSetting : Setting {

@@ -22,8 +22,9 @@ std::vector<Snapshot> snapshots_of(std::span<const Region> regions) {
 
 }  // namespace
 
-Recorder::Recorder(History& history, const ChipSpec& chip, CycleSpan span, Cycle wake)
+Recorder::Recorder(History& history, const ChipSpec& chip, CycleSpan span, Cycle wake, Coordinate worker)
     : history_(history),
+      worker_(worker),
       l1_bytes_(chip.l1_bytes),
       span_(span),
       wake_(wake),
@@ -55,7 +56,11 @@ void Recorder::on(const DataFlow& event) {
     step.settings.reserve(settings.size());
     for (const Setting& setting : settings) {
         step.settings.push_back({setting, setters_.of(setting)});
+        if (std::optional<Deed>& setter = step.settings.back().setter) {
+            setter->worker = worker_;
+        }
     }
+    step.worker = worker_;
     open_.push_back(&history_.add(std::move(step)));
 }
 
@@ -77,7 +82,7 @@ void Recorder::on(const CoreAccessed& event) {
     const auto derive = [](Cell cell) {
         return Derivation{.kind = Derivation::Kind::Constant, .result = {{cell}}, .note = "a core stores it"};
     };
-    history_.add(Step{{event.cycle, event.origin}, 0, Engine::Scalar, {}, {stored}, {}, derive});
+    history_.add(Step{{event.cycle, event.origin}, 0, Engine::Scalar, {}, {stored}, {}, derive}).worker = worker_;
 }
 
 void Recorder::on(const Finding& event) {

@@ -12,7 +12,7 @@ class Recorder : public Observer {
 public:
     // `wake` is a cycle before the span in which the run has a transfer, a change of bank or a write of a setting. With
     // 0 it watches every step from the start.
-    Recorder(History& history, const ChipSpec& chip, CycleSpan span = {}, Cycle wake = 0);
+    Recorder(History& history, const ChipSpec& chip, CycleSpan span = {}, Cycle wake = 0, Coordinate worker = {});
 
     Interests interests() const override;
 
@@ -26,6 +26,7 @@ public:
     void on(const BankChanged& event) override;
     void on(const L1Packed& event) override { is_recording(event.cycle); }
     void on(const NocTransferred& event) override { is_recording(event.cycle); }
+    void on(const NocArrived& event) override { is_recording(event.cycle); }
 
 private:
     enum class Phase : uint8_t { Asleep, Awake, Done };
@@ -34,6 +35,7 @@ private:
     bool is_recording(Cycle cycle);
 
     History& history_;
+    Coordinate worker_;
     uint32_t l1_bytes_;
     CycleSpan span_;
     Cycle wake_;

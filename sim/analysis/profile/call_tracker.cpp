@@ -1,6 +1,5 @@
 #include "sim/analysis/profile/call_tracker.h"
 
-#include <cstring>
 #include <utility>
 
 #include "models/isa/riscv.h"
@@ -113,13 +112,7 @@ CallTracker::Site& CallTracker::add_site(uint32_t pc) {
 
 CallTracker::Kind CallTracker::kind_at(uint32_t pc) const {
     constexpr unsigned kReturnAddress = 1, kStackPointer = 2, kOtherLink = 5;
-    uint32_t word = 0;
-    for (size_t i = 0; program_ != nullptr && i < program_->chunks().size(); ++i) {
-        const ElfFile::Chunk& chunk = program_->chunks()[i];
-        if (const uint64_t offset = pc - chunk.load_address; offset + sizeof word <= chunk.bytes.size()) {
-            std::memcpy(&word, chunk.bytes.data() + offset, sizeof word);
-        }
-    }
+    const uint32_t word = sources_.word_at(core_, pc);
     const RiscvInstruction instruction = decode_riscv(word);
     switch (instruction.op) {
         case RiscvOp::Tensix: return Kind::Effect;

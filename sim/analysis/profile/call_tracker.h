@@ -5,7 +5,6 @@
 
 #include "models/sched/ring.h"
 #include "sim/analysis/profile/profile.h"
-#include "sim/toolchain/elf_file.h"
 #include "sim/toolchain/source_map.h"
 
 namespace tilesim {
@@ -14,8 +13,7 @@ namespace tilesim {
 // Inlined code tells that by its address. Other code belongs to the line that called it.
 class CallTracker {
 public:
-    CallTracker(Core core, const ElfFile* program, const SourceMap& sources)
-        : core_(core), program_(program), sources_(sources) {}
+    CallTracker(Core core, const SourceMap& sources) : core_(core), sources_(sources) {}
 
     // Each returns the account of the instruction at `pc`.
     Cost& execute(uint32_t pc);
@@ -69,7 +67,6 @@ private:
     void note_effect(uint32_t pc, Cost& cost);
 
     Core core_;
-    const ElfFile* program_;
     const SourceMap& sources_;
     std::vector<uint32_t> index_;  // for each word of code, one more than its place in sites_
     std::vector<std::unique_ptr<Site>> sites_;

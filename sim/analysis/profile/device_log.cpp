@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "sim/analysis/profile/profile_files.h"
+#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 namespace {
@@ -65,43 +66,63 @@ Zone firmware_zone(const Profile& profile, unsigned core) {
             .end = is_brisc ? profile.end : std::min(profile.cores[core].last_instruction, profile.end - 1)};
 }
 
-}  // namespace
+class DeviceLog {
+public:
+    explicit DeviceLog(bool with_trace_ids) : with_trace_ids_(with_trace_ids) {}
 
-std::string device_log(const std::vector<Profile>& profiles, const std::vector<Zone>& zones, const ChipSpec& chip,
-                       bool with_trace_ids) {
-    std::string text = fmt::format(
-        "ARCH: {}, CHIP_FREQ[MHz]: {}{}\n"
-        "PCIe slot, core_x, core_y, RISC processor type, timer_id, time[cycles since reset], data, run host ID, {}"
-        "zone name, type, source line, source file, meta data\n",
-        chip.name, kClockMegahertz, with_trace_ids ? ", Max Compute Cores: 1" : "",
-        with_trace_ids ? "trace id, trace id counter, " : "");
-    std::map<std::tuple<std::string, std::string, unsigned>, size_t> timers;
-    for (size_t launch = 0; launch < profiles.size(); ++launch) {
-        const Profile& profile = profiles[launch];
+    // `zones` are the worker's.
+    void add(const Profile& profile, size_t launch, const std::vector<const Zone*>& zones) {
         for (const unsigned core : {0, 4, 1, 2, 3}) {
             if (core != 0 && profile.cores[core].instructions == 0) {
                 continue;
             }
             const Zone firmware = firmware_zone(profile, core);
             std::vector<const Zone*> own{&firmware};
-            for (const Zone& zone : zones) {
-                if (zone.kernel == profile.kernel && zone.core == name_of(static_cast<Core>(core))) {
-                    own.push_back(&zone);
-                }
-            }
+            std::ranges::copy_if(zones, std::back_inserter(own), [&](const Zone* zone) {
+                return zone->kernel == profile.kernel && zone->core == name_of(static_cast<Core>(core));
+            });
             for (const auto& [time, zone, type] : markers_of(own)) {
                 const SourceLocation& source = zone->source;
                 const size_t timer =
-                    timers.try_emplace({zone->name, source.file, source.line}, timers.size() + 1).first->second;
+                    timers_.try_emplace({zone->name, source.file, source.line}, timers_.size() + 1).first->second;
                 const bool is_event = zone->kind == Zone::Kind::Event;
-                text += fmt::format("0,{},{},{},{},{},{},{},{}{},{},{},{},\n", chip.worker.x, chip.worker.y,
+                rows += fmt::format("0,{},{},{},{},{},{},{},{}{},{},{},{},\n", profile.worker.x, profile.worker.y,
                                     kProcessors[core], is_event ? zone->data : timer, time, is_event ? 0 : zone->data,
-                                    launch + 1, with_trace_ids ? ",," : "", cell(zone->name), type, source.line,
+                                    launch + 1, with_trace_ids_ ? ",," : "", cell(zone->name), type, source.line,
                                     cell(source.file));
             }
         }
     }
-    return text;
+
+    std::string rows;
+
+private:
+    bool with_trace_ids_;
+    std::map<std::tuple<std::string, std::string, unsigned>, size_t> timers_;
+};
+
+}  // namespace
+
+std::string device_log(const std::vector<LaunchProfile>& launches, const std::vector<Zone>& zones, const ChipSpec& chip,
+                       bool with_trace_ids) {
+    ByWorker<std::vector<const Zone*>> zones_by_worker;
+    for (const Zone& zone : zones) {
+        zones_by_worker[zone.worker].push_back(&zone);
+    }
+    DeviceLog log(with_trace_ids);
+    size_t most_workers = 1;
+    for (size_t launch = 0; launch < launches.size(); ++launch) {
+        most_workers = std::max(most_workers, launches[launch].workers.size());
+        for (const Profile& profile : launches[launch].workers) {
+            log.add(profile, launch, zones_by_worker[profile.worker]);
+        }
+    }
+    return fmt::format(
+        "ARCH: {}, CHIP_FREQ[MHz]: {}{}\n"
+        "PCIe slot, core_x, core_y, RISC processor type, timer_id, time[cycles since reset], data, run host ID, {}"
+        "zone name, type, source line, source file, meta data\n{}",
+        chip.name, kClockMegahertz, with_trace_ids ? fmt::format(", Max Compute Cores: {}", most_workers) : "",
+        with_trace_ids ? "trace id, trace id counter, " : "", log.rows);
 }
 
 }  // namespace tilesim

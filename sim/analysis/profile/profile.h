@@ -30,11 +30,22 @@ struct CoreProfile {
     Cycle last_instruction = 0;
 };
 
+// The bytes that a worker has moved to or from one place. A multicast counts once, for its far corner.
+struct Traffic {
+    Coordinate remote;
+    uint8_t noc;
+    bool is_write;
+    uint64_t bytes = 0;
+};
+
+// One worker's part in a launch.
 struct Profile {
     std::string kernel;  // empty unless the job has `kernels`
     bool finished = false;
     Cycle start = 0;
     Cycle end = 0;
+    Coordinate worker;
+    Cycle signalled_end = 0;  // when it last wrote a word that signals completion, if it has
 
     std::array<CoreProfile, kCoreCount> cores;
     std::array<Tally<Stall>, kThreadCount> threads;
@@ -45,7 +56,14 @@ struct Profile {
     std::array<Cycle, kLimitCount> critical_path{};  // start-up is last
     bool reads_dram = false;
     bool writes_dram = false;
+    std::vector<Traffic> traffic;
 
+    uint64_t bytes_moved(bool by_writes) const {
+        return std::accumulate(traffic.begin(), traffic.end(), uint64_t{0}, [=](uint64_t sum, const Traffic& each) {
+            return sum + (each.is_write == by_writes ? each.bytes : 0);
+        });
+    }
+    Cycle own_cycles() const { return (signalled_end == 0 ? end : signalled_end) - start; }
     Cycle cycles() const { return end - start; }
     Cycle startup_cycles() const { return critical_path.back(); }
     Cycle path_cycles() const { return std::accumulate(critical_path.begin(), critical_path.end() - 1, Cycle{0}); }

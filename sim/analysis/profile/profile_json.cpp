@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/analysis/profile/profile_files.h"
+#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 namespace {
@@ -63,15 +64,41 @@ Json object_of(const Profile& profile) {
     return object;
 }
 
+Json list_of(const std::vector<Load>& loads) {
+    Json list = Json::array();
+    for (const Load& load : loads) {
+        list.push_back({{"name", load.name}, {"bytes", load.bytes}, {"cycles", load.cycles}});
+    }
+    return list;
+}
+
+Json object_of(const LaunchProfile& launch, std::optional<Coordinate> chosen) {
+    Json object = object_of(launch.of(chosen));
+    object["on"] = place_name(launch.of(chosen).worker);
+    for (const Profile& profile : launch.workers) {
+        const std::optional<Limit> limit = bottleneck_of(profile).limit;
+        object["by_core"].push_back({{"on", place_name(profile.worker)},
+                                     {"name", name_or_null(profile.kernel)},
+                                     {"cycles", profile.own_cycles()},
+                                     {"bottleneck", name_or_null(limit ? name_of(*limit) : "")},
+                                     {"units", object_of(engines_in(profile.engines))},
+                                     {"bytes_read", profile.bytes_moved(false)},
+                                     {"bytes_written", profile.bytes_moved(true)}});
+    }
+    object["dram"] = list_of(launch.channels);
+    object["links"] = list_of(launch.links);
+    return object;
+}
+
 }  // namespace
 
-std::string profile_json(const std::vector<Profile>& profiles, const RunResult& result,
-                         const std::filesystem::path& job_file) {
+std::string profile_json(const std::vector<LaunchProfile>& launches, std::optional<Coordinate> chosen,
+                         const RunResult& result, const std::filesystem::path& job_file) {
     Json file{{"version", kProfileVersion},
               {"job", std::filesystem::absolute(job_file).lexically_normal().string()},
               {"status", result.status_name()}};
-    for (const Profile& profile : profiles) {
-        file["kernels"].push_back(object_of(profile));
+    for (const LaunchProfile& launch : launches) {
+        file["kernels"].push_back(object_of(launch, chosen));
     }
     return file.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

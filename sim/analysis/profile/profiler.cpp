@@ -1,5 +1,6 @@
 #include "sim/analysis/profile/profiler.h"
 
+#include <algorithm>
 #include <deque>
 
 #include "sim/analysis/profile/call_tracker.h"
@@ -7,6 +8,7 @@
 #include "sim/analysis/profile/costs.h"
 #include "sim/analysis/profile/critical_path.h"
 #include "sim/analysis/profile/poll_watch.h"
+#include "sim/job/workers.h"
 #include "sim/run/run.h"
 
 namespace tilesim {
@@ -45,11 +47,11 @@ struct ThreadAccount {
 }  // namespace
 
 struct Profiler::Launch {
-    Launch(const std::string& kernel, Cycle start, const Programs& programs, const SourceMap& sources)
+    Launch(const std::string& kernel, Cycle start, const SourceMap& sources)
         : profile{.kernel = kernel, .start = start}, now(start), path(start) {
         cores.reserve(kCoreCount);
         for (unsigned core = 0; core < kCoreCount; ++core) {
-            cores.push_back({CallTracker(static_cast<Core>(core), programs[core].get(), sources), CoreLedger(start)});
+            cores.push_back({CallTracker(static_cast<Core>(core), sources), CoreLedger(start)});
         }
         threads.fill({.since = start});
     }
@@ -94,18 +96,22 @@ struct Profiler::Launch {
     std::array<std::array<Cost*, 128>, kThreadCount> issued{};  // by serial
 };
 
-Profiler::Profiler(Coordinate worker) : worker_(worker) {}
+Profiler::Profiler(Coordinate worker, const ChipSpec& chip) : worker_(worker), chip_(chip) {}
 Profiler::~Profiler() = default;
 
-void Profiler::attach_to(RunOptions& options) {
-    options.observers.push_back(this);
-    options.on_stage = [this](const Stage& stage) { begin(stage.name, stage.programs, stage.sources); };
-    options.on_stage_end = [this](Cycle cycle, bool finished) { end(cycle, finished); };
+void Profiler::attach_to(RunOptions& options, bool has_neighbours) {
+    has_neighbours_ = has_neighbours;
+    const auto on_stage = [this](const Stage& stage, Cycle start) {
+        done_words_.clear();
+        std::ranges::transform(stage.plan.done, std::back_inserter(done_words_), &WordValue::address);
+        begin(stage.name, stage.sources, start);
+    };
+    options.followers.push_back(
+        {worker_, {this}, on_stage, [this](Cycle cycle, bool finished) { end(cycle, finished); }});
 }
 
-void Profiler::begin(const std::string& kernel, const Programs& programs, const SourceMap& sources) {
-    const Cycle start = profiles_.empty() ? 0 : profiles_.back().end;
-    const auto earlier = std::exchange(launch_, std::make_unique<Launch>(kernel, start, programs, sources));
+void Profiler::begin(const std::string& kernel, const SourceMap& sources, Cycle start) {
+    const auto earlier = std::exchange(launch_, std::make_unique<Launch>(kernel, start, sources));
     for (unsigned core = 0; earlier && core < kCoreCount; ++core) {
         CoreAccount& account = launch_->cores[core];
         account.ledger.inherit(earlier->cores[core].ledger, account.code.firmware());
@@ -115,6 +121,7 @@ void Profiler::begin(const std::string& kernel, const Programs& programs, const 
 void Profiler::end(Cycle cycle, bool finished) {
     Profile& profile = launch_->profile;
     profile.end = cycle;
+    profile.worker = worker_;
     profile.finished = finished;
     for (unsigned thread = 0; thread < kThreadCount; ++thread) {
         launch_->close_span(thread, cycle);
@@ -134,7 +141,8 @@ void Profiler::end(Cycle cycle, bool finished) {
     }
     profile.calls = costs_by_call(costs);
     profile.lines = costs_by_line(costs);
-    profile.critical_path = launch_->path.result(finished ? std::optional(cycle) : std::nullopt).cycles;
+    const Cycle path_end = has_neighbours_ ? profile.start + profile.own_cycles() : cycle;
+    profile.critical_path = launch_->path.result(finished ? std::optional(path_end) : std::nullopt).cycles;
     profiles_.push_back(std::move(profile));
 }
 
@@ -213,7 +221,14 @@ void Profiler::on(const L1Packed& event) { launch_->written(event.address, event
 
 void Profiler::on(const NocTransferred& event) {
     Profile& profile = launch_->profile;
-    (event.write ? profile.writes_dram : profile.reads_dram) |= event.remote != worker_;
+    (event.write ? profile.writes_dram : profile.reads_dram) |= channel_at(event.remote, chip_).has_value();
+    const auto same = std::ranges::find_if(profile.traffic, [&](const Traffic& each) {
+        return each.remote == event.remote_end && each.noc == event.noc && each.is_write == event.write;
+    });
+    Traffic& traffic = same != profile.traffic.end()
+                           ? *same
+                           : profile.traffic.emplace_back(Traffic{event.remote_end, event.noc, event.write});
+    traffic.bytes += event.bytes;
     launch_->path.transferred(event);
 }
 
@@ -258,6 +273,9 @@ void Profiler::on(const CoreAccessed& event) {
     CoreAccount& core = launch.account_of(event.origin.core);
     launch.now = event.cycle;
     if (event.is_store) {
+        if (std::ranges::count(done_words_, event.address & ~3U) != 0) {
+            launch.profile.signalled_end = event.cycle + 1;
+        }
         core.polls.clear();
         launch.path.core_stored(event);
         launch.written(event.address, event.bytes, event.origin, event.cycle);

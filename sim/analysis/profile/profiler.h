@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "models/events/observer.h"
+#include "models/spec/chip_spec.h"
 #include "sim/analysis/profile/profile.h"
-#include "sim/toolchain/compiler.h"
 #include "sim/toolchain/source_map.h"
 
 namespace tilesim {
@@ -14,14 +14,14 @@ struct RunOptions;
 // Accounts for every cycle of each launch. Its memory depends on the size of the programs alone.
 class Profiler : public Observer {
 public:
-    explicit Profiler(Coordinate worker);
+    explicit Profiler(Coordinate worker, const ChipSpec& chip = blackhole());
     ~Profiler() override;
 
     // Has a run call this observer, and begin() and end() around each of its launches.
-    void attach_to(RunOptions& options);
+    void attach_to(RunOptions& options, bool has_neighbours = false);
 
-    // The programs and sources must last until end(). A launch starts where the last one ended.
-    void begin(const std::string& kernel, const Programs& programs, const SourceMap& sources);
+    // The sources must last until end().
+    void begin(const std::string& kernel, const SourceMap& sources, Cycle start = 0);
     void end(Cycle cycle, bool finished);
 
     const std::vector<Profile>& profiles() const { return profiles_; }
@@ -46,6 +46,9 @@ private:
     struct Launch;
 
     Coordinate worker_;
+    const ChipSpec& chip_;
+    std::vector<uint32_t> done_words_;
+    bool has_neighbours_ = false;
     std::unique_ptr<Launch> launch_;
     std::vector<Profile> profiles_;
 };

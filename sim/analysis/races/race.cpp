@@ -105,6 +105,12 @@ std::string advice_for(Subject subject, const Conflict& conflict, Arch arch) {
     }
 }
 
+// Code without debug information has only its addresses to tell places apart.
+bool is_same_place(const RacingAccess& a, const RacingAccess& b) {
+    return a.who == b.who && a.action == b.action && a.source.file == b.source.file && a.source.line == b.source.line &&
+           (a.source.line != 0 || a.step.origin.pc == b.step.origin.pc);
+}
+
 }  // namespace
 
 Race describe(Subject subject, const Conflict& conflict, const SourceMap& sources, Arch arch) {
@@ -129,6 +135,13 @@ Delay delay_of(const Step& step, const std::string& kernel) {
             .pc = step.origin.pc,
             .occurrence = step.occurrence,
             .kernel = kernel};
+}
+
+bool is_repeat(const Race& a, const Race& b) {
+    const bool is_of_rows = a.kind == "src" || a.kind == "dst";
+    return a.kernel == b.kernel && a.kind == b.kind && (is_of_rows || a.subject == b.subject) &&
+           ((is_same_place(a.first, b.first) && is_same_place(a.second, b.second)) ||
+            (is_same_place(a.first, b.second) && is_same_place(a.second, b.first)));
 }
 
 }  // namespace tilesim::races

@@ -34,7 +34,11 @@ struct Race {
     RacingAccess second;
     std::string advice;
     uint64_t count = 0;
+    std::vector<Coordinate> workers;  // that of the details first
 };
+
+// Whether they are at the same source lines.
+bool is_repeat(const Race& a, const Race& b);
 
 // For a semaphore, the post counts as the write.
 Race describe(Subject subject, const Conflict& conflict, const SourceMap& sources, Arch arch);

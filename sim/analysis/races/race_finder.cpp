@@ -40,19 +40,6 @@ uint32_t bits_written_by(Cause cause) {
 
 bool is_from_host(Cause cause) { return cause.origin.core == Core::Host; }
 
-// Code without debug information has only its addresses to tell places apart.
-bool is_same_place(const RacingAccess& a, const RacingAccess& b) {
-    return a.who == b.who && a.action == b.action && a.source.file == b.source.file && a.source.line == b.source.line &&
-           (a.source.line != 0 || a.step.origin.pc == b.step.origin.pc);
-}
-
-bool is_repeat(const Race& a, const Race& b) {
-    const bool is_of_rows = a.kind == "src" || a.kind == "dst";
-    return a.kernel == b.kernel && a.kind == b.kind && (is_of_rows || a.subject == b.subject) &&
-           ((is_same_place(a.first, b.first) && is_same_place(a.second, b.second)) ||
-            (is_same_place(a.first, b.second) && is_same_place(a.second, b.first)));
-}
-
 }  // namespace
 
 RaceFinder::RaceFinder(const ChipSpec& chip)
@@ -61,17 +48,17 @@ RaceFinder::RaceFinder(const ChipSpec& chip)
                  was_lost ? Conflict{get, post, false, true, 1} : Conflict{post, get, true, false, 1});
       }) {}
 
-void RaceFinder::attach_to(RunOptions& options) {
-    options.observers.push_back(this);
-    options.on_stage = [this](const Stage& stage) {
+void RaceFinder::attach_to(RunOptions& options, Coordinate worker) {
+    const auto begin = [this](const Stage& stage, Cycle) {
         stage_ = &stage;
         known_.clear();
         order_.begin_kernel();
     };
-    options.on_stage_end = [this](Cycle, bool) {
+    const auto end = [this](Cycle, bool) {
         report(idle_unpacks_.on_kernel_end());
         note_places();
     };
+    options.followers.push_back({worker, {this}, begin, end});
 }
 
 Interests RaceFinder::interests() const {
@@ -176,6 +163,7 @@ void RaceFinder::report(Subject subject, const Conflict& conflict) {
     if (is_new) {
         Race race = describe(subject, conflict, stage_->sources, order_.arch());
         race.kernel = stage_->name;
+        race.workers = {stage_->plan.worker};
         entry->second =
             std::ranges::find_if(races_, [&](const Race& each) { return is_repeat(each, race); }) - races_.begin();
         if (entry->second == races_.size()) {

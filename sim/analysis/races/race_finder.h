@@ -16,7 +16,7 @@ class RaceFinder final : public Observer {
 public:
     explicit RaceFinder(const ChipSpec& chip);
 
-    void attach_to(RunOptions& options);
+    void attach_to(RunOptions& options, Coordinate worker);
     const std::vector<Race>& races() const { return races_; }
     // A delay for each instruction that ran, with the number of times as its occurrence.
     const std::vector<Delay>& places() const { return places_; }

@@ -1,6 +1,9 @@
 #include "sim/analysis/races/races_json.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
+
+#include "sim/trace/worker_names.h"
 
 namespace tilesim::races {
 namespace {
@@ -30,9 +33,12 @@ std::string races_json(std::span<const Race> races, const SweepOptions& options,
                        const std::vector<std::string>& replay, const RunResult& result) {
     Json list = Json::array();
     for (const Race& race : races) {
+        std::vector<std::string> workers;
+        std::ranges::transform(race.workers, std::back_inserter(workers), place_name);
         list.push_back({{"kind", race.kind},
                         {"subject", race.subject},
                         {"kernel", race.kernel.empty() ? Json() : Json(race.kernel)},
+                        {"on", workers},
                         {"count", race.count},
                         {"first", object_of(race.first)},
                         {"second", object_of(race.second)},

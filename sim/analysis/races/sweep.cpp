@@ -114,7 +114,10 @@ private:
             return false;
         }
         const unsigned core = delay.who + (delay.kind == Delay::Kind::Thread ? static_cast<unsigned>(Core::Trisc0) : 0);
-        const Stage& stage = *std::ranges::find(prepared_.stages(), delay.kernel, &Stage::name);
+        const Job& job = prepared_.job();
+        const ChipLaunch& launch =
+            prepared_.launches()[std::ranges::find(job.groups, delay.kernel, &Group::name)->launch];
+        const Stage& stage = *std::ranges::find(launch.stages, delay.kernel, &Stage::name);
         result_.smallest = {delay, change, stage.sources.find(static_cast<Core>(core), delay.pc.value_or(0)), race};
         return true;
     }
@@ -134,12 +137,14 @@ SweepResult sweep(Job job, const RunResult& undelayed, std::span<const Race> rac
     if (options.runs == 0) {
         return {};
     }
+    const bool has_one_worker = job.workers().size() == 1;
     Sweeper sweeper(std::move(job), undelayed, options);
     for (size_t index = 0; index < races.size(); ++index) {
         const Race& race = races[index];
         const Step& first = race.first.step;
         const Cycle longest = 2 * (race.second.step.cycle - first.cycle) + kDirectedMargin;
         Delay delay = delay_of(first, race.kernel);
+        delay.worker = has_one_worker ? std::nullopt : std::optional(race.workers.front());
         sweeper.aim(delay, longest, index);
         if (first.lane.kind == Lane::Kind::ConfigStores) {
             delay.kind = Delay::Kind::Store;

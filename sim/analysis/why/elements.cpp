@@ -10,14 +10,15 @@
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/job/tile_places.h"
+#include "sim/job/workers.h"
 
 namespace tilesim::why {
 namespace {
 
 std::vector<const Placement*> placements_where(const PreparedJob& prepared, const auto& wanted) {
     std::vector<const Placement*> found;
-    for (const Stage& stage : prepared.stages()) {
-        for (const Placement& placement : stage.plan.placements) {
+    for (const ChipLaunch& launch : prepared.launches()) {
+        for (const Placement& placement : launch.placements) {
             if (wanted(*placement.buffer)) {
                 found.push_back(&placement);
             }
@@ -31,9 +32,17 @@ const Output* output_of(const Placement& placement, const RunResult& result) {
     return found == result.outputs.end() ? nullptr : &*found;
 }
 
-Cell first_cell(const Placement& placement, Coordinate worker) {
-    return placement.tile == worker ? Cell{Space::L1, 0, placement.address}
-                                    : Cell{Space::Remote, remote_bank(placement.tile), placement.address};
+// An ELF job may name a tensor that a memory image holds.
+bool is_given(const Buffer& buffer) { return buffer.is_loaded() || (!buffer.is_output && !buffer.from); }
+
+bool is_same_memory(Coordinate one, Coordinate other, const ChipSpec& chip) {
+    return one == other || (channel_at(one, chip) && channel_at(one, chip) == channel_at(other, chip));
+}
+
+Cell first_cell_of(const Placement& placement, size_t page, Coordinate worker) {
+    const PageRun& run = *std::ranges::find_if(placement.runs, [&](const PageRun& each) { return each.holds(page); });
+    const uint64_t address = run.address + run.place_of(page) * placement.stride;
+    return run.tile == worker ? Cell{Space::L1, 0, address} : Cell{Space::Remote, remote_bank(run.tile), address};
 }
 
 // A block format's exponents come before its datums.
@@ -123,13 +132,14 @@ Element choose_element(const PreparedJob& prepared, const RunResult& result, Ele
 }
 
 Datum datum_of(const Element& element, Coordinate worker) {
-    Cell base = first_cell(*element.placement, worker);
     const TileCodec* codec = element.buffer().codec.get();
     if (codec == nullptr) {
-        return {{{base.space, base.bank, base.index + element.index.value()}}};
+        const size_t page_bytes = element.buffer().page_bytes();
+        const Cell base = first_cell_of(*element.placement, element.index.value() / page_bytes, worker);
+        return {{{base.space, base.bank, base.index + element.index.value() % page_bytes}}};
     }
     const TilePlace place = place_of_element(element.buffer().shape, *codec, element.index.value());
-    base.index += place.tile * element.placement->stride;
+    const Cell base = first_cell_of(*element.placement, place.tile, worker);
     Datum datum = stored_datum(codec->format, base, 8 * exponent_bytes(*codec) + place.datum * codec->datum_bits,
                                codec->datum_bits);
     if (codec->shares_exponents) {
@@ -138,22 +148,29 @@ Datum datum_of(const Element& element, Coordinate worker) {
     return datum;
 }
 
-std::optional<Element> input_at(const PreparedJob& prepared, const Datum& datum) {
+std::optional<Element> input_at(const PreparedJob& prepared, const Datum& datum, Coordinate worker) {
     const Cell cell = datum.cells.front();
-    for (const Placement* placement : placements_where(prepared, std::mem_fn(&Buffer::is_loaded))) {
-        const Buffer& buffer = *placement->buffer;
-        const Cell first = first_cell(*placement, prepared.job().chip->worker);
-        const size_t bytes = buffer.codec == nullptr ? buffer.shape[0] : buffer.tiles() * placement->stride;
-        if (!Region{first.space, first.bank, first.index, bytes}.holds(cell)) {
+    if (cell.space != Space::L1 && cell.space != Space::Remote) {
+        return std::nullopt;
+    }
+    const Coordinate place = cell.space == Space::L1 ? worker : place_of_bank(cell.bank);
+    for (const Placement* placement : placements_where(prepared, is_given)) {
+        const auto run = std::ranges::find_if(placement->runs, [&](const PageRun& each) {
+            return cell.index - each.address < each.count * placement->stride &&
+                   is_same_memory(each.tile, place, *prepared.job().chip);
+        });
+        if (run == placement->runs.end()) {
             continue;
         }
-        const size_t offset = cell.index - first.index;
+        const Buffer& buffer = *placement->buffer;
+        const size_t page = run->first + (cell.index - run->address) / placement->stride * run->step;
+        const size_t offset = (cell.index - run->address) % placement->stride;
         if (buffer.codec == nullptr) {
-            return Element{placement, offset};
+            return Element{placement, offset < buffer.page_bytes() ? std::optional(page * buffer.page_bytes() + offset)
+                                                                   : std::nullopt};
         }
-        const size_t bit = 8 * (offset % placement->stride - exponent_bytes(*buffer.codec)) + datum.shift;
-        return Element{placement, element_at(buffer.shape, *buffer.codec,
-                                             {offset / placement->stride, bit / buffer.codec->datum_bits})};
+        const size_t bit = 8 * (offset - exponent_bytes(*buffer.codec)) + datum.shift;
+        return Element{placement, element_at(buffer.shape, *buffer.codec, {page, bit / buffer.codec->datum_bits})};
     }
     return std::nullopt;
 }

@@ -21,10 +21,16 @@ Element parse_element(const PreparedJob& prepared, std::string_view text);
 // Completes a choice with the first wrong value. Throws InputError if there is none.
 Element choose_element(const PreparedJob& prepared, const RunResult& result, Element choice);
 
+// The inverse of remote_bank.
+constexpr Coordinate place_of_bank(uint16_t bank) {
+    return {static_cast<uint8_t>(bank >> 8), static_cast<uint8_t>(bank)};
+}
+
+// As this worker names it.
 Datum datum_of(const Element& element, Coordinate worker);
 
 // The input that the host put there.
-std::optional<Element> input_at(const PreparedJob& prepared, const Datum& datum);
+std::optional<Element> input_at(const PreparedJob& prepared, const Datum& datum, Coordinate worker);
 
 double actual_value(const Element& element, const RunResult& result);
 

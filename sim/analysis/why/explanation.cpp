@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "sim/analysis/why/wording.h"
 
@@ -70,7 +71,7 @@ public:
         }
         std::for_each(way.rbegin(), way.rend(), [&](const Node* each) {
             note_skip(*each->used_as);
-            explanation_.path.push_back({add_step(*each)});
+            add_to_path(*each);
         });
     }
 
@@ -82,9 +83,9 @@ public:
                 use->writers, [&](const Node* node) { return node->step->writes_cell(use->datum.cells[0]); });
             const Node& next = high == use->writers.end() ? *use->writers[0] : **high;
             if (&next != use->writers[0]) {
-                explanation_.path.push_back({add_step(*use->writers[0])});
+                add_to_path(*use->writers[0]);
             }
-            explanation_.path.push_back({add_step(next)});
+            add_to_path(next);
             use = main_use(next);
         }
         if (use != nullptr) {
@@ -109,6 +110,15 @@ public:
     }
 
 private:
+    void add_to_path(const Node& node) {
+        const size_t step = add_step(node);
+        if (const std::string& worker = explanation_.steps[step].deed.worker;
+            std::exchange(worker_, worker) != worker) {
+            remark("on core " + worker + ":");
+        }
+        explanation_.path.push_back({step});
+    }
+
     void note_skip(const Use& use) {
         if (use.skips != nullptr) {
             remark(fmt::format("{} accumulations since cycle {}, of which only the first and the last were recorded",
@@ -119,6 +129,7 @@ private:
     Explanation& explanation_;
     const Wording& wording_;
     std::map<const Node*, size_t> indices_;
+    std::string worker_;  // of the path's last step
 };
 
 void list_inputs(const Lineage& lineage, const Use& root, const PreparedJob& prepared, Explanation& explanation) {
@@ -126,7 +137,7 @@ void list_inputs(const Lineage& lineage, const Use& root, const PreparedJob& pre
     const auto visit = [&](const Use& use) {
         explanation.is_complete &= !use.is_unrecorded && use.skips == nullptr;
         if (use.writers.empty() && !use.is_unrecorded && !use.is_invalid) {
-            if (const std::optional<Element> input = input_at(prepared, use.datum)) {
+            if (const std::optional<Element> input = input_at(prepared, use.datum, use.worker)) {
                 inputs.emplace(input->placement, input->index);
             }
         }
@@ -141,7 +152,7 @@ void list_inputs(const Lineage& lineage, const Use& root, const PreparedJob& pre
     for (const auto& [placement, index] : inputs) {
         const Job& job = prepared.job();
         const bool is_ambiguous = std::ranges::count(job.buffers, placement->buffer->name, &Buffer::name) > 1;
-        explanation.inputs.push_back((is_ambiguous ? job.kernels[placement->buffer->kernel].name + "." : "") +
+        explanation.inputs.push_back((is_ambiguous ? job.groups[placement->buffer->kernel].name + "." : "") +
                                      Element{placement, index}.name());
     }
 }
@@ -160,9 +171,10 @@ Explanation explain(Job& job, std::string_view element_text, bool whole) {
     Replays replays(job, prepared, whole);
     const Element element = choose_element(prepared, replays.result(), choice);
     const Target target = target_of(element, replays.result());
-    const Datum datum = datum_of(element, job.chip->worker);
     Step host;
-    host.cycle = replays.end_of_kernel(element.buffer().kernel);
+    host.worker = job.groups[element.buffer().kernel].workers.front();
+    const Datum datum = datum_of(element, host.worker);
+    host.cycle = replays.end_of_launch(job.groups[element.buffer().kernel].launch);
     host.order = UINT64_MAX;
 
     std::optional<Lineage> lineage;
@@ -171,7 +183,7 @@ Explanation explain(Job& job, std::string_view element_text, bool whole) {
     const auto go_further = [&] {
         const bool is_settled = !whole && !suspects.empty() && suspects[0].weight >= kConvincing;
         return !is_settled && !lineage->gaps().empty() &&
-               replays.record_up_to(lineage->gaps()[0].last, lineage->gaps()[0].sum);
+               replays.record_up_to(lineage->gaps()[0].worker, lineage->gaps()[0].last, lineage->gaps()[0].sum);
     };
     do {
         root = &lineage.emplace(replays).follow(datum, {{}, target.actual}, host, kMostNodes);

@@ -17,6 +17,7 @@ struct DeedReport {
     std::string source;       // such as "kernel.cpp:24"
     std::string api_call;
     std::string kernel;  // if the job has several
+    std::string worker;  // likewise
 };
 
 struct SettingReport {

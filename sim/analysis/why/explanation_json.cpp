@@ -23,9 +23,10 @@ Json list_of(const auto& values, const auto& convert) {
 }
 
 Json deed_json(const DeedReport& deed) {
-    return {
-        {"cycle", deed.cycle},   {"who", deed.who},           {"name", deed.name},    {"instruction", deed.instruction},
-        {"source", deed.source}, {"api_call", deed.api_call}, {"kernel", deed.kernel}};
+    return {{"cycle", deed.cycle},   {"who", deed.who},
+            {"name", deed.name},     {"instruction", deed.instruction},
+            {"source", deed.source}, {"api_call", deed.api_call},
+            {"kernel", deed.kernel}, {"on", deed.worker}};
 }
 
 Json value_json(const ValueReport& value) {

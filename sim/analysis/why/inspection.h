@@ -31,7 +31,7 @@ public:
           step_(*node.step),
           reach_(reach),
           replays_(replays),
-          history_(replays.history()),
+          history_(replays.history(node.step->worker)),
           target_(target) {}
 
     std::optional<Suspect> run();

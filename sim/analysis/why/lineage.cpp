@@ -54,7 +54,7 @@ bool is_fixed_register(Cell cell) {
 }
 
 const Step* Lineage::writer_of(Cell cell, const Step& reader, Use& use, bool is_sum) {
-    const History& history = replays_.history();
+    const History& history = replays_.history(use.worker);
     const Step* writer = history.last_write(cell, reader);
     const Cycle from = history.recorded_from(reader.cycle);
     if (from == 0 || is_fixed_register(cell) ||
@@ -62,7 +62,7 @@ const Step* Lineage::writer_of(Cell cell, const Step& reader, Use& use, bool is_
         return writer;
     }
     if (writer != nullptr && is_sum) {
-        use.skips = replays_.accumulation(cell, {writer->cycle, from});
+        use.skips = replays_.accumulation(use.worker, cell, {writer->cycle, from});
         if (use.skips != nullptr) {
             return writer;
         }
@@ -72,18 +72,18 @@ const Step* Lineage::writer_of(Cell cell, const Step& reader, Use& use, bool is_
     const bool still_holds = writer != nullptr && (!found || writer->value_after(cell).value_or(*found) == *found);
     Cycle last = from - 1;
     if (is_memory(cell)) {
-        const std::optional<Cycle> transfer = replays_.last_transfer(cell, from);
+        const std::optional<Cycle> transfer = replays_.last_transfer(use.worker, cell, from);
         if (transfer && (writer == nullptr || *transfer > writer->cycle)) {
             last = *transfer;
         } else if (still_holds || (writer == nullptr && (cell.space == Space::Remote || !found ||
-                                                         input_at(replays_.prepared(), use.datum)))) {
+                                                         input_at(replays_.prepared(), use.datum, use.worker)))) {
             return writer;
         }
     } else if (cell.space == Space::Lreg && cell.index >= uint64_t{sfpu::kGeneralRegisters} * kLregLanes &&
                cell.index < uint64_t{sfpu::kMacroRegister} * kLregLanes && (still_holds || writer == nullptr)) {
         return writer;
     }
-    gaps_.push_back({last, is_sum ? std::optional(cell) : std::nullopt});
+    gaps_.push_back({last, is_sum ? std::optional(cell) : std::nullopt, use.worker});
     use.is_unrecorded = true;
     return nullptr;
 }
@@ -91,10 +91,11 @@ const Step* Lineage::writer_of(Cell cell, const Step& reader, Use& use, bool is_
 Use Lineage::use_of(const Node& node, const Datum& datum) const {
     const Step& step = *node.step;
     Use use{datum, read_datum(datum, [&](Cell cell) { return step.value_read(cell); })};
+    use.worker = step.worker;
     for (const Cell flag : node.made.flags) {
         if (datum.cells[0].space == Space::Dst && step.value_read(flag) == 0) {
             use.is_invalid = true;
-            use.cleared_by = replays_.history().last_write(flag, step);
+            use.cleared_by = replays_.history(step.worker).last_write(flag, step);
         }
     }
     return use;
@@ -133,12 +134,32 @@ void Lineage::fill(Node& node, const Use& use) const {
     }
 }
 
+// Renames a remote datum as the worker that holds it or wrote it does. Returns the reader as that worker would have it.
+const Step& Lineage::go_to_source(Use& use, const Step& reader) {
+    const bool may_cross = use.datum.cells[0].space == Space::Remote && replays_.prepared().workers().size() > 1;
+    const std::optional<Replays::Source> source =
+        may_cross ? replays_.source_of(use.datum.cells[0], reader) : std::nullopt;
+    if (!source) {
+        return reader;
+    }
+    use.worker = source->worker;
+    for (Cell& cell : use.datum.cells) {
+        cell = {source->space, source->bank, cell.index};
+    }
+    Step& crossing = crossings_.emplace_back();
+    crossing.cycle = source->cycle;
+    crossing.worker = source->worker;
+    crossing.order = UINT64_MAX;
+    return crossing;
+}
+
 void Lineage::resolve(const Pending& pending, std::deque<Pending>& queue) {
     Use& use = *pending.use;
     const bool is_sum =
         pending.reader != nullptr && pending.reader->accumulator && &*pending.reader->accumulator == &use;
+    const Step& reader = go_to_source(use, *pending.step);
     for (const Cell cell : own_cells(use.datum)) {
-        const Step* step = pending.step;
+        const Step* step = &reader;
         Derivation made;
         while (made.kind == Kind::Kept && (step = writer_of(cell, *step, use, is_sum)) != nullptr) {
             if (std::ranges::any_of(use.writers, [&](const Node* node) { return node->step == step; })) {
@@ -181,6 +202,7 @@ void Lineage::resolve(const Pending& pending, std::deque<Pending>& queue) {
 
 const Use& Lineage::follow(const Datum& datum, Reading reading, const Step& reader, size_t most_nodes) {
     Use& root = roots_.emplace_back(Use{datum, std::move(reading)});
+    root.worker = reader.worker;
     const size_t limit = nodes_.size() + most_nodes;
     std::deque<Pending> queue{{&root, &reader, nullptr}};
     while (!queue.empty()) {

@@ -17,6 +17,7 @@ struct Use {
     bool is_invalid = false;              // its row's flag was clear, so the step took zero in place of `reading`
     const Step* cleared_by = nullptr;     // that flag
     bool is_unrecorded = false;           // its writer is not known
+    Coordinate worker;                    // that names the cells so
     const Accumulation* skips = nullptr;  // unrecorded accumulations lie between it and its writer
 
     std::optional<double> number() const { return is_invalid ? 0.0 : reading.number; }
@@ -42,6 +43,7 @@ public:
     struct Gap {
         Cycle last;
         std::optional<Cell> sum;
+        Coordinate worker;
     };
 
     explicit Lineage(const Replays& replays) : replays_(replays) {}
@@ -62,12 +64,14 @@ private:
     };
 
     const Step* writer_of(Cell cell, const Step& reader, Use& use, bool is_sum);
+    const Step& go_to_source(Use& use, const Step& reader);
     void resolve(const Pending& pending, std::deque<Pending>& queue);
     Use use_of(const Node& node, const Datum& datum) const;
     void fill(Node& node, const Use& use) const;
 
     const Replays& replays_;
     std::deque<Use> roots_;
+    std::deque<Step> crossings_;  // stand for readers on other workers
     std::deque<Node> nodes_;
     std::map<std::tuple<const Step*, Cell, uint8_t>, Node*> known_;
     std::vector<Gap> gaps_;

@@ -34,7 +34,7 @@ void Inspection::check_operand(const Use& use) {
                  ? Suspect{Invalidated, weight(was_right(use.reading.number), 95, 52), nullptr, &use, use.cleared_by}
                  : Suspect{Unwritten, weight(true, 64, 0), nullptr, &use, use.cleared_by});
     } else if (use.writers.empty() && !use.is_unrecorded && cell.space != Space::Lreg &&
-               !input_at(replays_.prepared(), use.datum)) {
+               !input_at(replays_.prepared(), use.datum, use.worker)) {
         note({Unwritten, weight(true, 66, 42), nullptr, &use});
     } else if (!node_.is_blind || node_.reader == nullptr) {
         const Use& source = before_copies(use);
@@ -46,8 +46,9 @@ void Inspection::check_operand(const Use& use) {
 }
 
 void Inspection::check_input(const Use& use, const Use& source) {
-    const std::optional<Element> input =
-        source.writers.empty() && !source.is_unrecorded ? input_at(replays_.prepared(), source.datum) : std::nullopt;
+    const std::optional<Element> input = source.writers.empty() && !source.is_unrecorded
+                                             ? input_at(replays_.prepared(), source.datum, source.worker)
+                                             : std::nullopt;
     const TileCodec* codec = input ? input->buffer().codec.get() : nullptr;
     if (codec != nullptr && use.datum.coding == Coding::Stored && codec->format != use.datum.format &&
         (datum_bits(codec->format) < 32 || datum_bits(use.datum.format) < 32)) {

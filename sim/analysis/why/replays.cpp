@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "sim/analysis/history/recorder.h"
+#include "sim/analysis/why/elements.h"
+#include "sim/job/workers.h"
 
 namespace tilesim::why {
 namespace {
@@ -14,6 +16,7 @@ constexpr Cycle kReplayedRuns = 3;
 constexpr Cycle kFreeCycles = 500'000;
 constexpr unsigned kMostSpans = 6;
 constexpr unsigned kMostSpansIfThorough = 16;
+constexpr size_t kWorkersBudgeted = 3;
 
 // Finds since when a cell has only been added to.
 class SumWatch : public Observer {
@@ -49,52 +52,71 @@ public:
 
 }  // namespace
 
-// What the first run notes of all its cycles.
+// What the first run notes of all a worker's cycles.
 class Replays::Survey : public Observer {
 public:
-    explicit Survey(Replays& replays) : replays_(replays) {}
+    Survey(Track& track, Coordinate worker) : track_(track), worker_(worker) {}
 
     Interests interests() const override { return interest::kTransfers; }
     using Observer::on;
     void on(const L1Packed& event) override { note(event.cycle, {Space::L1, 0, event.address, event.bytes}); }
     void on(const NocTransferred& event) override {
         note(event.cycle, !event.write ? Region{Space::L1, 0, event.local_address, event.bytes}
-                          : event.remote == replays_.job_.chip->worker
+                          : event.remote == worker_
                               ? Region{Space::L1, 0, event.remote_address, event.bytes}
                               : Region{Space::Remote, remote_bank(event.remote), event.remote_address, event.bytes});
+    }
+    void on(const NocArrived& event) override {
+        note(event.cycle, {Space::L1, 0, event.address, event.bytes});
+        track_.arrivals.insert({event.cycle, {event.sender, event.sent_at}});
     }
 
 private:
     void note(Cycle cycle, const Region& region) {
         const Transfer transfer{cycle, region.first, static_cast<uint32_t>(region.count)};
-        for_each_page(region, [&](uint64_t page) { replays_.transfers_[page].push_back(transfer); });
-        if (cycle >= replays_.wakes_.back() + kWakeInterval) {
-            replays_.wakes_.push_back(cycle);
+        for_each_page(region, [&](uint64_t page) { track_.transfers[page].push_back(transfer); });
+        if (cycle >= track_.wakes.back() + kWakeInterval) {
+            track_.wakes.push_back(cycle);
         }
     }
 
-    Replays& replays_;
+    Track& track_;
+    Coordinate worker_;
 };
 
 Replays::Replays(Job& job, const PreparedJob& prepared, bool is_thorough)
     : job_(job), prepared_(prepared), spans_left_(is_thorough ? kMostSpansIfThorough : kMostSpans) {
     constexpr CycleSpan kFirst{0, kSpanCycles};
-    Survey survey(*this);
-    Recorder recorder(history_, *job.chip, kFirst);
-    RunOptions options{.observers = {&survey, &recorder}};
-    options.on_stage_end = [&](Cycle end, bool /*finished*/) { kernel_ends_.push_back(end); };
+    const Coordinate first = prepared.workers().front();
+    std::deque<Survey> surveys;
+    RunOptions options{.on_launch_end = [&](Cycle end) { launch_ends_.push_back(end); }};
+    for (const Coordinate worker : prepared.workers()) {
+        options.followers.push_back({worker, {&surveys.emplace_back(tracks_[worker], worker)}});
+    }
+    Recorder recorder(tracks_[first].history, *job.chip, kFirst, 0, first);
+    options.followers.push_back({first, {&recorder}});
     result_ = run(prepared, options);
-    history_.close(kFirst);
-    cycles_left_ = is_thorough ? kNever : kFreeCycles + kReplayedRuns * kernel_ends_.back();
+    tracks_[first].history.close(kFirst);
+    // A replay records one worker.
+    const unsigned scale = std::min<size_t>(prepared.workers().size(), kWorkersBudgeted);
+    spans_left_ *= scale;
+    cycles_left_ = is_thorough ? kNever : scale * (kFreeCycles + kReplayedRuns * launch_ends_.back());
 }
 
-size_t Replays::kernel_at(Cycle cycle) const {
-    return std::lower_bound(kernel_ends_.begin(), kernel_ends_.end() - 1, cycle) - kernel_ends_.begin();
+const Stage& Replays::stage_at(Coordinate worker, Cycle cycle) const {
+    const Stage* stage = nullptr;
+    for (size_t launch = 0; launch < launch_ends_.size() && (stage == nullptr || launch_ends_[launch - 1] < cycle);
+         ++launch) {
+        const Stage* own = prepared_.launches()[launch].stage_on(worker);
+        stage = own != nullptr ? own : stage;
+    }
+    return stage != nullptr ? *stage : prepared_.launches().front().stages.front();
 }
 
-std::optional<Cycle> Replays::last_transfer(Cell cell, Cycle before) const {
-    const auto page = transfers_.find(page_of(cell));
-    if (page == transfers_.end()) {
+std::optional<Cycle> Replays::last_transfer(Coordinate worker, Cell cell, Cycle before) const {
+    const auto& transfers = tracks_.at(worker).transfers;
+    const auto page = transfers.find(page_of(cell));
+    if (page == transfers.end()) {
         return std::nullopt;
     }
     const auto earlier =
@@ -104,8 +126,33 @@ std::optional<Cycle> Replays::last_transfer(Cell cell, Cycle before) const {
     return found == page->second.rend() ? std::nullopt : std::optional(found->cycle);
 }
 
-const Accumulation* Replays::accumulation(Cell cell, CycleSpan over) const {
-    const auto found = std::ranges::find_if(accumulations_, [&](const Accumulation& each) {
+std::optional<Replays::Source> Replays::source_of(Cell remote, const Step& reader) const {
+    const Coordinate place = place_of_bank(remote.bank);
+    if (tracks_.contains(place)) {
+        Source source{place, Space::L1, 0, reader.cycle};
+        const auto [from, until] = tracks_.at(reader.worker).arrivals.equal_range(reader.cycle);
+        for (auto arrival = from; arrival != until; ++arrival) {  // the sender may since have reused its L1
+            source.cycle = arrival->second.first == place ? arrival->second.second : source.cycle;
+        }
+        return source;
+    }
+    const std::optional<size_t> channel = channel_at(place, *job_.chip);
+    std::optional<Source> latest;
+    for (const Coordinate port : channel ? job_.chip->dram_ports[*channel] : std::vector{place}) {
+        for (const Coordinate worker : prepared_.workers()) {
+            const Cell cell{Space::Remote, remote_bank(port), remote.index};
+            if (const auto cycle = last_transfer(worker, cell, reader.cycle);
+                cycle && (!latest || *cycle > latest->cycle)) {
+                latest = {worker, cell.space, cell.bank, *cycle};
+            }
+        }
+    }
+    return latest;
+}
+
+const Accumulation* Replays::accumulation(Coordinate worker, Cell cell, CycleSpan over) const {
+    const std::vector<Accumulation>& known = tracks_.at(worker).accumulations;
+    const auto found = std::ranges::find_if(known, [&](const Accumulation& each) {
         // A Dst cell's other half is added to with it.
         const bool is_same = each.cell.space == cell.space &&
                              (cell.space == Space::Dst ? (each.cell.index ^ cell.index) % (8 * kColumns) == 0 &&
@@ -113,39 +160,41 @@ const Accumulation* Replays::accumulation(Cell cell, CycleSpan over) const {
                                                        : cell.index - each.cell.index < 4);
         return is_same && each.span.from <= over.from && over.until <= each.span.until;
     });
-    return found == accumulations_.end() ? nullptr : &*found;
+    return found == known.end() ? nullptr : &*found;
 }
 
-void Replays::replay(Observer& observer, Cycle until) {
-    job_.max_cycles = std::min(until, kernel_ends_.back()) + 1;
+void Replays::replay(Coordinate worker, Observer& observer, Cycle until) {
+    job_.max_cycles = std::min(until, launch_ends_.back()) + 1;
     cycles_left_ -= std::min(cycles_left_, until);
-    run(prepared_, {.observers = {&observer}});
+    run(prepared_, {.followers = {{worker, {&observer}}}});
 }
 
-void Replays::record(CycleSpan span) {
-    const Cycle wake = span.from == 0 ? 0 : *(std::ranges::lower_bound(wakes_, span.from) - 1);
-    Recorder recorder(history_, *job_.chip, span, wake);
-    replay(recorder, span.until);
-    history_.close(span);
+void Replays::record(Coordinate worker, CycleSpan span) {
+    Track& track = tracks_.at(worker);
+    const Cycle wake = span.from == 0 ? 0 : *(std::ranges::lower_bound(track.wakes, span.from) - 1);
+    Recorder recorder(track.history, *job_.chip, span, wake, worker);
+    replay(worker, recorder, span.until);
+    track.history.close(span);
     --spans_left_;
 }
 
-bool Replays::record_up_to(Cycle last, std::optional<Cell> sum) {
-    if (spans_left_ == 0 || last > cycles_left_ || history_.recorded_from(last) <= last) {
+bool Replays::record_up_to(Coordinate worker, Cycle last, std::optional<Cell> sum) {
+    const History& known = history(worker);
+    if (spans_left_ == 0 || last > cycles_left_ || known.recorded_from(last) <= last) {
         return false;
     }
-    const bool is_far = history_.unrecorded_span(last, kNever).from + 2 * kSpanCycles < last;
-    if (sum && is_far && accumulation(*sum, {last, last}) == nullptr) {
-        SumWatch watch(*sum, history_.recorded_from(last + 1));
+    const bool is_far = known.unrecorded_span(last, kNever).from + 2 * kSpanCycles < last;
+    if (sum && is_far && accumulation(worker, *sum, {last, last}) == nullptr) {
+        SumWatch watch(*sum, known.recorded_from(last + 1));
         cycles_left_ -= std::min(cycles_left_, last / 2);  // watching is dearer than running
-        replay(watch, watch.found.span.until);
-        accumulations_.push_back(watch.found);
+        replay(worker, watch, watch.found.span.until);
+        tracks_.at(worker).accumulations.push_back(watch.found);
         last = std::min(last, watch.found.span.from + kSpanCycles / 2);
-        if (history_.recorded_from(watch.found.span.from) <= watch.found.span.from) {
+        if (known.recorded_from(watch.found.span.from) <= watch.found.span.from) {
             return true;
         }
     }
-    record(history_.unrecorded_span(last, kSpanCycles));
+    record(worker, known.unrecorded_span(last, kSpanCycles));
     return true;
 }
 

@@ -19,18 +19,29 @@ public:
     Replays(Job& job, const PreparedJob& prepared, bool is_thorough);
 
     const RunResult& result() const { return result_; }
-    const History& history() const { return history_; }
+    const History& history(Coordinate worker) const { return tracks_.at(worker).history; }
     const PreparedJob& prepared() const { return prepared_; }
-    size_t kernel_at(Cycle cycle) const;
-    Cycle end_of_kernel(size_t kernel) const { return kernel_ends_[kernel]; }
+    // What the worker ran in this cycle, or last before it.
+    const Stage& stage_at(Coordinate worker, Cycle cycle) const;
+    Cycle end_of_launch(size_t launch) const { return launch_ends_[launch]; }
 
-    // When the packer or the NoC last wrote a byte before this cycle, recorded or not.
-    std::optional<Cycle> last_transfer(Cell cell, Cycle before) const;
-    const Accumulation* accumulation(Cell cell, CycleSpan over) const;
+    // When the worker's packer or the NoC last wrote a byte before this cycle, recorded or not.
+    std::optional<Cycle> last_transfer(Coordinate worker, Cell cell, Cycle before) const;
+    const Accumulation* accumulation(Coordinate worker, Cell cell, CycleSpan over) const;
 
-    // Records the cycles up to `last`. With `sum`, it may skip the accumulations into that cell. False once the time
-    // for replays is spent.
-    bool record_up_to(Cycle last, std::optional<Cell> sum);
+    // Where the history of a remote cell goes on: on which worker, under which name there, and back from which cycle.
+    struct Source {
+        Coordinate worker;
+        Space space;
+        uint16_t bank;
+        Cycle cycle;
+    };
+    // Nothing if no worker has written it.
+    std::optional<Source> source_of(Cell remote, const Step& reader) const;
+
+    // Records a worker's cycles up to `last`. With `sum`, it may skip the accumulations into that cell. False once the
+    // time for replays is spent.
+    bool record_up_to(Coordinate worker, Cycle last, std::optional<Cell> sum);
 
 private:
     class Survey;
@@ -39,18 +50,23 @@ private:
         uint64_t first;
         uint32_t bytes;
     };
+    // What is known of one worker.
+    struct Track {
+        History history;
+        std::unordered_map<uint64_t, std::vector<Transfer>> transfers;  // by page
+        std::multimap<Cycle, std::pair<Coordinate, Cycle>> arrivals;    // each with its sender, and when it left
+        std::vector<Cycle> wakes{0};                                    // cycles in which a Recorder can wake
+        std::vector<Accumulation> accumulations;
+    };
 
-    void replay(Observer& observer, Cycle until);
-    void record(CycleSpan span);
+    void replay(Coordinate worker, Observer& observer, Cycle until);
+    void record(Coordinate worker, CycleSpan span);
 
     Job& job_;
     const PreparedJob& prepared_;
     RunResult result_;
-    History history_;
-    std::vector<Cycle> kernel_ends_;
-    std::unordered_map<uint64_t, std::vector<Transfer>> transfers_;  // by page
-    std::vector<Cycle> wakes_{0};                                    // cycles in which a Recorder can wake
-    std::vector<Accumulation> accumulations_;
+    ByWorker<Track> tracks_;
+    std::vector<Cycle> launch_ends_;
     Cycle cycles_left_ = 0;
     unsigned spans_left_;
 };

@@ -109,7 +109,8 @@ void Inspection::check_sum() {
                                                                   is_about(target_.actual - old, *target_.expected));
         const bool is_stale =
             !use.is_unrecorded && use.skips == nullptr &&
-            (writer == nullptr || replays_.kernel_at(writer->cycle) != replays_.kernel_at(step_.cycle) ||
+            (writer == nullptr ||
+             &replays_.stage_at(step_.worker, writer->cycle) != &replays_.stage_at(step_.worker, step_.cycle) ||
              was_sent_on(use, *writer));
         const bool starts_sum = writer != nullptr && !use.writers[0]->accumulator;
         note({StaleSum,

@@ -115,7 +115,8 @@ public:
             case Misread: {
                 const Use& source = before_copies(*suspect_.use);
                 if (source.writers.empty()) {
-                    const Buffer& buffer = input_at(wording_.replays().prepared(), source.datum).value().buffer();
+                    const Buffer& buffer =
+                        input_at(wording_.replays().prepared(), source.datum, source.worker).value().buffer();
                     return fmt::format("{} read {} as {}, but its format is {}.", step_, buffer.name,
                                        kind_of(source.datum), buffer.codec->name);
                 }
@@ -187,7 +188,7 @@ private:
         if (suspect_.use->datum.cells[0].space != Space::Dst || suspect_.other == nullptr) {
             return {};
         }
-        const std::vector<const Step*>& steps = wording_.replays().history().steps();
+        const std::vector<const Step*>& steps = wording_.replays().history(suspect_.node->step->worker).steps();
         const auto clear = std::find_if(steps.rbegin(), steps.rend(), [&](const Step* step) {
             return step->is_before(*node_.step) && suspect_.other->is_before(*step) && step->writes.size() == 1 &&
                    step->writes[0].region.space == Space::DstFlags;
@@ -197,7 +198,7 @@ private:
         }
         uint64_t first = UINT64_MAX;
         uint64_t last = 0;
-        for (const Step* part : wording_.replays().history().steps_of(**clear)) {
+        for (const Step* part : wording_.replays().history((*clear)->worker).steps_of(**clear)) {
             first = std::min(first, part->writes[0].region.first);
             last = std::max(last, part->writes[0].region.first + part->writes[0].region.count - 1);
         }
@@ -241,7 +242,8 @@ Verdict verdict_on(const Suspect& suspect, StepReport& report, const Wording& wo
         }
     }
     bool has_advice = false;
-    for (const History::Raised& raised : wording.replays().history().findings_of(*suspect.node->step)) {
+    for (const History::Raised& raised :
+         wording.replays().history(suspect.node->step->worker).findings_of(*suspect.node->step)) {
         const RuleInfo& rule = rule_info(raised.rule);
         verdict.sentences.push_back(fmt::format("{}: {}", rule.id, rule.message));
         if (!has_advice && (rule.severity == Severity::Error || suspect.sign == Finding)) {

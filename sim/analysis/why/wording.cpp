@@ -58,17 +58,20 @@ std::string place_text(const Datum& datum) {
 }
 
 DeedReport Wording::deed(const Deed& done) const {
-    const Stage& stage = replays_.prepared().stages()[replays_.kernel_at(done.cycle)];
+    const Stage& stage = replays_.stage_at(done.worker, done.cycle);
     DeedReport report{
         .cycle = done.cycle, .who = std::string(name_of(done.origin.core)), .name = "store", .kernel = stage.name};
+    report.worker = replays_.prepared().workers().size() > 1 ? place_name(done.worker) : "";
     if (done.issue) {
         report.who = thread_name(done.issue->thread);
         report.name = instruction_info(done.issue->word).mnemonic;
         report.instruction = disassemble_tensix(done.issue->word, done.issue->arch);
     } else {
-        for (const Step* step : replays_.history().steps_of(done)) {
+        for (const Step* step : replays_.history(done.worker).steps_of(done)) {
             if (step->engine == Engine::Noc0 || step->engine == Engine::Noc1) {
-                report.name = step->writes[0].region.space == Space::L1 ? "NoC read" : "NoC write";
+                report.name = done.origin.core == Core::Host              ? "NoC arrival"
+                              : step->writes[0].region.space == Space::L1 ? "NoC read"
+                                                                          : "NoC write";
             } else if (step->engine == Engine::Mover) {
                 report.name = "mover";
             }
@@ -86,9 +89,10 @@ DeedReport Wording::deed(const Deed& done) const {
 
 std::string Wording::mention(const Deed& done) const {
     const DeedReport report = deed(done);
-    return fmt::format("{} at cycle {} ({}{}{}{})", report.name, report.cycle, report.source,
+    return fmt::format("{} at cycle {} ({}{}{}{}{})", report.name, report.cycle, report.source,
                        report.api_call.empty() ? "" : ", ", report.api_call,
-                       report.kernel.empty() ? "" : ", in kernel " + report.kernel);
+                       report.kernel.empty() ? "" : ", in kernel " + report.kernel,
+                       report.worker.empty() ? "" : ", on core " + report.worker);
 }
 
 std::string Wording::number(double value) const {
@@ -124,6 +128,7 @@ ValueReport Wording::value(const Datum& datum, const Reading& reading) const {
 }
 
 std::string Wording::origin(const Use& use) const {
+    const bool has_images = !replays_.prepared().job().launches.front().memory.empty();
     if (use.is_invalid) {
         return use.cleared_by == nullptr ? "a row whose valid flag is clear"
                                          : "a row cleared by " + mention(*use.cleared_by);
@@ -134,8 +139,9 @@ std::string Wording::origin(const Use& use) const {
     if (use.is_unrecorded) {
         return "earlier steps, which were not followed";
     }
-    const std::optional<Element> input = input_at(replays_.prepared(), use.datum);
+    const std::optional<Element> input = input_at(replays_.prepared(), use.datum, use.worker);
     return input                                     ? input->name()
+           : has_images                              ? "the saved " + place_text(use.datum)
            : use.datum.cells[0].space == Space::Lreg ? "the register as reset left it"
                                                      : "the never-written " + place_text(use.datum);
 }
@@ -143,9 +149,10 @@ std::string Wording::origin(const Use& use) const {
 // The input whose datums the instruction unpacked.
 std::string Wording::unpacked_by(const Deed& hand_over) const {
     constexpr size_t kMostMoves = 3;
-    const auto [known, is_new] =
-        unpacked_.try_emplace(hand_over.cycle * 2 + (hand_over.issue ? hand_over.issue->cycle << 32 : 0));
-    for (const Step* step : is_new ? replays_.history().steps_of(hand_over) : std::span<const Step* const>()) {
+    const auto [known, is_new] = unpacked_.try_emplace(
+        {remote_bank(hand_over.worker), hand_over.cycle * 2 + (hand_over.issue ? hand_over.issue->cycle << 32 : 0)});
+    for (const Step* step :
+         is_new ? replays_.history(hand_over.worker).steps_of(hand_over) : std::span<const Step* const>()) {
         if (step->reads.empty()) {
             continue;
         }
@@ -157,7 +164,7 @@ std::string Wording::unpacked_by(const Deed& hand_over) const {
             use = use->writers[0]->operands.data();
         }
         const std::optional<Element> input =
-            use->writers.empty() ? input_at(replays_.prepared(), use->datum) : std::nullopt;
+            use->writers.empty() ? input_at(replays_.prepared(), use->datum, use->worker) : std::nullopt;
         known->second = input ? input->buffer().name : fmt::format("L1 {:#x}", read.first);
     }
     return known->second;
@@ -165,7 +172,7 @@ std::string Wording::unpacked_by(const Deed& hand_over) const {
 
 std::vector<SettingReport> Wording::settings(const Step& step) const {
     std::vector<SettingReport> reports;
-    for (const Step* part : replays_.history().steps_of(step)) {
+    for (const Step* part : replays_.history(step.worker).steps_of(step)) {
         // The vector unit runs a macro's instructions under one name.
         if (part != &step && step.engine == Engine::Vector) {
             continue;
@@ -192,6 +199,9 @@ StepReport Wording::step(const Node& node) const {
                       value(node.made.result, node.after)};
     const auto add = [&](const Use& use, bool is_accumulator) {
         report.operands.push_back({value(use.datum, use.reading), is_accumulator, {}, origin(use)});
+        if (use.worker != node.step->worker && use.datum.cells[0].space == Space::L1) {
+            report.operands.back().value.place.insert(0, "core " + place_name(use.worker) + "'s ");
+        }
     };
     for (const Use& use : node.operands) {
         add(use, false);
@@ -201,7 +211,7 @@ StepReport Wording::step(const Node& node) const {
         report.before.text = node.accumulator->is_invalid ? "cleared" : report.before.text;
     }
     report.settings = settings(*node.step);
-    for (const History::Raised& raised : replays_.history().findings_of(*node.step)) {
+    for (const History::Raised& raised : replays_.history(node.step->worker).findings_of(*node.step)) {
         report.findings.emplace_back(rule_info(raised.rule).id);
     }
     return report;

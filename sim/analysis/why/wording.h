@@ -28,7 +28,7 @@ private:
 
     const Replays& replays_;
     const Element& element_;
-    mutable std::map<Cycle, std::string> unpacked_;
+    mutable std::map<std::pair<uint16_t, Cycle>, std::string> unpacked_;
 };
 
 std::string place_text(const Datum& datum);

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "sim/cli/text.h"
 #include "sim/job/files.h"
+#include "sim/run/text.h"
 
 namespace tilesim {
 
@@ -131,8 +131,9 @@ std::string soc_descriptor(const ChipSpec& chip, GridSize grid, const std::vecto
     const uint64_t view_bytes = chip.dram_channel_bytes / parts;
     std::string view_lines;
     for (const View& view : views) {
-        view_lines += fmt::format("  - {{channel: {0}, eth_endpoint: {1}, worker_endpoint: {1}, address_offset: {2}}}\n",
-                                  view.channel, view.port, view.part * view_bytes);
+        view_lines +=
+            fmt::format("  - {{channel: {0}, eth_endpoint: {1}, worker_endpoint: {1}, address_offset: {2}}}\n",
+                        view.channel, view.port, view.part * view_bytes);
     }
     std::vector<std::string> channels;
     channels.reserve(chip.dram_ports.size());

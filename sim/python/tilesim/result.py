@@ -33,10 +33,13 @@ class Finding:
     api_call: str | None
     kernel: str | None
     declared: bool
+    on: tuple[str, ...] = ()
+    """The cores that have it, such as "1-2", with that of the first occurrence first."""
 
     @classmethod
     def from_report(cls, entry: Mapping[str, Any]) -> "Finding":
         values = {each.name: entry[each.name] for each in fields(cls)}
+        values["on"] = tuple(entry["on"])
         if source := entry["source"]:
             values["source"] = Source(*(source[each.name] for each in fields(Source)))
         return cls(**values)

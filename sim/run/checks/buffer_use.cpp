@@ -72,7 +72,7 @@ private:
 
     void check_argument(const CoreAccessed& event) {
         using firmware::LaunchMessage;
-        const Compute& compute = launch().job->kernels[launch().kernel];
+        const Compute& compute = launch().job->kernels[launch().stage->group];
         const auto check_list = [&](size_t at, const std::vector<RuntimeArgument>& given, std::string_view key) {
             const size_t index = (event.address - firmware::launch_message_address - at) / sizeof(uint32_t);
             if (index < firmware::max_runtime_args && index >= given.size()) {
@@ -81,7 +81,7 @@ private:
             }
         };
         const auto check_kernel = [&](size_t at, const KernelSource& kernel) {
-            check_list(at, kernel.runtime_args, "runtime_args");
+            check_list(at, kernel.runtime_args_on(launch().stage->plan.worker), "runtime_args");
             check_list(at + offsetof(firmware::KernelArguments, common), kernel.common_runtime_args,
                        "common_runtime_args");
         };

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "models/events/observer.h"
-#include "sim/run/run.h"
+#include "sim/run/result.h"
+#include "sim/run/stage.h"
 
 namespace tilesim {
 
@@ -19,11 +20,11 @@ struct Culprit {
     std::optional<Issue> issue;
 };
 
-// One kernel of a job, or its ELF files.
+// What one worker is running.
 struct Launch {
-    const Job* job = nullptr;
+    const ChipSpec* chip = nullptr;
+    const Job* job = nullptr;  // there is one wherever the plan has our firmware
     const Stage* stage = nullptr;
-    size_t kernel = 0;
 
     // Such as "reduce_tile (kernel.cpp:12)".
     std::string place_of(Origin origin) const;
@@ -43,6 +44,8 @@ public:
         launch_ = launch;
         on_begin();
     }
+    // For a worker that takes no part in a launch.
+    void rest(const Launch& launch) { launch_ = launch; }
     // For a kernel that has finished.
     virtual void end(const SyncState& /*sync*/) {}
 

@@ -32,7 +32,7 @@ public:
             return note({Setting::Kind::ThreadConfig, event.bank, event.word}, bits, event.cause);
         }
         note({Setting::Kind::Config, event.bank, event.word}, bits, event.cause);
-        if (event.word >= launch().job->chip->first_global_config_word) {
+        if (event.word >= launch().chip->first_global_config_word) {
             note({Setting::Kind::Config, event.bank ^ 1, event.word}, bits, event.cause);
         }
     }
@@ -49,7 +49,7 @@ public:
     }
 
     void on(const DataFlow& flow) override {
-        if (launch().kernel == 0) {
+        if (launch().stage->is_first) {
             return;
         }
         for (const Setting& setting : flow.settings()) {
@@ -86,7 +86,7 @@ private:
     }
 
     bool is_earlier(const Writer& writer) const {
-        return writer.launch.stage != nullptr && writer.launch.kernel != launch().kernel;
+        return writer.launch.stage != nullptr && writer.launch.stage != launch().stage;
     }
 
     void blame(const DataFlow& flow, const Writer& writer, const std::string& what) {

@@ -40,7 +40,7 @@ std::string name_of_semaphore(unsigned index) {
     return fmt::format("semaphore {} ({})", index, kNames.at(index));
 }
 
-Arch Leftovers::arch() const { return launch().job->chip->arch; }
+Arch Leftovers::arch() const { return launch().chip->arch; }
 
 void Leftovers::on_begin() {
     changes_.assign(kConstantSlot + 1, std::nullopt);
@@ -79,10 +79,9 @@ void Leftovers::on(const ModeChanged& event) {
 // A kernel's set-up chooses the zero flags and the ReLU from its formats and options, and shipped kernels leave them
 // so.
 bool Leftovers::is_set_up(unsigned slot) const {
-    const bool is_last_kernel = launch().kernel + 1 >= launch().job->kernels.size();
     return slot < kModes.size() &&
            kModes[slot].field.on(arch()).word == cfg::ALU_ACC_CTRL_Zero_Flag_disabled_src.on(arch()).word &&
-           times_changed_[slot] == 1 && is_last_kernel;
+           times_changed_[slot] == 1 && launch().stage->is_last;
 }
 
 void Leftovers::report_held(const Tally& last, const std::string& detail) {

@@ -10,10 +10,10 @@ namespace tilesim {
 void PageLedger::on_begin() {
     const LaunchPlan& plan = launch().stage->plan;
     accounts_ = {};
-    const firmware::CounterRegisters registers = kCounterRegisters[launch().job->chip->arch];
+    const firmware::CounterRegisters registers = kCounterRegisters[launch().chip->arch];
     first_counter_ = firmware::stream_word(plan.buffer_stream, registers.popped);
     to_pushes_ = firmware::stream_word(plan.buffer_stream, registers.pushed) - first_counter_;
-    buffers_ = plan.has_firmware ? accounts_.size() : 0;
+    buffers_ = plan.has_circular_buffers ? accounts_.size() : 0;
     for (const L1Buffer& place : plan.l1_buffers) {
         accounts_[place.buffer->cb].pages = place.buffer->pages;
     }
@@ -28,6 +28,10 @@ void PageLedger::on(const StreamWritten& event) {
     Tally& tally = counter->counts_pushes ? account.pushed : account.popped;
     const uint16_t pages = event.value - tally.count;
     if (pages == 0) {
+        return;
+    }
+    if (event.value == 0 && pages > account.pages && !launch().stage->plan.has_firmware) [[unlikely]] {
+        account = {.pages = account.pages};  // tt-metal's firmware clears the counts for the next launch
         return;
     }
     tally = {event.cycle, event.cause.origin, tally.count + pages};

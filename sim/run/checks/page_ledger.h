@@ -41,7 +41,7 @@ private:
     std::array<Account, firmware::circular_buffer_count> accounts_;
     uint32_t first_counter_ = 0;
     uint32_t to_pushes_ = 0;  // from a buffer's count of pops
-    uint32_t buffers_ = 0;    // none without our firmware
+    uint32_t buffers_ = 0;    // none unless the plan has them
 };
 
 }  // namespace tilesim

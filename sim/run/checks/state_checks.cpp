@@ -14,7 +14,7 @@ bool needs_all_checks(std::string_view rule) {
     return std::ranges::any_of(kRules, [&](Rule each) { return rule_info(each).id == rule; });
 }
 
-StateChecks::StateChecks(const Job& job, Checks level, Observer& findings) : level_(level) {
+StateChecks::StateChecks(Checks level, bool has_several_launches, Observer& findings) : level_(level) {
     auto ledger = std::make_unique<PageLedger>(level == Checks::None ? unheard_ : findings);  // a hang report needs it
     ledger_ = ledger.get();
     checks_.push_back(std::move(ledger));
@@ -25,23 +25,29 @@ StateChecks::StateChecks(const Job& job, Checks level, Observer& findings) : lev
         checks_.push_back(check_buffer_use(findings, *ledger_));
         checks_.push_back(check_unwritten_reads(findings));
     }
-    if (level == Checks::All && job.kernels.size() > 1) {
+    if (level == Checks::All && has_several_launches) {
         checks_.push_back(check_inherited_settings(findings));
     }
 }
 
-void StateChecks::attach_to(Chip& chip) {
+void StateChecks::attach_to(Chip& chip, Coordinate worker) {
     if (level_ == Checks::All) {
-        chip.attach(semaphore_waits_);
+        chip.attach(worker, semaphore_waits_);
     }
     for (const auto& check : checks_) {
-        chip.attach(*check);
+        chip.attach(worker, *check);
     }
 }
 
 void StateChecks::begin(const Launch& launch) {
     for (const auto& check : checks_) {
         check->begin(launch);
+    }
+}
+
+void StateChecks::rest(const Launch& launch) {
+    for (const auto& check : checks_) {
+        check->rest(launch);
     }
 }
 

@@ -15,10 +15,11 @@ bool needs_all_checks(std::string_view rule);
 class StateChecks {
 public:
     // Checks::Auto counts as Checks::Quick.
-    StateChecks(const Job& job, Checks level, Observer& findings);
+    StateChecks(Checks level, bool has_several_launches, Observer& findings);
 
-    void attach_to(Chip& chip);
+    void attach_to(Chip& chip, Coordinate worker);
     void begin(const Launch& launch);
+    void rest(const Launch& launch);
     void end(const SyncState& sync);
 
     const PageLedger& ledger() const { return *ledger_; }

@@ -81,18 +81,17 @@ private:
 
     void on_begin() override {
         const LaunchPlan& plan = launch().stage->plan;
-        if (launch().kernel == 0) {
-            l1_ = Written(launch().job->chip->l1_bytes);
+        if (launch().stage->is_first) {
+            l1_ = Written(launch().chip->l1_bytes);
         }
-        for (const auto* writes : {&plan.code, &plan.arguments}) {
+        for (const auto* writes : {plan.code.get(), &plan.arguments}) {
             for (const RawWrite& write : *writes) {
                 l1_.mark(write.address, write.bytes.size());
             }
         }
-        for (const Placement& placement : plan.placements) {
-            if (const Buffer& buffer = *placement.buffer; placement.tile == plan.worker && buffer.is_loaded()) {
-                l1_.mark(placement.address, buffer.codec ? buffer.tiles() * placement.stride : buffer.shape[0]);
-            }
+        const std::pair<uint32_t, size_t> everything{0, launch().chip->l1_bytes};
+        for (const auto& [address, bytes] : launch().stage->tensors_in_l1.value_or(std::vector{everything})) {
+            l1_.mark(address, bytes);
         }
         for (unsigned lreg = 0; lreg < kGeneralLregs; ++lreg) {
             junk_[lreg] = {lreg};

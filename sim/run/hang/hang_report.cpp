@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "models/isa/tensix.h"
-#include "sim/run/hang/shared_state.h"
-#include "sim/run/hang/wait_chain.h"
 
 namespace tilesim {
 
@@ -14,14 +12,37 @@ namespace {
 
 ReportedWait entry_at(Origin origin, std::string who, std::string what, const Standstill& tile) {
     if (origin.core == Core::Host) {
-        return {std::move(who), std::move(what)};
+        return {.who = std::move(who), .what = std::move(what), .workers = {tile.worker()}};
     }
-    return {std::move(who), std::move(what), origin.pc, tile.launch.stage->sources.find(origin.core, origin.pc)};
+    return {std::move(who), std::move(what), origin.pc, tile.launch.stage->sources.find(origin.core, origin.pc), {},
+            {tile.worker()}};
 }
 
 std::string without_comma(const std::string& text) {
     return text.ends_with(',') ? text.substr(0, text.size() - 1) : text;
 }
+
+// Such as " in cb_wait_front (kernel.cpp:12)". It is empty in our firmware.
+std::string where(const Wait& wait, const Standstill& tile) {
+    const SourceLocation& source = tile.launch.stage->sources.find(wait.origin.core, wait.origin.pc);
+    const bool is_firmware = tile.launch.stage->plan.has_firmware && !source.in_kernel &&
+                             (wait.origin.core == Core::Brisc || wait.origin.core == Core::Ncrisc);
+    return is_firmware ? "" : (source.api_call.empty() ? " at " : " in ") + tile.launch.place_of(wait.origin);
+}
+
+std::string clause_of(const Link& link, const Standstill& tile) {
+    const Wait& wait = *link.wait;
+    if (!link.need) {
+        return fmt::format("{}{}{}", wait.part == Wait::Part::Core ? "" : "is held up, as its " + wait.who + " ",
+                           wait.what, where(wait, tile));
+    }
+    const bool names_instruction = wait.part != Wait::Part::Core && wait.stall != Stall::Semaphore;
+    return fmt::format(
+        "waits{}{} for {}{}", names_instruction ? fmt::format(" at {}", instruction_info(wait.word).mnemonic) : "",
+        where(wait, tile), link.need->what, link.need->from ? " from " + tile.party(*link.need->from) : "");
+}
+
+}  // namespace
 
 ReportedWait describe_wait(const Wait& wait, const Standstill& tile) {
     ReportedWait entry = entry_at(wait.origin, wait.who, wait.what, tile);
@@ -46,24 +67,9 @@ ReportedWait describe_wait(const Wait& wait, const Standstill& tile) {
     return entry;
 }
 
-// Such as " in cb_wait_front (kernel.cpp:12)". It is empty in our firmware.
-std::string where(const Wait& wait, const Standstill& tile) {
-    const SourceLocation& source = tile.launch.stage->sources.find(wait.origin.core, wait.origin.pc);
-    const bool is_firmware = tile.launch.stage->plan.has_firmware && !source.in_kernel &&
-                             (wait.origin.core == Core::Brisc || wait.origin.core == Core::Ncrisc);
-    return is_firmware ? "" : (source.api_call.empty() ? " at " : " in ") + tile.launch.place_of(wait.origin);
-}
-
-std::string clause_of(const Link& link, const Standstill& tile) {
-    const Wait& wait = *link.wait;
-    if (!link.need) {
-        return fmt::format("{}{}{}", wait.part == Wait::Part::Core ? "" : "is held up, as its " + wait.who + " ",
-                           wait.what, where(wait, tile));
-    }
-    const bool names_instruction = wait.part != Wait::Part::Core && wait.stall != Stall::Semaphore;
-    return fmt::format(
-        "waits{}{} for {}{}", names_instruction ? fmt::format(" at {}", instruction_info(wait.word).mnemonic) : "",
-        where(wait, tile), link.need->what, link.need->from ? " from " + tile.party(*link.need->from) : "");
+ReportedWait describe_act(const std::string& act, const Tally& tally, const Standstill& tile) {
+    return entry_at(tally.origin, tile.party(tally.origin.core),
+                    fmt::format("{} at cycle {}", act, fmt::group_digits(tally.cycle)), tile);
 }
 
 std::string sentence_of(const std::vector<Link>& root, const Standstill& tile) {
@@ -96,17 +102,14 @@ void add_root(const std::vector<Link>& root, const Standstill& tile, RunResult& 
     }
     result.hang_advice = suspect->advice;
     for (const auto& [act, tally] : suspect->last_acts) {
-        ReportedWait entry = entry_at(tally.origin, tile.party(tally.origin.core),
-                                      fmt::format("{} at cycle {}", act, fmt::group_digits(tally.cycle)), tile);
+        ReportedWait entry = describe_act(act, tally, tile);
         if (tally.count != 0 && (entry.source.in_kernel || !tile.launch.stage->plan.has_firmware)) {
             result.hang_chain.push_back(std::move(entry));
         }
     }
 }
 
-}  // namespace
-
-void describe_hang(const Standstill& tile, Device::Progress end, RunResult& result) {
+void add_hang_cause(const Standstill& tile, Device::Progress end, RunResult& result) {
     const auto cycles = fmt::group_digits(end.clocks);
     const std::optional<Core> runaway = tile.device.runaway();
     if (end.state != Device::State::Stuck) {
@@ -114,7 +117,8 @@ void describe_hang(const Standstill& tile, Device::Progress end, RunResult& resu
             fmt::format("the job has not finished after {} cycles; max_cycles sets this limit", cycles);
     } else if (runaway) {
         const Wait& wait = *std::ranges::find(tile.waits, name_of(*runaway), &Wait::who);
-        result.hang_message = fmt::format("livelock at cycle {}: {} is in a loop that has no way out{}", cycles,
+        result.hang_message = fmt::format("livelock at cycle {}: {}{} is in a loop that has no way out{}", cycles,
+                                          tile.has_neighbours ? "on core " + place_name(tile.worker()) + ", " : "",
                                           tile.party(*runaway), where(wait, tile));
         result.hang_advice = "No input can end this loop. Check its condition, and the width and sign of its counter.";
         result.hang_chain.push_back(entry_at(wait.origin, tile.party(*runaway), "loops for ever", tile));
@@ -123,10 +127,6 @@ void describe_hang(const Standstill& tile, Device::Progress end, RunResult& resu
         result.hang_message = fmt::format("deadlock at cycle {}: {}", cycles, sentence_of(root, tile));
         add_root(root, tile, result);
     }
-    for (const Wait& wait : tile.waits) {
-        result.waits.push_back(describe_wait(wait, tile));
-    }
-    std::ranges::move(describe_shared_state(tile), std::back_inserter(result.waits));
 }
 
 }  // namespace tilesim

@@ -14,6 +14,8 @@ namespace {
 using Suspicion = Need::Suspicion;
 
 constexpr unsigned kMathPack = 1;
+constexpr unsigned kFirstOutputCb = 16;
+constexpr unsigned kFirstScratchCb = 24;
 
 // Whoever did it last will do it next. Before anyone has, convention says.
 std::optional<Core> actor(const Tally& tally, std::optional<Core> usual) {
@@ -98,34 +100,37 @@ Need thread_semaphore_need(unsigned index, const Standstill& tile) {
     return semaphore_need(index, semaphore.value == 0, tile);
 }
 
-std::string advice_on_pages(const Buffer& buffer, const PageLedger::Account& account) {
+std::string advice_on_pages(const L1Buffer& place, const PageLedger::Account& account) {
+    const Buffer& buffer = *place.buffer;
     const uint64_t pushed = account.pushed.count;
     if (pushed - account.popped.count == buffer.pages) {
         return "It is full, so the wait is for more pages than it holds. Pop pages first, or give it more \"pages\".";
     }
-    if (buffer.is_input() && pushed >= buffer.tiles()) {
+    if (buffer.is_input() && place.tiles != 0 && pushed >= place.tiles) {
         return fmt::format("Its whole input of {} has arrived. Check the kernel's counts against the tensor's shape.",
-                           counted(buffer.tiles(), "tile"));
+                           counted(place.tiles, "tile"));
     }
     if (pushed == 0) {
         return "Look for a missing cb_push_back, or for a wrong cb index on either side.";
     }
-    return (buffer.is_output ? fmt::format("Its output needs {}. ", counted(buffer.tiles(), "tile")) : "") +
+    return (buffer.is_output && place.tiles != 0 ? fmt::format("Its output needs {}. ", counted(place.tiles, "tile"))
+                                                 : "") +
            "The producer pushes fewer pages than the consumer waits for, so compare their counts.";
 }
 
-std::string advice_on_room(const Buffer& buffer, const PageLedger::Account& account) {
+std::string advice_on_room(const L1Buffer& place, const PageLedger::Account& account) {
+    const Buffer& buffer = *place.buffer;
     if (account.pushed.count == account.popped.count) {
         return "It is empty, so the reservation is for more pages than it holds. Give it more \"pages\".";
     }
-    if (buffer.is_output && account.popped.count >= buffer.tiles()) {
+    if (buffer.is_output && place.tiles != 0 && account.popped.count >= place.tiles) {
         return fmt::format("Its whole output of {} has left. Check the kernel's counts against the tensor's shape.",
-                           counted(buffer.tiles(), "tile"));
+                           counted(place.tiles, "tile"));
     }
     return "Look for a missing cb_pop_front or a count that is too low, or give it more \"pages\".";
 }
 
-Need buffer_need(PageLedger::Counter counter, const Standstill& tile) {
+Need buffer_need(PageLedger::Counter counter, Core waiter, const Standstill& tile) {
     const PageLedger::Account& account = tile.checks.ledger().account(counter.cb);
     const std::string name = tile.launch.name_of_cb(counter.cb);
     const bool needs_pages = counter.counts_pushes;
@@ -136,12 +141,17 @@ Need buffer_need(PageLedger::Counter counter, const Standstill& tile) {
               .cb = counter.cb};
     if (const L1Buffer* place = tile.launch.buffer_in(counter.cb)) {
         const Buffer& buffer = *place->buffer;
-        need.from = needs_pages ? actor(account.pushed, buffer.is_input() ? Core::Ncrisc : Core::Trisc2)
-                                : actor(account.popped, buffer.is_output ? Core::Brisc : Core::Trisc0);
+        // Where pages may come and go over the NoC, tt-metal's numbering tells who moves them.
+        const bool is_guess = tile.has_neighbours || !tile.launch.stage->plan.has_firmware;
+        const bool is_fed = buffer.is_input() || (is_guess && waiter != Core::Ncrisc && counter.cb < kFirstOutputCb);
+        const bool is_drained = buffer.is_output || (is_guess && counter.cb >= kFirstOutputCb &&
+                                                     counter.cb < kFirstScratchCb && waiter != Core::Brisc);
+        need.from = needs_pages ? actor(account.pushed, is_fed ? Core::Ncrisc : Core::Trisc2)
+                                : actor(account.popped, is_drained ? Core::Brisc : Core::Trisc0);
         need.advice =
             fmt::format("{} has had {} pushed and {} popped, and holds up to {}. ", name,
                         counted(account.pushed.count, "page"), fmt::group_digits(account.popped.count), buffer.pages) +
-            (needs_pages ? advice_on_pages(buffer, account) : advice_on_room(buffer, account));
+            (needs_pages ? advice_on_pages(*place, account) : advice_on_room(*place, account));
         const bool is_full = account.pushed.count - account.popped.count == buffer.pages;
         const bool is_empty = account.pushed.count == account.popped.count;
         // Waiting for pages of an empty buffer, or for room in a full one, is ordinary.
@@ -154,7 +164,7 @@ Need buffer_need(PageLedger::Counter counter, const Standstill& tile) {
 
 std::optional<Need> address_need(uint32_t address, const Wait& wait, const Standstill& tile) {
     if (const auto counter = tile.checks.ledger().counter_at(address)) {
-        return buffer_need(*counter, tile);
+        return buffer_need(*counter, wait.origin.core, tile);
     }
     for (uint32_t stage = 0; tile.launch.stage->plan.has_firmware && stage <= firmware::reader_stage; ++stage) {
         if (firmware::stream_at(address) == firmware::first_stage_stream + stage) {
@@ -176,11 +186,19 @@ std::optional<Need> address_need(uint32_t address, const Wait& wait, const Stand
     if (!value) {
         return std::nullopt;
     }
-    const bool is_l1 = address < tile.launch.job->chip->l1_bytes;
+    const bool is_l1 = address < tile.launch.chip->l1_bytes;
+    const std::vector<uint32_t>& semaphores = tile.launch.stage->plan.semaphores;
+    if (const auto named = std::ranges::find(semaphores, address); named != semaphores.end()) {
+        return Need{.what = fmt::format("NoC semaphore {} to change from {}", named - semaphores.begin(), *value),
+                    .advice = "No other core runs in this launch, so a signal from one never comes.",
+                    .l1_word = address,
+                    .is_semaphore = true};
+    }
     return Need{.what = fmt::format("{} {:#x} to change from {:#x}", is_l1 ? "L1 word" : "register", address, *value),
                 .advice = is_l1 ? "Check who should write this word, and the value that the loop expects. No other "
                                   "tile runs here, so a signal from one never comes."
-                                : "Check that each transfer which the loop counts on was started, and on this NoC."};
+                                : "Check that each transfer which the loop counts on was started, and on this NoC.",
+                .l1_word = is_l1 ? std::optional(address) : std::nullopt};
 }
 
 }  // namespace
@@ -221,7 +239,7 @@ std::vector<Need> needs_of(const Wait& wait, const Standstill& tile) {
         }
     }
     // A loop may also load its limit from L1.
-    std::stable_partition(needs.begin(), needs.end(), [](const Need& need) { return need.from.has_value(); });
+    std::stable_partition(needs.begin(), needs.end(), [](const Need& need) { return need.from || need.is_semaphore; });
     return needs;
 }
 

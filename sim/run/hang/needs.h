@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/run/checks/state_checks.h"
-#include "sim/run/hang/watched_device.h"
+#include "sim/run/hang/loop_watch.h"
 
 namespace tilesim {
 
@@ -10,10 +10,12 @@ namespace tilesim {
 struct Standstill {
     Launch launch;
     const StateChecks& checks;
-    WatchedDevice& device;
+    LoopWatch& device;
     SyncState sync;
     std::vector<Wait> waits;
+    bool has_neighbours = false;  // in its launch
 
+    Coordinate worker() const { return launch.stage->plan.worker; }
     // A core together with its Tensix thread, such as "math" or "the reader".
     std::string party(Core core) const;
 };
@@ -28,7 +30,9 @@ struct Need {
     Suspicion suspicion = Suspicion::Signal;
     std::vector<std::pair<std::string, Tally>> last_acts;
     std::optional<unsigned> cb;
-    bool is_end_of_kernel = false;  // firmware waits for it
+    bool is_end_of_kernel = false;    // firmware waits for it
+    std::optional<uint32_t> l1_word;  // that another worker may raise
+    bool is_semaphore = false;        // that word is one of tt-metal's
 };
 
 // Any one of them may end the wait. Empty if the wait is only for the party's own earlier work.

@@ -11,7 +11,8 @@ namespace tilesim {
 
 namespace {
 
-ReportedWait describe_buffer(const Buffer& buffer, const PageLedger::Account& account) {
+ReportedWait describe_buffer(const L1Buffer& place, const PageLedger::Account& account) {
+    const Buffer& buffer = *place.buffer;
     const uint64_t held = account.pushed.count - account.popped.count;
     std::string what = fmt::format("cb {} is {}: {} pushed, {} popped; it holds up to {}", buffer.cb,
                                    held == 0              ? "empty"
@@ -19,9 +20,9 @@ ReportedWait describe_buffer(const Buffer& buffer, const PageLedger::Account& ac
                                    : held < buffer.pages  ? "part full"
                                                           : "overrun",
                                    account.pushed.count, account.popped.count, buffer.pages);
-    if (buffer.is_input() || buffer.is_output) {
-        what += fmt::format("; its {} {}", buffer.is_output ? "output needs" : "input has",
-                            counted(buffer.tiles(), "tile"));
+    if (place.tiles != 0) {
+        what +=
+            fmt::format("; its {} {}", buffer.is_output ? "output needs" : "input has", counted(place.tiles, "tile"));
     }
     return {"buffer " + buffer.name, what};
 }
@@ -70,9 +71,9 @@ std::vector<ReportedWait> describe_shared_state(const Standstill& tile) {
     std::vector<ReportedWait> entries;
     describe_sync(tile.sync, entries);
     const LaunchPlan& plan = tile.launch.stage->plan;
-    if (plan.has_firmware) {
+    if (plan.has_circular_buffers) {
         for (const L1Buffer& place : plan.l1_buffers) {
-            entries.push_back(describe_buffer(*place.buffer, tile.checks.ledger().account(place.buffer->cb)));
+            entries.push_back(describe_buffer(place, tile.checks.ledger().account(place.buffer->cb)));
         }
     } else if (const WordValue* word = first_pending(tile.device, plan.worker, plan.done)) {
         entries.push_back(

@@ -8,8 +8,12 @@ namespace {
 using testing::EndsWith;
 using testing::HasSubstr;
 
-std::string log_of(const std::vector<Zone>& zones, bool with_trace_ids = true) {
-    return device_log({Profile{.end = 100}}, zones, blackhole(), with_trace_ids);
+std::string log_of(std::vector<Zone> zones, bool with_trace_ids = true) {
+    for (Zone& zone : zones) {
+        zone.worker = blackhole().worker;
+    }
+    return device_log({{.workers = {Profile{.end = 100, .worker = blackhole().worker}}}}, zones, blackhole(),
+                      with_trace_ids);
 }
 
 TEST(DeviceLog, KeepsUsersTextAsText) {

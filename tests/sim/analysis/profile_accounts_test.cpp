@@ -147,7 +147,7 @@ TEST_F(ProfileAccounts, AddUpInRandomTensixPrograms) {
         const SourceMap no_sources;
         Chart chart;
         Profiler profiler(blackhole().worker);
-        profiler.begin("", {}, no_sources);
+        profiler.begin("", no_sources);
         const fuzz::Outcome outcome = fuzz::run_here(fuzz::generate(seed), {&chart, &profiler});
         ASSERT_EQ(outcome.ending, fuzz::Outcome::Ending::Done);
         profiler.end(outcome.cycles, true);

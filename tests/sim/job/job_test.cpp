@@ -188,7 +188,7 @@ TEST_F(JobFile, ARowMajorBufferHoldsTwoRowsOfTiles) {
 }
 
 TEST_F(JobFile, BadValuesOfAnElfJobAreRefusedWithTheirCause) {
-    EXPECT_EQ(load(kElfJob).elf.value_or(ElfLaunch{}).done.at(0).value, 0xFFFFFFFF);
+    EXPECT_EQ(load(kElfJob).elf.at(0).done.at(0).value, 0xFFFFFFFF);
     expect_overrides_refused(kElfJob, {
                                           {"elf.trisc0=null", "no core would start"},
                                           {"elf.release=[]", "no core would start"},

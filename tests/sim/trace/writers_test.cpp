@@ -223,7 +223,7 @@ TEST(TraceOptions, ReadsWhatUsersType) {
     options.add_unit("Math");
     options.add_watch("Dst:2-3");
     options.add_watch("srcb");
-    EXPECT_THAT(options.file_names(), ElementsAre("trace.vcd", "trace.gtkw"));
+    EXPECT_THAT(options.file_names({blackhole().worker}), ElementsAre("trace.vcd", "trace.gtkw"));
     EXPECT_EQ(std::pair(options.first_cycle, options.last_cycle), std::pair(Cycle{100}, Cycle{200}));
     EXPECT_THAT(options.units, ElementsAre("math"));
     const WatchedRows watched = options.watched.value_or(WatchedRows());

@@ -1,4 +1,4 @@
-#include "sim/cli/summary.h"
+#include "sim/run/summary.h"
 
 #include <fmt/color.h>
 #include <fmt/format.h>
@@ -8,8 +8,9 @@
 #include <fstream>
 #include <functional>
 
-#include "sim/cli/text.h"
 #include "sim/job/files.h"
+#include "sim/run/text.h"
+#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 
@@ -22,6 +23,7 @@ std::string briefly(double value) {
 }
 
 constexpr size_t kFindingsShown = 8;
+constexpr size_t kStatesShown = 6;
 
 // The line's text with no indent, or nothing if the file is not on this machine.
 std::string source_text(const SourceLocation& source) {
@@ -43,7 +45,7 @@ std::string source_text(const SourceLocation& source) {
 
 class Summary {
 public:
-    explicit Summary(bool colour) : colour_(colour) {}
+    Summary(bool colour, bool names_workers) : colour_(colour), names_workers_(names_workers) {}
 
     std::string text;
 
@@ -59,6 +61,8 @@ public:
                 entries.push_back(finding);
             } else {
                 same->count += finding.count;
+                std::ranges::copy_if(finding.workers, std::back_inserter(same->workers),
+                                     [&](Coordinate worker) { return std::ranges::count(same->workers, worker) == 0; });
             }
         }
         std::stable_partition(entries.begin(), entries.end(), std::mem_fn(&ReportedFinding::is_error));
@@ -77,7 +81,7 @@ public:
         const std::string lead = wrapped("hang: ", printable(result.hang_message));
         text += paint("hang", fmt::terminal_color::red) + lead.substr(lead.find(':'));
         for (const ReportedWait& link : result.hang_chain) {
-            text += wrapped("  ", printable(link.who + " " + link.what));
+            text += wrapped("  ", on(link.workers, ", ") + printable(link.who + " " + link.what));
             add_source(link.source, 4);
         }
         text += result.hang_advice.empty() ? "" : wrapped("  advice: ", printable(result.hang_advice));
@@ -86,7 +90,20 @@ public:
         for (const ReportedWait& wait : result.waits) {
             width = std::max(width, wait.who.size());
         }
+        const std::vector<Coordinate>* heading = nullptr;
+        size_t headings = 0;
         for (const ReportedWait& wait : result.waits) {
+            if (names_workers_ && (heading == nullptr || *heading != wait.workers)) {
+                heading = &wait.workers;
+                if (++headings > kStatesShown && &wait != &result.waits.back()) {
+                    text += headings == kStatesShown + 1 ? "the report has the other cores\n" : "";
+                } else {
+                    text += on(wait.workers, ":\n");
+                }
+            }
+            if (headings > kStatesShown && &wait != &result.waits.back()) {
+                continue;
+            }
             text += wrapped(fmt::format("  {:{}}  ", wait.who, width),
                             wait.what + (wait.released_by.empty() ? "" : "; that is up to " + wait.released_by));
             add_source(wait.source, width + 4);
@@ -95,7 +112,8 @@ public:
     }
 
     void add_assertion(const PrintedLine& line) {
-        text += fmt::format("{} on {}{}\n", paint("assertion failed", fmt::terminal_color::red), line.core,
+        text += fmt::format("{} on {}{}{}\n", paint("assertion failed", fmt::terminal_color::red), line.core,
+                            names_workers_ ? " of core " + place_name(line.worker) : "",
                             line.kernel.empty() ? "" : ", in " + printable(line.kernel));
         text += wrapped("  ", printable(line.text));
         add_source(line.source, 2);
@@ -148,6 +166,13 @@ public:
             }
         }
         facts.push_back(result.cycles ? counted(*result.cycles, "cycle") : "run on the peer, which counts no cycles");
+        size_t workers = 0;
+        for (const KernelResult& kernel : result.kernels) {
+            workers = std::max(workers, kernel.workers.size());
+        }
+        if (workers > 1) {
+            facts.push_back(counted(workers, "core"));
+        }
         constexpr std::array kWords{"PASS", "FAIL", "HANG"};
         const bool passed = result.status == RunResult::Status::Pass;
         text += fmt::format("{}   {}\n",
@@ -157,6 +182,11 @@ public:
     }
 
 private:
+    // Such as "on core 1-2", or nothing for a job on one core.
+    std::string on(const std::vector<Coordinate>& workers, const std::string& ending) const {
+        return names_workers_ && !workers.empty() ? "on " + cores_text(workers) + ending : "";
+    }
+
     std::string paint(std::string_view words, fmt::terminal_color colour) const {
         return colour_ ? fmt::format(fmt::emphasis::bold | fmt::fg(colour), "{}", words) : std::string(words);
     }
@@ -195,10 +225,13 @@ private:
                             finding.thread, with_commas(finding.cycle),
                             finding.count > 1 ? fmt::format(" (first of {})", with_commas(finding.count)) : "",
                             finding.instruction);
+        const std::string first = finding.workers.size() > 1 ? ", first on " + place_name(finding.workers.front()) : "";
+        text += on(finding.workers, first + "\n").insert(0, names_workers_ ? "  " : "");
         text += wrapped("  advice: ", finding.advice) + "\n";
     }
 
     bool colour_;
+    bool names_workers_;
     size_t errors_ = 0;
     size_t warnings_ = 0;
     size_t wrong_outputs_ = 0;
@@ -207,7 +240,7 @@ private:
 }  // namespace
 
 std::string summary(const RunResult& result, const std::filesystem::path& folder, bool colour) {
-    Summary summary(colour);
+    Summary summary(colour, result.names_workers);
     summary.add_findings(result.findings);
     for (const std::string& rule : result.missing_findings) {
         summary.text += fmt::format("The job expects the finding {}, but it did not occur.\n\n", rule);

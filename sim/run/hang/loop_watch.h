@@ -6,13 +6,16 @@
 
 namespace tilesim {
 
-// Our chip, which also counts as stuck when the cores that are awake provably stay in their loops.
-class WatchedDevice : public ChipDevice {
+// Proves that the cores of one worker that are awake stay in their loops.
+class LoopWatch : public ChipDevice {
 public:
-    explicit WatchedDevice(Chip& chip) : ChipDevice(chip), chip_(chip) {}
+    explicit LoopWatch(Chip& chip) : ChipDevice(chip), chip_(chip) {}
 
-    void begin(const Launch& launch);
-    Progress advance(Coordinate tile, std::span<const WordValue> done, uint64_t clock_limit) override;
+    void begin(const Launch& launch, Cycle first_search);
+    // Unless something comes from another worker.
+    bool is_deadlocked();
+    // A search that fails is long, so they get rarer.
+    bool finds_runaway();
 
     // A core that can never reach the end of its kernel, while the tile is still busy.
     std::optional<Core> runaway() const { return runaway_; }
@@ -24,13 +27,12 @@ public:
 private:
     Surroundings surroundings_of(Core core);
     bool signals_the_end(uint32_t address) const;
-    bool is_deadlocked(const std::vector<Wait>& waits);
+    Coordinate worker() const { return launch_.stage->plan.worker; }
     std::optional<Core> find_runaway(const std::vector<Wait>& waits);
 
     Chip& chip_;
     Launch launch_;
     SyncState sync_;
-    Cycle next_look_ = 0;
     Cycle next_search_ = 0;
     std::optional<Core> runaway_;
 };

@@ -1,4 +1,4 @@
-#include "sim/run/hang/watched_device.h"
+#include "sim/run/hang/loop_watch.h"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,6 @@ namespace tilesim {
 
 namespace {
 
-constexpr Cycle kLookEvery = 1 << 19;
 constexpr uint32_t kLocalRam = 0xFFB00000;
 constexpr uint32_t kNocRegisters = 0xFFB20000;
 constexpr uint32_t kStreamsEnd = 0xFFB80000;
@@ -26,30 +25,20 @@ bool is_mailbox(uint32_t address) {
 
 }  // namespace
 
-void WatchedDevice::begin(const Launch& launch) {
+void LoopWatch::begin(const Launch& launch, Cycle first_search) {
     launch_ = launch;
-    next_look_ = next_search_ = chip_.now() + kLookEvery;
+    next_search_ = first_search;
 }
 
-Device::Progress WatchedDevice::advance(Coordinate tile, std::span<const WordValue> done, uint64_t clock_limit) {
-    Progress progress = ChipDevice::advance(tile, done, clock_limit);
-    if (progress.state != State::Running || progress.clocks < next_look_) {
-        return progress;
+bool LoopWatch::finds_runaway() {
+    if (runaway_ || chip_.now() >= next_search_) {
+        next_search_ = 2 * chip_.now();
+        runaway_ = find_runaway(chip_.waits(worker()));
     }
-    next_look_ = progress.clocks + kLookEvery;
-    sync_ = chip_.sync_state();
-    const std::vector<Wait> waits = chip_.waits();
-    if (sync_.only_cores_are_awake && is_deadlocked(waits)) {
-        progress.state = State::Stuck;
-    } else if (runaway_ || progress.clocks >= next_search_) {
-        next_search_ = 2 * progress.clocks;  // a search that fails is long
-        runaway_ = find_runaway(waits);
-        progress.state = runaway_ ? State::Stuck : State::Running;
-    }
-    return progress;
+    return runaway_.has_value();
 }
 
-std::optional<uint32_t> WatchedDevice::steady_word(Core core, uint32_t address) {
+std::optional<uint32_t> LoopWatch::steady_word(Core core, uint32_t address) {
     if (const uint32_t index = (address - SyncState::kSemaphoreAddress) / 4; index < sync_.semaphores.size()) {
         return sync_.semaphores[index].value;
     }
@@ -57,7 +46,7 @@ std::optional<uint32_t> WatchedDevice::steady_word(Core core, uint32_t address) 
         const uint32_t sender = (address - SyncState::kMailboxAddress) / SyncState::kMailboxBytes;
         return sync_.unread[sender][static_cast<unsigned>(core)] != 0;
     }
-    if (address >= launch_.job->chip->l1_bytes && (address < kNocRegisters || address >= kStreamsEnd)) {
+    if (address >= launch_.chip->l1_bytes && (address < kNocRegisters || address >= kStreamsEnd)) {
         return std::nullopt;
     }
     try {
@@ -67,8 +56,8 @@ std::optional<uint32_t> WatchedDevice::steady_word(Core core, uint32_t address) 
     }
 }
 
-Surroundings WatchedDevice::surroundings_of(Core core) {
-    const ChipSpec& chip = *launch_.job->chip;
+Surroundings LoopWatch::surroundings_of(Core core) {
+    const ChipSpec& chip = *launch_.chip;
     const auto is_local = [&chip, core](uint32_t address) {
         return address - kLocalRam < chip.core(core).local_ram_bytes;
     };
@@ -85,15 +74,17 @@ Surroundings WatchedDevice::surroundings_of(Core core) {
             .is_harmless = [](uint32_t, bool) { return true; }};
 }
 
-bool WatchedDevice::signals_the_end(uint32_t address) const {
+bool LoopWatch::signals_the_end(uint32_t address) const {
     const LaunchPlan& plan = launch_.stage->plan;
     const bool is_console = address >= firmware::console_address && address < firmware::ring_address(kCoreCount);
     return std::ranges::count(plan.done, address, &WordValue::address) != 0 || (plan.has_console && is_console);
 }
 
 // Each core's proof takes for granted what the others leave alone, so it is repeated until that no longer shrinks.
-bool WatchedDevice::is_deadlocked(const std::vector<Wait>& waits) {
-    if (std::ranges::any_of(waits, &Wait::has_stores_on_the_way)) {
+bool LoopWatch::is_deadlocked() {
+    sync_ = chip_.sync_state(worker());
+    const std::vector<Wait> waits = chip_.waits(worker());
+    if (!sync_.only_cores_are_awake || std::ranges::any_of(waits, &Wait::has_stores_on_the_way)) {
         return false;
     }
     const auto wakes_a_core = [&](uint32_t address) {
@@ -114,9 +105,9 @@ bool WatchedDevice::is_deadlocked(const std::vector<Wait>& waits) {
                 return changes ? std::nullopt : steady_word(core, address);
             };
             surroundings.is_harmless = [&](uint32_t address, bool is_store) {
-                return is_store ? address < launch_.job->chip->l1_bytes && !signals_the_end(address) &&
-                                      !wakes_a_core(address)
-                                : address != kPcBuffer && (!is_mailbox(address) || (address & kMailboxHasWord) != 0);
+                return is_store
+                           ? address < launch_.chip->l1_bytes && !signals_the_end(address) && !wakes_a_core(address)
+                           : address != kPcBuffer && (!is_mailbox(address) || (address & kMailboxHasWord) != 0);
             };
             const std::optional<std::set<uint32_t>> stored = prove_endless(wait, surroundings);
             if (!stored) {
@@ -131,10 +122,10 @@ bool WatchedDevice::is_deadlocked(const std::vector<Wait>& waits) {
 }
 
 // Only under our firmware is it known which cores must finish.
-std::optional<Core> WatchedDevice::find_runaway(const std::vector<Wait>& waits) {
+std::optional<Core> LoopWatch::find_runaway(const std::vector<Wait>& waits) {
     for (const Wait& wait : launch_.stage->plan.has_firmware ? waits : std::vector<Wait>()) {
         const Core core = wait.origin.core;
-        if (!is_awake(wait) || (core == Core::Ncrisc && !launch_.job->kernels[launch_.kernel].reader)) {
+        if (!is_awake(wait) || (core == Core::Ncrisc && !launch_.job->kernels[launch_.stage->group].reader)) {
             continue;
         }
         Surroundings surroundings = surroundings_of(core);
@@ -151,9 +142,9 @@ std::optional<Core> WatchedDevice::find_runaway(const std::vector<Wait>& waits) 
     return std::nullopt;
 }
 
-std::vector<Wait> WatchedDevice::waits() {
-    sync_ = chip_.sync_state();
-    std::vector<Wait> waits = chip_.waits();
+std::vector<Wait> LoopWatch::waits() {
+    sync_ = chip_.sync_state(worker());
+    std::vector<Wait> waits = chip_.waits(worker());
     for (Wait& wait : waits) {
         if (is_awake(wait) && wait.addresses.empty() && wait.origin.core != runaway_) {
             const PolledWords polled = words_polled_by(wait, surroundings_of(wait.origin.core));

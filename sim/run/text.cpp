@@ -1,4 +1,4 @@
-#include "sim/cli/text.h"
+#include "sim/run/text.h"
 
 #include <algorithm>
 #include <cctype>
