@@ -8,7 +8,7 @@ add_executable(tilesim-socket ${sources} "${message_header}" "${PROJECT_SOURCE_D
 target_link_libraries(tilesim-socket PRIVATE tilesim_device tilesim_options "${NNG_LIBRARY}")
 
 # The folders that TT_METAL_SIMULATOR can name.
-foreach(chip blackhole)
+foreach(chip blackhole wormhole)
     add_custom_command(TARGET tilesim-socket POST_BUILD
         COMMAND tilesim-socket prepare "${PROJECT_BINARY_DIR}/share/tilesim/socket/${chip}" --chip ${chip})
 endforeach()

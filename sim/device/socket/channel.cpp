@@ -9,6 +9,8 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
+#include <utility>
 
 #include "sim/device/socket/address.h"
 #include "sim/device/socket/message_generated.h"
@@ -182,6 +184,9 @@ void Channel::answer(const Request& request, std::span<const uint32_t> words) {
 bool Channel::host_has_left() const { return parts_->has_left(); }
 
 void Channel::end_host() const {
+    if (parts_->host.signal(0)) {
+        std::fputs("tilesim: ending the host program, which would otherwise wait for ever\n", stderr);
+    }
     // A handler in Python would never run, as the host waits inside its library.
     if (parts_->host.signal(SIGTERM) && !parts_->host.ends_within(kGraceMilliseconds)) {
         parts_->host.signal(SIGKILL);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "sim/job/files.h"
@@ -88,15 +87,14 @@ struct Vendor {
 const Vendor& vendor_of(const ChipSpec& chip) {
     static const std::vector<View> wormhole_views = {{0, 2, 0}, {0, 1, 1}, {1, 0, 0}, {1, 2, 1}, {2, 1, 0}, {2, 2, 1},
                                                      {3, 0, 0}, {3, 1, 1}, {4, 2, 0}, {4, 0, 1}, {5, 0, 0}, {5, 2, 1}};
-    static const std::map<std::string_view, Vendor> vendors = {
-        {"blackhole",
-         {"BLACKHOLE",
+    static const PerArch<Vendor> vendors = {
+        {"BLACKHOLE",
           "unharvested",
           {{0, 2, 0}, {1, 2, 0}, {2, 2, 0}, {3, 2, 0}, {4, 2, 0}, {5, 2, 0}, {6, 2, 0}, {7, 2, 0}},
-          {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {4, 0, 0}, {4, 0, 1}, {4, 0, 2}, {4, 0, 3}}}},
-        {"wormhole", {"WORMHOLE_B0", "galaxy", wormhole_views, wormhole_views}},
+          {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {4, 0, 0}, {4, 0, 1}, {4, 0, 2}, {4, 0, 3}}},
+        {"WORMHOLE_B0", "galaxy", wormhole_views, wormhole_views},
     };
-    return vendors.at(chip.name);
+    return vendors[chip.arch];
 }
 
 std::string listed(const std::vector<Coordinate>& places) {

@@ -19,7 +19,7 @@ const Syntax kSyntax = {
     "tilesim-socket prepare|serve FOLDER [OPTION]...",
     "Stands in for a card under ttnn 0.59. `prepare` writes a folder for TT_METAL_SIMULATOR. Its run.sh calls `serve`, "
     "which listens on NNG_SOCKET_ADDR.",
-    {{"chip", "NAME", "prepare: the chip, blackhole by default"},
+    {{"chip", "NAME", "prepare: the chip, blackhole (the default) or wormhole"},
      {"grid", "COLUMNSxROWS", "prepare: fewer workers than the chip has, such as 4x2"},
      {"peer", "LIB.so", "use another simulator, through the libttsim interface"},
      {"starter", "PID", "serve: leave if this process ends before a host has connected"}},
@@ -31,10 +31,7 @@ std::string value_of(const CommandLine& line, const std::string& option, const s
 }
 
 const ChipSpec& chip_named(const std::string& name) {
-    if (!same_name(name, blackhole().name)) {
-        throw InputError(unknown_name("chip", name, {blackhole().name}));
-    }
-    return blackhole();
+    return chip_of(kArchs[choose_names("chip", {name}, chip_names()).front()]);
 }
 
 GridSize chosen_grid(const CommandLine& line, const ChipSpec& chip) {
