@@ -31,7 +31,9 @@ public:
 class Chip::Parts {
 public:
     Parts(const ChipSpec& spec, std::span<const Coordinate> live)
-        : spec(spec), translations{firmware_translation(spec, 0), firmware_translation(spec, 1)}, grid("chip", spec, live) {}
+        : spec(spec),
+          translations{firmware_translation(spec, 0), firmware_translation(spec, 1)},
+          grid("chip", spec, live) {}
 
     const ChipSpec& spec;
     std::array<Translation, kNocs> translations;

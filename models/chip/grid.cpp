@@ -67,7 +67,9 @@ void Grid::run_quantum() {
         for (const Coordinate place : live_) {
             slot_at(place).tile->account_until(now);
         }
-        std::ranges::sort(watched_writes, {}, [](const auto& write) { return std::pair{write.cycle, in_rows(write.tile)}; });
+        std::ranges::sort(watched_writes, {}, [](const auto& write) {
+            return std::pair{write.cycle, in_rows(write.tile)};
+        });
         sc_core::sc_pause();
         return;
     }

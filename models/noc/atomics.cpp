@@ -67,6 +67,11 @@ uint32_t apply_atomic(const Request& request, uint8_t* line) {
         std::memcpy(line, words.data(), kAtomicBytes);
         return result;
     }
+    if (atomic == Atomic::Add && adder_for(operation) == Adder::Int32) {  // two's complement, unlike the packer's
+        std::ranges::for_each(words, [&](uint32_t& word) { word += request.operand; });
+        std::memcpy(line, words.data(), kAtomicBytes);
+        return result;
+    }
     words.fill(request.operand);
     const auto operands = std::bit_cast<std::array<uint8_t, kAtomicBytes>>(words);
     if (atomic == Atomic::Add && field(operation, 0, 4) != kWrappingBytes) {

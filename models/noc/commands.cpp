@@ -108,7 +108,8 @@ RequestPtr NocInterface::decode(const Access& access, unsigned noc, Registers::I
     if (const Registers& registers = units_[noc].registers; !is_wide) {
         for (const unsigned first : {kTargetAddress, kReturnAddress}) {
             const auto translated = [&](uint32_t bits) { return encode(registers.translate(layout_, bits)); };
-            const uint32_t places = translated(places_of(first)) | translated(places_of(first) >> kPlaceBits) << kPlaceBits;
+            const uint32_t places = translated(places_of(first)) | translated(places_of(first) >> kPlaceBits)
+                                                                       << kPlaceBits;
             words[first + 1] = (words[first + 1] & high_mask) | places << kNarrowAddressBits;
         }
     }
@@ -163,10 +164,11 @@ void NocInterface::check(Request& request, uint32_t control) {
     }
     const bool uses_local = kind == Kind::Write || (kind != Kind::InlineWrite && request.is_acknowledged);
     const bool is_local_l1 = state_.l1.holds(request.local_address, request.bytes);
-    request.is_legal = request.bytes != 0 && (control & (kAtomic | kWrite)) != (kAtomic | kWrite) &&
-                       (!uses_local || is_local_l1 || (kind != Kind::Atomic && request.bytes == 4 &&
-                                                       are_registers(state_, request.local_address, 4))) &&
-                       (!request.header_address || state_.l1.holds(*request.header_address, kL1Alignment));
+    request.is_legal =
+        request.bytes != 0 && (control & (kAtomic | kWrite)) != (kAtomic | kWrite) &&
+        (!uses_local || is_local_l1 ||
+         (kind != Kind::Atomic && request.bytes == 4 && are_registers(state_, request.local_address, 4))) &&
+        (!request.header_address || state_.l1.holds(*request.header_address, kL1Alignment));
     if (request.broadcast) {
         request.is_legal &= kind != Kind::Read && torus.holds(request.target) && torus.holds(request.broadcast->end);
     }
@@ -220,7 +222,8 @@ bool NocInterface::follows_link(const Request& request, uint32_t control) {
     const bool follows = open.has_value();
     const uint32_t shared = kBroadcast | (request.broadcast ? uint32_t{kMajorY} : 0) |
                             ((control & kFixedChannel) != 0 ? kFixedChannel | kChannel : 0);
-    const Transaction own{request.target, request.broadcast ? request.broadcast->end : request.target, control & shared};
+    const Transaction own{request.target, request.broadcast ? request.broadcast->end : request.target,
+                          control & shared};
     if (follows && open != own) {
         report(request, Rule::NocLinkedElsewhere, request.started);
     }

@@ -19,7 +19,8 @@ Dram::Dram(const sc_core::sc_module_name& name, const ChipSpec& spec, size_t cha
       bytes_(spec.dram_channel_bytes),
       parts_(bytes_ / kPartBytes + 1),
       timing_(*spec.timing),
-      refresh_phase_(timing_.dram_refresh_interval * channel / spec.dram_ports.size()) {
+      refresh_phase_(timing_.dram_refresh_interval * channel / spec.dram_ports.size()),
+      server_bytes_(spec.noc_version == NocVersion::Wormhole ? (bytes_ + 1) / 2 : bytes_) {
     socket.register_b_transport(this, &Dram::transport);
 }
 
@@ -48,11 +49,12 @@ void Dram::copy(tlm::tlm_generic_payload& payload) {
     }
 }
 
-Cycle Dram::serve(Cycle arrival, Cycle midpoint, uint32_t bytes, bool writes) {
+Cycle Dram::serve(Cycle arrival, Cycle midpoint, uint64_t address, uint32_t bytes, bool writes) {
+    Cycle& free_at = free_at_[address < server_bytes_ ? 0 : 1];
     // A channel with other work hides its refresh behind that, and a write is acknowledged before it meets one.
-    const Cycle start = arrival < free_at_ ? free_at_ : writes ? arrival : arrival + refresh_left(midpoint);
+    const Cycle start = arrival < free_at ? free_at : writes ? arrival : arrival + refresh_left(midpoint);
     const Cycle done = start + transfer_cycles(bytes);
-    free_at_ = std::max(done, start + timing_.dram_request_cycles);
+    free_at = std::max(done, start + timing_.dram_request_cycles);
     if (!writes) {
         return done + transfer_cycles(std::min(bytes, timing_.dram_slow_start_bytes)) + timing_.dram_read_latency;
     }

@@ -2,6 +2,7 @@
 
 #include <tlm_utils/passthrough_target_socket.h>
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -18,7 +19,7 @@ public:
 
     // Returns when the end of the response leaves. A read meets a refresh if `midpoint`, the middle of its round trip,
     // lies in one: the phases are unknown, so they are taken to be the same for both NoCs.
-    Cycle serve(Cycle arrival, Cycle midpoint, uint32_t bytes, bool writes);
+    Cycle serve(Cycle arrival, Cycle midpoint, uint64_t address, uint32_t bytes, bool writes);
 
     tlm_utils::passthrough_target_socket<Dram> socket{"socket"};
 
@@ -32,7 +33,8 @@ private:
     std::vector<std::unique_ptr<ZeroedMemory>> parts_;  // made at the first access
     const Timing& timing_;
     Cycle refresh_phase_;
-    Cycle free_at_ = 0;
+    uint64_t server_bytes_;  // on Wormhole, each half is a GDDR6 channel of its own
+    std::array<Cycle, 2> free_at_{};
 };
 
 }  // namespace tilesim

@@ -48,8 +48,8 @@ Cycle Noc::effect_of(const Packet& packet) {
     if (request.broadcast) {
         return packet.due + lookahead();
     }
-    const Cycle back = std::min(latency(request, packet.at, request.reply_to),
-                                latency(request, packet.at, request.initiator));
+    const Cycle back =
+        std::min(latency(request, packet.at, request.reply_to), latency(request, packet.at, request.initiator));
     if (packet.step != Step::Departs) {
         return packet.due + notice_ + back;
     }
@@ -133,7 +133,8 @@ void Noc::arrive(Packet packet) {
     if (place.dram != nullptr) {
         const Cycle there = latency(request, request.initiator, packet.at);
         const Cycle both_ways = there + latency(request, packet.at, request.initiator) + timing_.noc_memory_latency;
-        served = std::max(served, place.dram->serve(now_, now_ - there + both_ways / 2, request.bytes, !reads));
+        served = std::max(
+            served, place.dram->serve(now_, now_ - there + both_ways / 2, request.address, request.bytes, !reads));
     } else if (!place.is_l1()) {
         served += timing_.noc_endpoint_latency;
     }
@@ -160,8 +161,7 @@ void Noc::land(Packet packet) {
             answers &= places.write(packet.at, request.address + offset, request.payload().subspan(offset, bytes));
         });
         if (request.header_address) {
-            answers &= places.write(packet.at, *request.header_address,
-                                    request.header());
+            answers &= places.write(packet.at, *request.header_address, request.header());
         }
     }
     if (!answers) {
@@ -177,8 +177,8 @@ void Noc::respond(Packet packet, Cycle departure) {
     packet.step = Step::ResponseDeparts;
     packet.time = departure;
     packet.due = departure - notice_;
-    packet.request->kind == Kind::Read && packet.due > now_ ? later(std::move(packet))
-                                                            : depart_response(std::move(packet));
+    packet.request->kind == Kind::Read&& packet.due > now_ ? later(std::move(packet))
+                                                           : depart_response(std::move(packet));
 }
 
 void Noc::depart_response(Packet packet) {
@@ -201,8 +201,8 @@ void Noc::depart_response(Packet packet) {
 
 void Noc::refuse(const Packet& packet) {
     const Request& request = *packet.request;
-    hand_over(request.initiator,
-              {now_ + notice_ + latency(request, packet.at, request.initiator), Step::Refused, packet.at, packet.request});
+    hand_over(request.initiator, {now_ + notice_ + latency(request, packet.at, request.initiator), Step::Refused,
+                                  packet.at, packet.request});
 }
 
 void Noc::hand_over(Coordinate place, Packet packet) {

@@ -57,7 +57,8 @@ OpenStep NocInterface::open_landing(const Request& request, Cycle now) const {
 }
 
 OpenStep NocInterface::open_serving(const Request& request, Cycle now) const {
-    return open_copy(state_, now, Origin{}, engine_of(request), bytes_at(place_, place_, request.address, request.bytes),
+    return open_copy(state_, now, Origin{}, engine_of(request),
+                     bytes_at(place_, place_, request.address, request.bytes),
                      {Space::Remote, remote_bank(request.reply_to), request.local_address, request.bytes});
 }
 

@@ -44,8 +44,8 @@ private:
 
     struct Unit {
         niu::Registers registers;
-        uint64_t counters_read = 0;                      // no core can be polling the others
-        std::array<Cycle, niu::kInitiators> taken_at{};  // an initiator reads as busy until its request sets out
+        uint64_t counters_read = 0;                       // no core can be polling the others
+        std::array<Cycle, niu::kInitiators> taken_at{};   // an initiator reads as busy until its request sets out
         std::vector<std::pair<Cycle, unsigned>> waiting;  // in the FIFOs: until when, and in whose
         std::optional<Transaction> open;
         Cycle inbound_free_at = 0;

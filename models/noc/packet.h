@@ -49,7 +49,7 @@ struct Request : boost::intrusive_ref_counter<Request, boost::thread_unsafe_coun
     uint32_t operation = 0;        // of an atomic
     uint32_t operand = 0;
     std::optional<uint32_t> header_address;  // where a write's first 16 bytes go as well
-    boost::container::vector<uint8_t> data; // filled as it is read, at least a lookahead before it lands
+    boost::container::vector<uint8_t> data;  // filled as it is read, at least a lookahead before it lands
 };
 using RequestPtr = boost::intrusive_ptr<Request>;
 

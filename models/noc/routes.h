@@ -59,7 +59,8 @@ struct Torus {
             return onwards == (noc == 0) ? place.*axis >= corner : place.*axis <= corner;
         };
         return spans(area, place, kX) && spans(area, place, kY) &&
-               !(area.exclusion && is_beyond(kX, area.exclusion->onwards_x) && is_beyond(kY, area.exclusion->onwards_y));
+               !(area.exclusion && is_beyond(kX, area.exclusion->onwards_x) &&
+                 is_beyond(kY, area.exclusion->onwards_y));
     }
 
     // A broadcast moves along its major axis to the start of the span, then along the other, and branches into

@@ -176,7 +176,8 @@ void NocInterface::arrive(Packet packet) {
     }
     const Coordinate self = as_seen_on(state_.spec, request.noc, place_);
     const auto& config = unit.registers.config;
-    if (request.broadcast && ((uint64_t{config[kDeafColumns]} >> self.x | uint64_t{config[kDeafRows]} >> self.y) & 1) != 0) {
+    if (request.broadcast &&
+        ((uint64_t{config[kDeafColumns]} >> self.x | uint64_t{config[kDeafRows]} >> self.y) & 1) != 0) {
         return;
     }
     const bool is_atomic = request.kind == Kind::Atomic;
@@ -263,7 +264,11 @@ void NocInterface::finish(const Packet& packet) {
             announce(request, now);
         }
     }
-    count(request, reads ? kReadsAnswered : request.kind == Kind::Atomic ? kAtomicsAnswered : kWritesAcknowledged, 1, now);
+    count(request,
+          reads                          ? kReadsAnswered
+          : request.kind == Kind::Atomic ? kAtomicsAnswered
+                                         : kWritesAcknowledged,
+          1, now);
     count(request, kReadFlitsReceived, reads ? request.flits : 0, now);
     count(request, kOutstandingById + request.id, kMinusOne, now);
 }

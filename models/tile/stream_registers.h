@@ -16,7 +16,9 @@ public:
 
     StreamRegisters(TensixState& state, Signal& written);
 
-    Reply load(const Access& access) override { return Reply::done(words_[slot_at(access)][stream_at(access.address)]); }
+    Reply load(const Access& access) override {
+        return Reply::done(words_[slot_at(access)][stream_at(access.address)]);
+    }
     Reply store(const Access& access, uint32_t value) override;
     std::string describe(uint32_t address) const override;
 

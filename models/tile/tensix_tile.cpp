@@ -71,8 +71,7 @@ void TensixTile::map_registers() {
         bus.map(Mover::kAddress, kPage, mover_, everyone, timing.load_register);
     }
     bus.map(TileControl::kAddress, 2 * kPage, control_, everyone, timing.load_register);
-    bus.map(NocInterface::kAddress, kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone,
-            timing.load_register);
+    bus.map(NocInterface::kAddress, kNocs * NocInterface::kBytesPerNoc, noc_interface, everyone, timing.load_register);
     bus.map(StreamRegisters::kAddress, StreamRegisters::kStreams * StreamRegisters::kBytesEach, streams_, everyone,
             timing.load_register);
     bus.map(ThreadRegisters::kMopAddress, kPage, thread_registers_, triscs, timing.load_sync);

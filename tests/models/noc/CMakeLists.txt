@@ -1,0 +1,1 @@
+tilesim_test(noc tilesim_chip tilesim_test_assembler)
