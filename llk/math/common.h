@@ -29,9 +29,7 @@ struct AddressModifier {
     Step dst;
     uint32_t next_phase = 0;
     bool first_phase = false;
-    // Where instructions can name only four modifiers, these choose between the first four and the last.
-    bool other_four = false;
-    bool first_four = false;
+    bool other_four = false;  // where instructions can name only four modifiers, switches between the two sets
 };
 
 ALWI constexpr uint32_t encode(Step step, uint32_t row_bits) {
@@ -43,7 +41,7 @@ ALWI void set_address_modifier(uint32_t index, AddressModifier modifier) {
     issue(TT_OP_SETC16(ADDR_MOD_AB_SEC0_SrcAIncr_ADDR32 + index * chip::modifier_stride,
                        encode(modifier.a, 6) | encode(modifier.b, 6) << 8));
     issue(TT_OP_SETC16(ADDR_MOD_DST_SEC0_DestIncr_ADDR32 + index, encode(modifier.dst, 10) | phase << 13));
-    issue(TT_OP_SETC16(ADDR_MOD_BIAS_SEC0_BiasIncr_ADDR32 + index, modifier.other_four | modifier.first_four << 4));
+    issue(TT_OP_SETC16(ADDR_MOD_BIAS_SEC0_BiasIncr_ADDR32 + index, modifier.other_four));
 }
 
 // Returns Src banks to the unpackers and zeroes counters.

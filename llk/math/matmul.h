@@ -5,7 +5,7 @@
 
 namespace tilesim::llk::math {
 
-// Where the last four modifiers are out of reach, the first instruction switches over to them for the second.
+// Where the last four modifiers are out of reach, the first instruction switches to them, and the second back.
 constexpr uint32_t next_block_and_switch = ADDR_MOD_3;
 
 ALWI void multiply_face(uint32_t then) {
@@ -28,9 +28,9 @@ ALWI void init_matmul(bool transpose_a) {
     set_address_modifier(go_down, {.a = back, .b = {2 * face_rows, true}, .dst = {block_rows}});
     // SrcB's counter wraps at 64, so this takes it from face 2 to face 1.
     set_address_modifier(second_terms,
-                         {.a = {a_down, true}, .b = {3 * face_rows, true}, .dst = back, .first_four = switches});
+                         {.a = {a_down, true}, .b = {3 * face_rows, true}, .dst = back, .other_four = switches});
     set_address_modifier(next_phase,
-                         {.a = restart, .b = restart, .dst = restart, .next_phase = 1, .first_four = switches});
+                         {.a = restart, .b = restart, .dst = restart, .next_phase = 1, .other_four = switches});
     if constexpr (switches) {
         set_address_modifier(next_block_and_switch, {.b = {block_rows}, .dst = {block_rows}, .other_four = true});
     }
