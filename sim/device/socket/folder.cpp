@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "models/spec/grid.h"
 #include "sim/job/files.h"
 #include "sim/run/text.h"
 
@@ -27,7 +28,7 @@ elif is_host; then
     command exec >>"/proc/$PPID/fd/2" 2>&1
 fi
 
-"$here"/{program} serve "$here" --starter "$PPID"{peer}
+"$here"/{program} serve "$here/{descriptor}" --starter "$PPID"{peer}
 status=$?
 if [ "$status" -ne 0 ] && is_host; then
     echo "tilesim: the simulator ended with status $status, so the host program is ended too"
@@ -121,7 +122,7 @@ std::vector<Coordinate> workers_in(const ChipSpec& chip, GridSize grid) {
     return workers;
 }
 
-std::string soc_descriptor(const ChipSpec& chip, GridSize grid, const std::vector<View>& views) {
+std::string soc_descriptor(const ChipSpec& chip, const std::vector<Coordinate>& workers, const std::vector<View>& views) {
     uint64_t parts = 1;
     for (const View& view : views) {
         parts = std::max(parts, view.part + 1);
@@ -140,7 +141,7 @@ std::string soc_descriptor(const ChipSpec& chip, GridSize grid, const std::vecto
     }
     return fmt::format(fmt::runtime(kSocDescriptor), fmt::arg("architecture", vendor_of(chip).architecture),
                        fmt::arg("width", chip.grid_size.x), fmt::arg("height", chip.grid_size.y),
-                       fmt::arg("workers", listed(workers_in(chip, grid))), fmt::arg("l1_bytes", chip.l1_bytes),
+                       fmt::arg("workers", listed(workers)), fmt::arg("l1_bytes", chip.l1_bytes),
                        fmt::arg("channels", fmt::join(channels, ", ")),
                        fmt::arg("channel_bytes", chip.dram_channel_bytes), fmt::arg("view_bytes", view_bytes),
                        fmt::arg("views", view_lines));
@@ -155,15 +156,23 @@ GridSize whole_grid(const ChipSpec& chip) {
 void prepare_folder(const fs::path& folder, const ChipSpec& chip, GridSize grid, const fs::path& peer) {
     const Vendor& vendor = vendor_of(chip);
     create_folder(folder);
-    write_atomically(folder / "soc_descriptor.yaml",
-                     {soc_descriptor(chip, grid, peer.empty() ? vendor.views : vendor.peer_views)});
+    const std::vector<View>& views = peer.empty() ? vendor.views : vendor.peer_views;
+    const std::vector<Coordinate> workers = workers_in(chip, grid);
+    // The host translates nothing for a simulator, yet its kernels need translated places. So it is given those.
+    std::vector<Coordinate> translated = workers;
+    for (Coordinate& worker : translated) {
+        worker = translated_coordinates(chip, worker);
+    }
+    const char* descriptor = translated == workers ? "soc_descriptor.yaml" : "noc0_descriptor.yaml";
+    write_atomically(folder / "soc_descriptor.yaml", {soc_descriptor(chip, translated, views)});
+    write_atomically(folder / descriptor, {soc_descriptor(chip, workers, views)});
     write_atomically(folder / "core_descriptor.yaml",
                      {fmt::format(fmt::runtime(kCoreDescriptor), fmt::arg("product", vendor.product),
                                   fmt::arg("last_column", grid.columns - 1), fmt::arg("last_row", grid.rows - 1))});
     // The path is relative, so that an installed tree can move.
     const fs::path program = fs::relative("/proc/self/exe", folder);
     write_atomically(folder / "run.sh",
-                     {fmt::format(fmt::runtime(kScript), fmt::arg("program", shell_word(program)),
+                     {fmt::format(fmt::runtime(kScript), fmt::arg("program", shell_word(program)), fmt::arg("descriptor", descriptor),
                                   fmt::arg("peer", peer.empty() ? "" : " --peer " + shell_word(fs::absolute(peer))))});
     fs::permissions(folder / "run.sh", fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                     fs::perm_options::add);

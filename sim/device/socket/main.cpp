@@ -16,7 +16,7 @@ namespace tilesim {
 namespace {
 
 const Syntax kSyntax = {
-    "tilesim-socket prepare|serve FOLDER [OPTION]...",
+    "tilesim-socket prepare FOLDER | serve DESCRIPTOR.yaml [OPTION]...",
     "Stands in for a card under ttnn 0.59. `prepare` writes a folder for TT_METAL_SIMULATOR. Its run.sh calls `serve`, "
     "which listens on NNG_SOCKET_ADDR.",
     {{"chip", "NAME", "prepare: the chip, blackhole (the default) or wormhole"},
@@ -56,19 +56,19 @@ int run(const Arguments& arguments) {
     if (!line) {
         return EXIT_SUCCESS;
     }
-    const std::filesystem::path folder = line->operands[1];
+    const std::filesystem::path path = line->operands[1];
     const std::filesystem::path peer = value_of(*line, "peer");
     if (line->has("peer")) {
         const InputFile is_readable(peer);
     }
     if (line->operands[0] == "serve") {
-        return serve(folder / "soc_descriptor.yaml", peer, static_cast<pid_t>(line->whole("starter", 0, 0, INT_MAX)));
+        return serve(path, peer, static_cast<pid_t>(line->whole("starter", 0, 0, INT_MAX)));
     }
     if (line->operands[0] != "prepare") {
         throw InputError(unknown_name("command", line->operands[0], {"prepare", "serve"}));
     }
     const ChipSpec& chip = chip_named(value_of(*line, "chip", "blackhole"));
-    prepare_folder(folder, chip, chosen_grid(*line, chip), peer);
+    prepare_folder(path, chip, chosen_grid(*line, chip), peer);
     return EXIT_SUCCESS;
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <map>
 #include <vector>
 
+#include "models/spec/grid.h"
 #include "sim/cli/commands.h"
 #include "sim/device/card.h"
 #include "sim/job/soc_descriptor.h"
@@ -22,18 +24,25 @@ constexpr Coordinate kEveryWorker{0, 0};
 void serve_requests(Channel& channel, Target& target, const ChipSpec& chip) {
     const Target::Abandoned abandoned = [&] { return channel.host_has_left(); };
     std::vector<uint32_t> words;
+    std::map<std::pair<uint8_t, uint8_t>, Coordinate> by_translated_place;
+    for (const Coordinate worker : chip.workers) {
+        const Coordinate place = translated_coordinates(chip, worker);
+        by_translated_place[{place.x, place.y}] = worker;
+    }
     while (const std::optional<Request> request = channel.receive()) {
+        const auto found = by_translated_place.find({request->tile.x, request->tile.y});
+        const Coordinate tile = found == by_translated_place.end() ? request->tile : found->second;
         if (request->kind == Request::Kind::Write) {
-            target.write(request->tile, request->address, request->bytes);
+            target.write(tile, request->address, request->bytes);
         } else if (request->kind == Request::Kind::Read) {
             // The host copies whole words, so it must be given no more than it has room for.
             words.resize(request->size / sizeof(uint32_t));
             const std::span bytes(reinterpret_cast<uint8_t*>(words.data()), words.size() * sizeof(uint32_t));
-            target.read(request->tile, request->address, bytes, abandoned);
+            target.read(tile, request->address, bytes, abandoned);
             channel.answer(*request, words);
         } else {
             const auto reset = request->kind == Request::Kind::Release ? &Target::release : &Target::hold;
-            for (const Coordinate worker : request->tile == kEveryWorker ? chip.workers : std::vector{request->tile}) {
+            for (const Coordinate worker : tile == kEveryWorker ? chip.workers : std::vector{tile}) {
                 (target.*reset)(worker);
             }
         }
