@@ -54,7 +54,8 @@ uint32_t draw_zeroacc(Builder& b, bool wide, uint32_t modifier) {
     op::Zeroacc op{.mode = random.pick({0, 1, 1, 1, 2, 3}), .wide = wide ? 1U : 0U, .addr_mod = modifier};
     const MatrixTraits& traits = kMatrixTraits[b.arch];
     // Kept differences: zeroacc-one-row and zeroacc-second-row.
-    const bool may_clear_row = !wide || (traits.zeroacc_follows_dst_width && b.dst_base == 0);
+    const bool may_clear_row =
+        !wide || (traits.zeroacc_follows_dst_width && b.dst_base == 0 && b.get(ALU_ACC_CTRL_INT8_math_enabled) == 0);
     op.mode = op.mode == 0 && !may_clear_row ? 1 : op.mode;
     op.revert = wide && op.mode == 1 && traits.zeroacc_reverts ? random.rarely(4) : 0;
     op.wide = traits.zeroacc_follows_dst_width ? 0 : op.wide;  // the peer refuses it

@@ -166,7 +166,10 @@ private:
     }
 
     uint32_t draw_store() {
-        const uint32_t mode = wide_ ? random_.pick({0, 3, 4, 7, 9, 12}) : random_.pick({0, 2, 6, 14, 15});
+        uint32_t mode = wide_ ? random_.pick({0, 3, 4, 7, 9, 12}) : random_.pick({0, 2, 6, 14, 15});
+        if (wide_ && mode < 4 && !kVectorTraits[b_.arch].fp32_stores_flush) {
+            mode = 4;  // Kept difference: sfpstore-fp32-denormal.
+        }
         return op::Sfpstore{
             .vd = random_.below(12), .mode = mode, .addr_mod = modifier_(), .dst_row = 2 * random_.below(16)}
             .encode(b_.arch);
