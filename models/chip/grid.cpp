@@ -18,6 +18,7 @@ Grid::Grid(const sc_core::sc_module_name& name, const ChipSpec& spec, std::span<
     : sc_module(name),
       noc("noc", spec),
       failed_worker(spec.worker),
+      tiles_(std::max<size_t>(live.size(), 1) * sizeof(TensixTile)),
       slots_(size_t{spec.grid_size.x} * spec.grid_size.y) {
     for (const Coordinate place : live) {
         if (!is_worker(spec, place)) {
@@ -25,7 +26,9 @@ Grid::Grid(const sc_core::sc_module_name& name, const ChipSpec& spec, std::span<
         }
         if (Slot& slot = slot_at(place); !slot.tile) {
             const std::string tile_name = fmt::format("worker_{}_{}", place.x, place.y);
-            slot = {std::make_unique<TensixTile>(tile_name.c_str(), spec, place, noc), place};
+            void* room = tiles_.data() + live_.size() * sizeof(TensixTile);
+            slot.tile.reset(new (room) TensixTile(tile_name.c_str(), spec, place, noc));
+            slot.place = place;
             noc.places.connect(place, slot.tile->socket, slot.tile->noc_interface);
             live_.push_back(place);
         }
@@ -37,6 +40,8 @@ Grid::Grid(const sc_core::sc_module_name& name, const ChipSpec& spec, std::span<
 }
 
 Grid::~Grid() = default;
+
+void Grid::Destroy::operator()(TensixTile* tile) const { std::destroy_at(tile); }
 
 TensixTile& Grid::tile(Coordinate worker) const {
     const Torus grid = noc.torus(0);
@@ -118,6 +123,7 @@ void Grid::run_window(Cycle first, Cycle second) {
             run_tile(*slot, std::min(slot->due == first ? leader_last : last, limit_));
         }
     }
+    std::ranges::reverse(awake_);  // the last to run are still in the host's cache
 }
 
 void Grid::run_tile(Slot& slot, Cycle last) {

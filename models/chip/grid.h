@@ -31,8 +31,12 @@ public:
 private:
     SC_HAS_PROCESS(Grid);
 
+    struct Destroy {
+        void operator()(TensixTile* tile) const;
+    };
+
     struct Slot {
-        std::unique_ptr<TensixTile> tile;
+        std::unique_ptr<TensixTile, Destroy> tile;
         Coordinate place;
         Cycle due = kNever;
         bool is_listed = false;  // in awake_
@@ -50,6 +54,7 @@ private:
     Slot& slot_at(Coordinate place) { return slots_[noc.torus(0).index_of(place)]; }
 
     std::vector<Coordinate> live_;
+    ZeroedMemory tiles_;       // in one piece, so that many get large pages: each window visits them all
     std::vector<Slot> slots_;  // by place
     std::vector<Slot*> awake_;
     sc_core::sc_event due_;

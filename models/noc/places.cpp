@@ -80,7 +80,7 @@ bool Places::write(Coordinate place, uint64_t address, std::span<const uint8_t> 
     }
     Place& at = (*this)[place];
     if (at.is_worker && at.tile == nullptr && is_in_l1(address, bytes.size())) {
-        std::ranges::copy(bytes, l1_of(at) + address);
+        std::copy_n(bytes.data(), bytes.size(), l1_of(at) + address);
         return true;
     }
     // TLM has one pointer for both directions.
