@@ -56,8 +56,6 @@ enum Tag : uint32_t {
     kAsicIdLow = 62,
 };
 
-constexpr uint32_t value_address(uint32_t tag) { return kTelemetryValues + 4 * tag; }
-
 }  // namespace
 
 ArcTile::ArcTile(const ChipSpec& chip, Coordinate place)
@@ -79,8 +77,11 @@ ArcTile::ArcTile(const ChipSpec& chip, Coordinate place)
 void ArcTile::publish_telemetry(const ChipSpec& chip) {
     constexpr uint32_t kEveryChannelTrained = 0x55555555;
     constexpr uint32_t kOldBundleVersion = kOldTelemetry + 4 * 49;
-    const auto low_bits = [](size_t count) { return static_cast<uint32_t>((uint64_t{1} << std::min(count, 32UL)) - 1); };
+    const auto low_bits = [](size_t count) {
+        return static_cast<uint32_t>((uint64_t{1} << std::min(count, 32UL)) - 1);
+    };
     const std::initializer_list<std::pair<Tag, uint32_t>> entries = {
+        {kHeartbeat, 1},  // first, where read() looks for it
         {kBoardIdHigh, firmware_.board_kind << 4},
         {kBoardIdLow, 1},
         {kAsicId, 1},
@@ -89,7 +90,6 @@ void ArcTile::publish_telemetry(const ChipSpec& chip) {
         {kEthernetLinks, 0},
         {kDramStatus, kEveryChannelTrained & low_bits(2 * chip.dram_ports.size())},
         {kBundleVersion, firmware_.bundle_version},
-        {kHeartbeat, 1},
         {kEnabledEthernet, low_bits(chip.ethernet.size()) & ~firmware_.spare_ethernet_tiles},
         {kPcieUse, 1},  // the first tile is the endpoint
         {kAsicLocation, 0},
@@ -98,10 +98,10 @@ void ArcTile::publish_telemetry(const ChipSpec& chip) {
     };
     memory_.set_word(kTelemetryTable, 1);  // the version
     memory_.set_word(kTelemetryTable + 4, entries.size());
-    uint32_t row = kTelemetryTable + 8;
-    for (const auto& [tag, value] : entries) {
-        memory_.set_word(std::exchange(row, row + 4), tag << 16 | tag);
-        memory_.set_word(value_address(tag), value);
+    for (uint32_t index = 0; const auto& [tag, value] : entries) {
+        memory_.set_word(kTelemetryTable + 8 + 4 * index, index << 16 | tag);
+        memory_.set_word(kTelemetryValues + 4 * index, value);
+        ++index;
     }
     memory_.set_word(kOldBundleVersion, firmware_.bundle_version);
     const uint32_t table_offset = firmware_.table_pointer_is_first ? 0 : 4;
@@ -111,7 +111,7 @@ void ArcTile::publish_telemetry(const ChipSpec& chip) {
 
 bool ArcTile::read(Coordinate /*place*/, uint64_t address, std::span<uint8_t> bytes) {
     address -= firmware_.arc_on_noc;
-    if (address == value_address(kHeartbeat)) {
+    if (address == kTelemetryValues) {
         memory_.set_word(address, memory_.word(address) + 1);
     }
     return memory_.read(address, bytes) || reset_unit_.read(address, bytes) || nius_[0].read(address, bytes) ||

@@ -123,7 +123,8 @@ TlbTarget PcieTile::target_of(const TlbWindow& window) const {
 void PcieTile::pass_window(const TlbWindow& window, uint64_t offset, std::span<uint8_t> bytes) {
     const TlbTarget target = target_of(window);
     if (target.multicast) {
-        throw std::out_of_range(fmt::format("the host reads through TLB {}, which is set to multicast", window.index()));
+        throw std::out_of_range(
+            fmt::format("the host reads through TLB {}, which is set to multicast", window.index()));
     }
     noc_.read(noc_.place_of(target.end, target.noc), target.address + offset, bytes);
 }
@@ -152,7 +153,8 @@ void PcieTile::run_dma(const DmaChannel& channel) {
     const uint64_t size = controller_.word(channel.size);
     const uint64_t in_host = controller_.double_word(channel.to_device ? channel.source : channel.destination);
     const uint64_t in_bar = controller_.double_word(channel.to_device ? channel.destination : channel.source);
-    if (!TlbWindow::at(pcie_, Bar::Bar0, in_bar) || (size != 0 && !TlbWindow::at(pcie_, Bar::Bar0, in_bar + size - 1))) {
+    if (!TlbWindow::at(pcie_, Bar::Bar0, in_bar) ||
+        (size != 0 && !TlbWindow::at(pcie_, Bar::Bar0, in_bar + size - 1))) {
         throw std::out_of_range(
             fmt::format("the host starts a DMA of {} bytes at {:#x} of BAR 0, beyond the windows", size, in_bar));
     }

@@ -29,6 +29,8 @@ constexpr uint32_t kClockGating[] = {TileControl::kAddress + 0x70, TileControl::
 
 // tt-metal pulses this on an idle packer after it has probed Dst.
 constexpr uint32_t kPackerResetBit = 1U << 2;
+// These have no effect, by SoftReset.md. tt-umd sets the highest to ask for a staggered start.
+constexpr uint32_t kIdleResetBits = ~0U << 23;
 
 uint32_t probe_config(const TensixState& state, uint32_t index, const Access& access) {
     if (index >= state.spec.config_words) {
@@ -126,7 +128,7 @@ std::string TileControl::describe(uint32_t address) const {
 }
 
 void TileControl::set_soft_reset(const Access& access, uint32_t value) {
-    if ((value & ~(core_reset_bits_ | kPackerResetBit)) != 0) {
+    if ((value & ~(core_reset_bits_ | kPackerResetBit | kIdleResetBits)) != 0) {
         throw Unmodelled("a soft reset of anything but the cores and the packer is not modelled", access.cause.origin);
     }
     const uint32_t changed = value ^ words_[kSoftReset];
