@@ -61,6 +61,10 @@ def test_an_installed_tree_moves_and_serves_a_cmake_project(tmp_path):
     prefix = (tmp_path / "first").rename(tmp_path / "moved here")
     reproduce(prefix, sys.executable, PYTHONPATH=str(prefix / "lib/python3/dist-packages"))
 
+    card = prefix / "lib/tilesim/blackhole/libtilesim_blackhole.so"
+    assert card.with_name("soc_descriptor.yaml").exists()
+    call(prefix / "bin/tilesim", "run", prefix / "share/tilesim/examples/copy/job.json", "--peer", card)
+
     shutil.copytree(Path(__file__).with_name("consumer"), "consumer")
     os.rename("consumer/CMakeLists.txt.in", "consumer/CMakeLists.txt")  # this project's build must not pick it up
     settings = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DEXAMPLES={prefix}/share/tilesim/examples"]

@@ -84,7 +84,8 @@ int main() try {
     fmt::print("worker_l1_size: {}\n", chip.l1_bytes);
     print_dram(chip);
     fmt::print("pcie: {}\narc: {}\n", listed(chip.pcie), listed(chip.arc));
-    fmt::print("# tt-metal starts firmware on each Ethernet tile that it finds here, and their cores are not modelled.\n");
+    fmt::print(
+        "# tt-metal starts firmware on each Ethernet tile that it finds here, and their cores are not modelled.\n");
     fmt::print("eth: []\neth_l1_size: {}\n", chip.ethernet_l1_bytes);
     fmt::print("router_only: {}\n", listed(other_places(chip)));
     fmt::print("features:\n  noc: {{translation_id_enabled: true}}\n  math: {{dst_size_alignment: 32768}}\n");
