@@ -8,6 +8,9 @@ namespace tilesim::firmware {
 constexpr CounterRegisters counter_registers = blackhole_counters;
 constexpr NocLayout noc_layout = {.coordinates = 2, .coordinates_shift = 0, .send = 16, .max_bytes = 16384};
 
+// Whether coordinates mean the same on both NoCs depends on their size alone, and not on a setting of the chip.
+constexpr bool translates_by_range = false;
+
 // Three addresses for the TRISCs, a word that enables them, and then the same for NCRISC.
 constexpr uint32_t reset_pc_registers = 0xFFB12228;
 

@@ -7,6 +7,7 @@ namespace tilesim::firmware {
 
 constexpr CounterRegisters counter_registers = wormhole_counters;
 constexpr NocLayout noc_layout = {.coordinates = 1, .coordinates_shift = 4, .send = 10, .max_bytes = 8192};
+constexpr bool translates_by_range = true;
 constexpr uint32_t reset_pc_registers = tensix_config_registers + 4 * 158;
 
 // Only the mover can fill NCRISC's instruction RAM, and only while that core fetches nothing from it.

@@ -44,7 +44,7 @@ Delay read_delay(const Node& node, const Job& job) {
     delay.who = node[*key].choice(on_thread ? "thread" : "core", delayable(delay.kind));
     delay.cycles = node.required("cycles").integer(0, Delay::kMaxCycles);
     if (node["pc"]) {
-        delay.pc = node["pc"].integer(0, job.chip->l1_bytes - 1);
+        delay.pc = node["pc"].integer(0, UINT32_MAX);  // an instruction RAM lies far above L1
     }
     delay.file = node["file"] ? node["file"].text() : "";
     delay.line = node["line"] ? node["line"].integer(1, UINT32_MAX) : 0;

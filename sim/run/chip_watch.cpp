@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "models/isa/riscv.h"
+#include "sim/run/code_image.h"
 #include "sim/run/finding_log.h"
 #include "sim/run/hang/chip_hang.h"
 
@@ -138,9 +139,10 @@ std::vector<ReportedFinding> ChipWatch::take_findings() {
         for (ReportedFinding& finding : worker->log.take(stage.sources)) {
             finding.kernel = stage.name;
             finding.workers = {stage.plan.worker};
-            if (finding.instruction.empty() && finding.pc <= parts_->spec.l1_bytes - sizeof(uint32_t)) {
-                finding.instruction = disassemble_riscv(
-                    read_value<uint32_t>(worker->loops, stage.plan.worker, finding.pc), finding.pc, parts_->spec.arch);
+            const uint32_t code = image_address(stage.programs, finding.pc);
+            if (finding.instruction.empty() && code <= parts_->spec.l1_bytes - sizeof(uint32_t)) {
+                finding.instruction = disassemble_riscv(read_value<uint32_t>(worker->loops, stage.plan.worker, code),
+                                                        finding.pc, parts_->spec.arch);
             }
             fold(std::move(finding), known, findings);
         }

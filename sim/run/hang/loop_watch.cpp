@@ -6,6 +6,7 @@
 #include "firmware/console.h"
 #include "firmware/launch_message.h"
 #include "models/events/unmodelled.h"
+#include "sim/run/code_image.h"
 
 namespace tilesim {
 
@@ -64,6 +65,7 @@ Surroundings LoopWatch::surroundings_of(Core core) {
     return {.own_word =
                 [=, this, &chip](uint32_t address) {
                     const Coordinate tile = launch_.stage->plan.worker;
+                    address = image_address(launch_.stage->programs, address);
                     return is_local(address) ? read_value<uint32_t>(
                                                    *this, tile, address - kLocalRam + chip.core(core).local_ram_window)
                            : address < chip.l1_bytes ? read_value<uint32_t>(*this, tile, address & ~3U)
