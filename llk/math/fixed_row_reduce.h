@@ -41,9 +41,10 @@ ALWI void sum_rows(uint32_t slot) {
 // operand's format sets the precision of both, and must not cut the other's Tf32.
 template <PoolType pool>
 ALWI void fixed_row_reduce(uint32_t cb, uint32_t cb_scaler, uint32_t slot) {
-    const DataFormat steering = unpack_register_format(chip::tags_banks ? cb_scaler : cb);
-    const DataFormat other = unpack_register_format(chip::tags_banks ? cb : cb_scaler);
-    const bool would_cut = other == DataFormat::Tf32 && steering != DataFormat::Tf32;
+    // Tags follow the operands when those change sides, so with them only a narrow scaler does harm.
+    const bool has_tf32_data = unpack_register_format(cb) == DataFormat::Tf32;
+    const bool has_tf32_scaler = unpack_register_format(cb_scaler) == DataFormat::Tf32;
+    const bool would_cut = chip::tags_banks ? has_tf32_data && !has_tf32_scaler : has_tf32_data != has_tf32_scaler;
     if (would_cut) {
         force_format(DataFormat::Tf32);
     }

@@ -47,10 +47,14 @@ ALWI void set_format_flags(Srcs source, uint32_t cb) {
     }
 }
 
-ALWI void set_formats(Srcs source, uint32_t cb) {
+ALWI void set_formats(Srcs source, DataFormat in_l1, DataFormat in_register) {
     issue(TT_OP_STALLWAIT(p_stall::STALL_CFG, source == SrcA ? p_stall::UNPACK0 : p_stall::UNPACK1));
-    write_field({descriptor_of(source), 0, 0xF}, code_of(unpack_l1_format(cb)));
-    write_field(output_format_of(source), code_of(unpack_register_format(cb)));
+    write_field({descriptor_of(source), 0, 0xF}, code_of(in_l1));
+    write_field(output_format_of(source), code_of(in_register));
+}
+
+ALWI void set_formats(Srcs source, uint32_t cb) {
+    set_formats(source, unpack_l1_format(cb), unpack_register_format(cb));
     set_format_flags(source, cb);
 }
 

@@ -18,12 +18,20 @@ ALWI void point_at(Srcs source, uint32_t address) {
     word_at(firmware::tensix_config_registers, base + context) = address;
 }
 
-ALWI void run_in_context() {
+ALWI void start_in_context() {
     semaphore_word(semaphore::UNPACK_SYNC) = 0;
     TTI_STALLWAIT(p_stall::STALL_UNPACK, p_stall::TRISC_CFG);
     run_loops();
+}
+
+ALWI void release_context() {
     TTI_SEMGET(semaphore::t6_sem(semaphore::UNPACK_SYNC));
     select_context(context ^ 1);
+}
+
+ALWI void run_in_context() {
+    start_in_context();
+    release_context();
 }
 
 ALWI void one_tile(Srcs source, uint32_t cb, uint32_t tile) {
@@ -57,24 +65,32 @@ ALWI void route_unpacker_0(bool to_dst, uint32_t row) {
     write_config(THCON_SEC0_REG5_Dest_cntx0_address_ADDR32, (output_origin + row * row_datums) * 0x00010001);
 }
 
-// Writes one row of zeros to a bank that is not handed over, and that the next face will replace.
-ALWI void touch_src_a() {
+// Writes the tile's first row to a bank that is not handed over. SrcA cannot take 32 bits, so they pass for Float32.
+ALWI void touch_src_a(uint32_t cb) {
+    set_formats(SrcA, DataFormat::Float32, DataFormat::Tf32);
     TTI_SETADCZW(p_setadc::UNP_A, 0, 0, 0, 0, 0b1111);
     TTI_SETADCXX(p_setadc::UNP_A, row_datums - 1, 0);
-    TTI_UNPACR(SrcA, 0, 0, 0, 0, 1, 0, p_unpacr::RAREFYB_DISABLE, 1, 0, 0, 0, 1);
+    TTI_UNPACR(SrcA, 0, 0, 0, 0, 1, 0, p_unpacr::RAREFYB_DISABLE, 0, 0, 0, 0, 1);
     TTI_SETADCXX(p_setadc::UNP_A, face_datums - 1, 0);
+    set_formats(SrcA, cb);
 }
 
 // Math owns Dst, and lends it for the length of one tile. See math::lend_dst.
 ALWI void tile_to_dst(uint32_t cb, uint32_t tile, uint32_t slot) {
     take(semaphore::MATH_DONE);
     route_unpacker_0(true, dst_row_of(slot));
-    one_tile(SrcA, cb, tile);
+    claim_context();
+    point_at(SrcA, tile_address(cb, tile));
+    start_in_context();
+    if constexpr (!chip::unpacker_sticks_to_dst) {
+        release_context();
+    }
     TTI_STALLWAIT(p_stall::STALL_SYNC, p_stall::UNPACK0);
     TTI_SEMPOST(semaphore::t6_sem(semaphore::UNPACK_TO_DEST));
     route_unpacker_0(false, 0);
     if constexpr (chip::unpacker_sticks_to_dst) {
-        touch_src_a();
+        touch_src_a(cb);
+        release_context();
     }
 }
 

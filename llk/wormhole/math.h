@@ -5,8 +5,7 @@
 
 namespace tilesim::llk::math {
 
-// SrcA's format steers the matrix unit, for both operands. SrcB's steers the vector unit's view of a 16-bit Dst.
-inline DataFormat src_a_format;
+inline DataFormat source_formats[2];
 
 // UInt16 has bf16's layout in SrcA, and only a move in Tf32 style puts it into the high half of a 32-bit Dst.
 ALWI void expect_buffer(Srcs source, uint32_t cb) {
@@ -14,17 +13,18 @@ ALWI void expect_buffer(Srcs source, uint32_t cb) {
     const DataFormat format = widens ? DataFormat::Tf32 : unpack_register_format(cb);
     TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::MATH | p_stall::WAIT_SFPU);
     set_format(source, format);
-    if (source == SrcA) {
-        src_a_format = format;
-    }
+    source_formats[source] = format;
 }
 
-ALWI void force_format(DataFormat format) {
+ALWI void set_formats(DataFormat a, DataFormat b) {
     wait_before_configuring();
-    set_format(SrcA, format);
+    set_format(SrcA, a);
+    set_format(SrcB, b);
 }
 
-ALWI void restore_formats() { force_format(src_a_format); }
+ALWI void force_format(DataFormat format) { set_formats(format, format); }
+
+ALWI void restore_formats() { set_formats(source_formats[SrcA], source_formats[SrcB]); }
 
 ALWI void set_wide_moves(bool on) { set_format(SrcA, on ? DataFormat::Tf32 : DataFormat::Float16_b); }
 
