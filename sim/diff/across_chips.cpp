@@ -54,6 +54,7 @@ std::string common_text(const TraceEvent& instruction) {
         words.resize(hands_over ? 0 : std::min<size_t>(words.size(), 2));
     }
     std::erase_if(words, [](const std::string& word) { return word.ends_with("=0") || word.starts_with("addr_mod="); });
+    std::ranges::sort(words);  // operands come in the order of their bits
     return fmt::to_string(fmt::join(words, " "));
 }
 

@@ -72,6 +72,11 @@ void StepReader::add(const TraceEvent& event) {
             start_step(event, event.text);
         } else if (const std::string text = common_text(event); !text.empty()) {
             start_step(event, text);
+        } else {
+            skipped_[event.serial.value_or(0)] = TraceSite::of(event);
+            if (skipped_.size() > kLandingSteps) {
+                skipped_.erase(skipped_.begin());
+            }
         }
         return;
     }
@@ -91,6 +96,9 @@ void StepReader::add(const TraceEvent& event) {
         }
         if (step != nullptr) {
             step->settings[name] = {std::move(value), LaneSetting::Writer::OwnInstruction, step->site};
+        } else if (const auto skipped = is_own && event.serial ? skipped_.find(*event.serial) : skipped_.end();
+                   skipped != skipped_.end()) {
+            trailing[name] = {std::move(value), LaneSetting::Writer::OwnInstruction, skipped->second};
         } else {
             const bool is_ours = event.thread.empty() || event.thread == lane_;
             trailing[name] = {std::move(value), is_ours ? LaneSetting::Writer::OwnStore : LaneSetting::Writer::Other,

@@ -61,6 +61,7 @@ private:
     TraceReader reader_;
     std::string lane_;
     bool across_chips_;
+    std::map<uint64_t, TraceSite> skipped_;  // by serial, the latest instructions that have no counterpart
     size_t writes_held_ = 0;
     bool has_ended_ = false;
 };
