@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "firmware/launch_message.h"
+#include "models/spec/traits/tile.h"
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
@@ -30,10 +31,11 @@ constexpr std::array<ResetControl, kCoreCount> kResetControls{{
     {0xFFB12238, 0xFFB1223C, 1},
 }};
 
-void require_in_l1(uint64_t address, uint64_t size, const std::string& origin, std::string_view advice = "") {
-    if (address + size > firmware::l1_size) {
+void require_in_l1(const Job& job, uint64_t address, uint64_t size, const std::string& origin,
+                   std::string_view advice = "") {
+    if (address + size > job.chip->l1_bytes) {
         throw InputError(fmt::format("{}: {} bytes at {:#x} do not lie in L1, which ends at {:#x}{}", origin, size,
-                                     address, firmware::l1_size, advice));
+                                     address, job.chip->l1_bytes, advice));
     }
 }
 
@@ -47,7 +49,7 @@ uint32_t resolve(const ElfAddress& address, const ElfFile& file) {
     return *found;
 }
 
-void load_sections(const ElfProgram& program, const ElfFile& file, std::vector<RawWrite>& code) {
+void load_sections(const Job& job, const ElfProgram& program, const ElfFile& file, std::vector<RawWrite>& code) {
     for (const ElfFile::Chunk& chunk : file.chunks()) {
         if (chunk.name == kLlkMarkerSection) {
             continue;
@@ -58,7 +60,7 @@ void load_sections(const ElfProgram& program, const ElfFile& file, std::vector<R
             continue;  // memory starts as zeros
         }
         const std::string origin = fmt::format("{}: {} of {}", program.origin, chunk.name, display_path(file.path()));
-        require_in_l1(address, chunk.bytes.size(), origin, "; say with \"place\" where to load it");
+        require_in_l1(job, address, chunk.bytes.size(), origin, "; say with \"place\" where to load it");
         code.push_back({address, std::string(chunk.bytes), origin});
     }
 }
@@ -99,6 +101,19 @@ void refuse_overlaps(const std::vector<RawWrite>& code, const std::vector<Extent
     }
 }
 
+RawWrite jump_from_reset(Core core, uint32_t start, uint32_t target, const std::string& origin) {
+    constexpr uint32_t kReach = 1 << 20;
+    constexpr uint32_t kJal = 0x6F;
+    const uint32_t offset = target - start;
+    if (offset + kReach >= 2 * kReach) {
+        throw InputError(fmt::format("{}: {} starts at {:#x}, and one jump cannot reach {:#x}", origin, name_of(core),
+                                     start, target));
+    }
+    const uint32_t word =
+        kJal | (offset & 0xFF000) | (offset & 0x800) << 9 | (offset & 0x7FE) << 20 | (offset & kReach) << 11;
+    return {start, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
+}
+
 // What all the workers of a group have in common.
 LaunchPlan plan_programs(const Job& job, const ElfLaunch& elf, const Programs& programs) {
     const auto code = std::make_shared<std::vector<RawWrite>>();
@@ -112,13 +127,15 @@ LaunchPlan plan_programs(const Job& job, const ElfLaunch& elf, const Programs& p
         if (!program) {
             continue;
         }
-        load_sections(*program, *programs[core], *code);
+        load_sections(job, *program, *programs[core], *code);
         const uint32_t entry = entry_of(*program, *programs[core]);
-        if (control.address_register != 0) {
+        const uint32_t start = job.chip->cores[core].default_reset_pc;
+        const bool is_brisc = control.address_register == 0;
+        if (!is_brisc && kTileTraits[job.chip->arch].has_reset_pc_registers) {
             plan.registers.push_back({control.address_register, entry});
             enables[control.enable_register] |= control.enable_bit;
-        } else if (entry != 0) {
-            code->push_back(jump_from_zero(entry, program->origin));
+        } else if (entry != start && (is_brisc || program->released)) {  // else whoever releases it says where
+            code->push_back(jump_from_reset(static_cast<Core>(core), start, entry, program->origin));
         }
     }
     for (const auto& [address, bits] : enables) {
@@ -130,11 +147,11 @@ LaunchPlan plan_programs(const Job& job, const ElfLaunch& elf, const Programs& p
     std::ranges::stable_sort(*code, {}, &RawWrite::address);
 
     for (const RawWrite& write : elf.writes) {
-        require_in_l1(write.address, write.bytes.size(), write.origin);
+        require_in_l1(job, write.address, write.bytes.size(), write.origin);
         plan.arguments.push_back(write);
     }
     for (const DoneWord& word : elf.done) {
-        require_in_l1(word.address, sizeof(word.value), word.origin);
+        require_in_l1(job, word.address, sizeof(word.value), word.origin);
         plan.done.push_back({word.address, word.value});
         plan.done_origin = elf.done.front().origin;
     }
@@ -159,7 +176,7 @@ Placement place(const Job& job, const Buffer& buffer) {
     for (const PageRun& run : placement.runs) {
         const uint64_t size = size_of(run, placement);
         if (!channel_at(run.tile, *job.chip)) {
-            require_in_l1(run.address, size, buffer.origin);
+            require_in_l1(job, run.address, size, buffer.origin);
         } else if (run.address + size > job.chip->dram_channel_bytes) {
             throw InputError(fmt::format("{}: {} bytes at {:#x} do not lie in DRAM, which ends at {:#x}", buffer.origin,
                                          size, run.address, job.chip->dram_channel_bytes));
@@ -187,13 +204,7 @@ void add_buffers(const std::vector<Placement>& placements, LaunchPlan& plan) {
 }  // namespace
 
 RawWrite jump_from_zero(uint32_t target, const std::string& origin) {
-    constexpr uint32_t kReach = 1 << 20;
-    constexpr uint32_t kJal = 0x6F;
-    if (target >= kReach) {
-        throw InputError(fmt::format("{}: BRISC starts at 0, and one jump cannot reach {:#x}", origin, target));
-    }
-    const uint32_t word = kJal | (target & 0xFF000) | (target & 0x800) << 9 | (target & 0x7FE) << 20;
-    return {0, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
+    return jump_from_reset(Core::Brisc, 0, target, origin);
 }
 
 void plan_elf_launches(const Job& job, std::vector<ChipLaunch>& launches) {

@@ -84,16 +84,18 @@ public:
         return read(first, end == 0 ? 0 : (end - first) / 4);
     }
 
-    void write(uint32_t address, const std::vector<uint32_t>& words, std::optional<Coordinate> tile = {}) {
-        chip.write(tile.value_or(chip.spec().worker), address,
-                   {reinterpret_cast<const uint8_t*>(words.data()), 4 * words.size()});
+    void write(uint32_t address, const std::vector<uint32_t>& words, Coordinate tile) {
+        chip.write(tile, address, {reinterpret_cast<const uint8_t*>(words.data()), 4 * words.size()});
     }
 
-    std::vector<uint32_t> read(uint32_t address, size_t count, std::optional<Coordinate> tile = {}) {
+    std::vector<uint32_t> read(uint32_t address, size_t count, Coordinate tile) {
         std::vector<uint32_t> words(count);
-        chip.read(tile.value_or(chip.spec().worker), address, {reinterpret_cast<uint8_t*>(words.data()), 4 * count});
+        chip.read(tile, address, {reinterpret_cast<uint8_t*>(words.data()), 4 * count});
         return words;
     }
+
+    void write(uint32_t address, const std::vector<uint32_t>& words) { write(address, words, chip.spec().worker); }
+    std::vector<uint32_t> read(uint32_t address, size_t count) { return read(address, count, chip.spec().worker); }
 
     std::string waits() {
         std::string text;
