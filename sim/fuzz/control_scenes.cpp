@@ -51,23 +51,27 @@ void scalar_scene(Builder& b) {
 
     // Circular buffers keep their 16-bit counts in these two registers of each stream.
     const uint32_t stream = kStreamRegisters + 0x1000 * random.below(64);
-    const uint32_t address = stream + random.pick({0x20, 0x28});
+    constexpr PerArch<std::array<uint32_t, 2>> kCounts{{0x20, 0x28}, {0x0C, 0x10}};
+    const uint32_t address = stream + random.among(kCounts[b.arch]);
     b.set_gpr(first, random.bits(16));
     b.push(op::Storereg{.gpr = first, .address = address % 0x100000 / 4});
     b.capture(address, "a stream register");
 }
 
 void config_scene(Builder& b) {
-    constexpr uint32_t kWords = 4;
-    const uint32_t first_word = cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride.on(b.arch).word;  // every bit of these four exists
+    // Neighbouring words of which every bit exists, and which the peer can read.
+    constexpr PerArch<std::pair<ConfigField, uint32_t>> kRuns{{cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride, 4},
+                                                              {cfg::THCON_SEC_REG3_Base_address[0], 2}};
+    const uint32_t first_word = kRuns[b.arch].first.on(b.arch).word;
+    const uint32_t words = kRuns[b.arch].second;
     Random& random = b.random;
     const uint32_t first = fill_gprs(b);
     for (uint32_t count = random.between(2, 8); count != 0; --count) {
-        const uint32_t index = first_word + random.below(kWords);
+        const uint32_t index = first_word + random.below(words);
         const uint32_t gpr = first + random.below(kGprsInUse);
         switch (random.below(6)) {
             case 0: b.push(op::Wrcfg{.gpr = gpr, .index = index}); break;
-            case 1: b.push(op::Wrcfg{.gpr = first, .wide = 1, .index = first_word}); break;
+            case 1: b.push(op::Wrcfg{.gpr = first, .wide = words / 4, .index = first_word}); break;
             case 2:
                 b.together([&] {
                     b.push(op::Nop{});
@@ -93,12 +97,12 @@ void config_scene(Builder& b) {
         }
     }
     capture_gprs(b, first);
-    for (uint32_t index = first_word; index < first_word + kWords; ++index) {
+    for (uint32_t index = first_word; index < first_word + words; ++index) {
         b.capture(kConfigRegisters + 4 * index, "a configuration word");
         b.push(op::Rdcfg{.gpr = first + index - first_word, .index = index});
     }
     capture_gprs(b, first);
-    for (uint32_t index = first_word; index < first_word + kWords; ++index) {
+    for (uint32_t index = first_word; index < first_word + words; ++index) {
         b.forget_word(index);
         b.set_word(index, 0);
     }
