@@ -60,8 +60,20 @@ void sample_masks(Sampler& sampler, unsigned context) {
     sampler.add(Role::Mask, PCK_EDGE_MODE_mode);
 }
 
-void sample_conversion(Sampler& sampler, unsigned context, bool wide) {
-    const auto own = [&](Role role, const auto& copies) { return sampler.add(role, in_context(copies, context)); };
+// It tells apart the steps that one instruction takes in several packers.
+void sample_packer(Sampler& sampler, unsigned packer) {
+    if (kPackerTraits[sampler.arch()].packers > 1) {
+        sampler.add_counter(Role::Address, "packer", packer);
+    }
+}
+
+// A packer that takes runs samples its own fields only as it starts. A card may read the shared ones at any time.
+void sample_conversion(Sampler& sampler, unsigned context, bool wide, bool starts = false) {
+    const bool samples_own = starts || kPackerTraits[sampler.arch()].has_read_interfaces;
+    const auto own = [&](Role role, const auto& copies) {
+        return samples_own ? sampler.add(role, in_context(copies, context)) : 0;
+    };
+    sample_packer(sampler, context);
     if (sampler.add(Role::Format, ALU_FORMAT_SPEC_REG_Dstacc_override) != 0) {
         sampler.add(Role::Format, ALU_FORMAT_SPEC_REG_Dstacc_val);
     } else {
@@ -85,8 +97,15 @@ void sample_conversion(Sampler& sampler, unsigned context, bool wide) {
     }
     own(Role::Accumulation, THCON_SEC_REG1_Pack_L1_Acc);
     sample_masks(sampler, context);
-    if (!kPackerTraits[sampler.arch()].has_read_interfaces) {
-        sampler.add(Role::Mask, PACK_COUNTERS_SEC_pack_reads_per_xy_plane[context]);
+}
+
+void sample_source(Sampler& sampler, unsigned context, const AddressChannel& in, uint32_t first_row) {
+    sampler.add(Role::Address, DEST_TARGET_REG_CFG_PACK_SEC_Offset[context]);
+    sampler.add_counter(Role::Address, "W counter", in.w.value);
+    sampler.add_counter(Role::Address, "first Dst row", first_row);
+    for (const ConfigField field :
+         {PCK0_ADDR_CTRL_XY_REG_0_Ystride, PCK0_ADDR_CTRL_ZW_REG_0_Zstride, PCK0_ADDR_CTRL_ZW_REG_0_Wstride}) {
+        sampler.add(Role::Address, field);
     }
 }
 
@@ -170,22 +189,30 @@ void begin_regrouping(FlowStep& step, const PackSettings& settings, const PackJo
 void started(const TensixState& state, const PackJob& job, const AddressChannel& in) {
     const auto sample = [&](Sampler& sampler) {
         if (job.rows != 0) {
-            sampler.add(Role::Address, DEST_TARGET_REG_CFG_PACK_SEC_Offset[job.context]);
-            sampler.add_counter(Role::Address, "W counter", in.w.value);
-            sampler.add_counter(Role::Address, "first Dst row", job.first_row);
-            for (const ConfigField field :
-                 {PCK0_ADDR_CTRL_XY_REG_0_Ystride, PCK0_ADDR_CTRL_ZW_REG_0_Zstride, PCK0_ADDR_CTRL_ZW_REG_0_Wstride}) {
-                sampler.add(Role::Address, field);
-            }
+            sample_source(sampler, job.context, in, job.first_row);
         }
         if (job.opens_tile || job.unusual.moves_tile) {
             sampler.add(Role::Address, in_context(THCON_SEC_REG1_L1_Dest_addr, job.context));
-            if (job.packer != 0) {
-                sampler.add(Role::Address, THCON_SEC_REG1_L1_Dest_addr[0]);
-            }
         }
     };
     step_of(state, job, job.issue.cycle)->begin(sample, nullptr);
+}
+
+void started_run(const TensixState& state, const Issue& issue, const StartedRun& run) {
+    const auto sample = [&](Sampler& sampler) {
+        sample_packer(sampler, run.packer);
+        if (run.has_datums) {
+            sample_source(sampler, run.packer, run.in, run.first_row);
+            sample_conversion(sampler, run.packer, run.is_wide, true);
+            sampler.add(Role::Mask, PACK_COUNTERS_SEC_pack_reads_per_xy_plane[run.packer]);
+            sampler.add_counter(Role::Mask, "row counter of the edge masks", run.mask_row);
+        }
+        if (run.opens_tile) {
+            sampler.add(Role::Address, in_context(THCON_SEC_REG1_L1_Dest_addr, run.packer));
+            sampler.add(Role::Address, THCON_SEC_REG1_L1_Dest_addr[0]);
+        }
+    };
+    FlowStep(state, interest::kPackFlow, issue.cycle, issue, Engine::Packer).begin(sample, nullptr);
 }
 
 OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob& job, const MaskedRows& rows,
@@ -260,7 +287,7 @@ OpenStep write(const TensixState& state, const PackJob& job, Cycle now) {
     step->write(written);
     step->write(step->l1(exponents.address, exponents.bytes + exponents.zeros, job.described.format));
     step->begin(
-        [](Sampler&) {},
+        [&](Sampler& sampler) { sample_packer(sampler, job.packer); },
         [=, base = packed_cell(job), described = job.described](Cell cell) {
             const bool is_datum = cell.index - datums.address < datums.bytes + datums.zeros;
             const PackJob::Output& output = is_datum ? datums : exponents;

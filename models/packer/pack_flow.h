@@ -12,6 +12,18 @@ inline bool wanted(const TensixState& state) { return state.events.wants(interes
 // The addresses that a job has sampled as it started. A PACR does not step the W counter of `in`.
 [[gnu::cold]] void started(const TensixState& state, const PackJob& job, const AddressChannel& in);
 
+// The same for a run, which samples all its settings as it starts.
+struct StartedRun {
+    unsigned packer;
+    const AddressChannel& in;
+    uint32_t first_row;
+    uint32_t mask_row;
+    bool has_datums;
+    bool is_wide;
+    bool opens_tile;
+};
+[[gnu::cold]] void started_run(const TensixState& state, const Issue& issue, const StartedRun& run);
+
 // These open a step, which lasts while the result does.
 [[gnu::cold]] OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob& job,
                                const MaskedRows& rows, bool wide_view, Cycle now);

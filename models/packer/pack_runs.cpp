@@ -70,6 +70,16 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
             open_tile(counters[1], run);
         }
         add_load(run, load);
+        if (pack_flow::wanted(state_)) {
+            pack_flow::started_run(state_, issue_,
+                                   {.packer = packer,
+                                    .in = run.sampled,
+                                    .first_row = run.next / kColumns,
+                                    .mask_row = streams_[packer].position.row,
+                                    .has_datums = run.left != 0,
+                                    .is_wide = settings->formats.reads_wide_rows,
+                                    .opens_tile = run.left != 0 && !streams_[packer].is_open});
+        }
     }
     for (; counters_used != 0; counters_used &= counters_used - 1) {
         AddressCounters& counters = state_.adc[std::countr_zero(counters_used)][kPackerCounters];
@@ -83,6 +93,7 @@ inline void PackRuns::choose_datums(const op::Pacr& op, const AddressCounters& c
     if (settings.is_unusual) [[unlikely]] {
         settings.formats.check(state_.events, issue_, !streams_[run.packer].is_open);
     }
+    run.sampled = counters[0];
     const uint32_t x = counters[0].x.value;
     run.left = counters[1].x.value + 1 - x;
     if (run.left > kLongestRun) {
@@ -94,7 +105,6 @@ inline void PackRuns::choose_datums(const op::Pacr& op, const AddressCounters& c
     // Only X addresses the datums within a word.
     const uint32_t word = (settings.in_strides.address_of(counters[0]) + x * settings.x_stride) / kL1WordBytes;
     const uint32_t address = word * kL1WordBytes + (x << settings.in_datum_shift) % kL1WordBytes;
-    run.sampled = counters[0];
     if (settings.formats.reads_l1) [[unlikely]] {
         run.source = Source::L1;
         run.next = settings.source_address(address);
@@ -245,9 +255,6 @@ void PackRuns::take_job(PackJob& job) {
     stream.is_open = !job.ends_tile;
     stream.datums = job.ends_tile ? 0 : stream.datums;
     next_run_ += run.left == 0 ? 1 : 0;
-    if (pack_flow::wanted(state_)) {
-        pack_flow::started(state_, job, run.sampled);
-    }
 }
 
 }  // namespace tilesim

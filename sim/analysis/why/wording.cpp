@@ -177,6 +177,9 @@ std::vector<SettingReport> Wording::settings(const Step& step) const {
         if (part != &step && step.engine == Engine::Vector) {
             continue;
         }
+        if (step.engine == Engine::Packer && setting_of(*part, "packer") != setting_of(step, "packer")) {
+            continue;
+        }
         for (const SampledSetting& setting : part->settings) {
             SettingReport report{std::string(setting.name()), value_text(setting),
                                  kRoles[static_cast<unsigned>(setting.role)]};
