@@ -41,6 +41,7 @@ void draw_outputs(Builder& b, unsigned packers, DataFormat format, uint32_t datu
 void pack_raw_runs(Builder& b, uint32_t first_row, uint32_t rows, uint32_t address) {
     const uint32_t rows_per_run = rows % 8 == 0 ? 8 : 4;
     b.set_thread_word(ADDR_MOD_PACK_SEC_YsrcIncr[0].on(b.arch).word, rows_per_run);
+    b.set(PCK0_ADDR_CTRL_XY_REG_0_Xstride, 0);
     aim(b, 0, first_row, field_for(address));
     clear_address_counters(b, kPackerUnit);
     b.push(op::Setadcxx{.units = kPackerUnit, .x_end = rows_per_run * kRowDatums - 1});
