@@ -1,3 +1,4 @@
+#include "models/spec/traits/packer.h"
 #include "sim/fuzz/matrix_setup.h"
 
 namespace tilesim::fuzz {
@@ -78,7 +79,8 @@ void bank_scene(Builder& b) {
     while (b.banks[index].size() < 2) {
         unpack_to_src(b, src, random.among(kEightBitExponents));
     }
-    b.push(op::Stallwait{.block = 1U << 6, .conditions = 0x80U << index});
+    // The banks' conditions come after one for each packer.
+    b.push(op::Stallwait{.block = 1U << 6, .conditions = 0x40U << (kPackerTraits[b.arch].packers + index)});
     const ThreadField keeps = src == Src::A ? cfg::CLR_DVALID_SrcA_Disable : cfg::CLR_DVALID_SrcB_Disable;
     b.together([&] {
         b.set(keeps, 1);
