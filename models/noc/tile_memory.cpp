@@ -30,7 +30,7 @@ void read_tile(const TensixState& state, uint32_t address, std::span<uint8_t> by
 
 void write_tile(TensixState& state, uint32_t address, std::span<const uint8_t> bytes, Cycle cycle) {
     if (address < RegisterBus::kFirstAddress) {
-        std::copy_n(bytes.data(), bytes.size(), state.l1.data() + address);
+        std::memcpy(state.l1.data() + address, bytes.data(), bytes.size());
         state.write_watch.written(address, bytes.size(), cycle);
         return;
     }
