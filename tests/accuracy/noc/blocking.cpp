@@ -6,19 +6,6 @@ using namespace probe;
 
 namespace {
 
-// Its assembler keeps the address of the register that it has just polled as a base, and builds each constant anew.
-template <uint32_t word>
-ALWI void put(uint32_t base, uint32_t value) {
-    asm volatile("sw %z2, %0(%1)" ::"i"(4 * static_cast<int>(word - Send)), "r"(base), "rJ"(value));
-}
-
-template <uint32_t value>
-ALWI uint32_t constant() {
-    uint32_t built = 0;
-    asm volatile("li %0, %1" : "=r"(built) : "i"(value));
-    return built;
-}
-
 template <Operation operation>
 ALWI void transfer(const Traffic& traffic, uint32_t& count) {
     const uint32_t base = constant<initiator + 4 * Send>();
@@ -50,17 +37,6 @@ uint32_t loop_time(const Traffic traffic) {
         transfer<operation>(traffic, count);
     }
     return now() - start;
-}
-
-// Reads the high word on both sides of the low one, and logs the time in L1.
-ALWI uint32_t log_clock(uint32_t slot) {
-    uint32_t low = 0;
-    asm volatile(
-        "li t3, %1\n 1: lw t4, 0(t3)\n lw %0, -8(t3)\n lw t5, 0(t3)\n bne t4, t5, 1b\n sw %0, 0(%2)\n sw t4, 4(%2)"
-        : "=&r"(low)
-        : "i"(tilesim::firmware::wall_clock_high_register), "r"(slot)
-        : "t3", "t4", "t5");
-    return low;
 }
 
 // The last of four, as the first pays for the instruction cache.

@@ -5,7 +5,7 @@ rows:
     card: 78.2
     unit: percent utilisation
     source: &gemm https://github.com/tenstorrent/tt-metal/blob/09a6ed0968515a606503fff329999db9f9130890/tech_reports/GEMM_FLOPS/GEMM_FLOPS.md
-    left_out: It needs the whole grid, and is timed by the host
+    left_out: It is timed by the host, with fast dispatch, on a matmul kernel of a later tt-metal
   - id: S63
     what: matmul_tiles loop, LoFi, Src banks out of step
     card: 34.92
@@ -42,7 +42,8 @@ rows:
     card: 92
     unit: cycles
     source: *dependency
-    left_out: It needs a core that runs on a second tile
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [0, 0, 0, 0, 4, 1]}
   - id: N01
     what: Stream of posted 16 KiB writes, 59.8 bytes a cycle
     card: 274.0
@@ -228,3 +229,81 @@ rows:
     job: matmul_loop.json
     set: {compute.runtime_args: [0]}
     per: 640
+  - id: N26
+    what: NoC atomic increment, round a row
+    card: 211
+    unit: cycles
+    source: *findings
+    job: job.json
+    set: {compute.runtime_args: [3, 2, 2, 0x107C, 1]}
+  - id: N27
+    what: Write of 64 bytes over one hop, from the command until it is seen
+    card: 43
+    unit: cycles
+    source: &broadcast https://github.com/boopdotpng/blackhole-py/blob/20e7befd5ba24dd4e4c7962c0fa4767d0f7c171d/microbenching/docs/noc/noc-mcast-scheduler-calibration.md
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [1, 0, 0, 0, 64, 1]}
+  - id: N28
+    what: Write of 16 KiB over one hop, likewise
+    card: 307.5
+    unit: cycles
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [1, 0, 0, 0, 16384, 1]}
+  - id: N29
+    what: Write of 1 KiB over 16 hops, likewise
+    card: 194
+    unit: cycles
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [1, 1, 0, 0, 1024, 1]}
+  - id: N30
+    what: Broadcast of 1 KiB over one hop, likewise
+    card: 60
+    unit: cycles
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [1, 0, 2, 0, 1024, 1]}
+  - id: N31
+    what: Broadcast of 64 bytes over one hop, with its path reserved
+    card: 62.5
+    unit: cycles
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [1, 0, 2, 1, 64, 1]}
+  - id: N32
+    what: Broadcast of 64 bytes over 16 hops, with its path reserved
+    card: 407.5
+    unit: cycles
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [1, 1, 2, 1, 64, 1]}
+  - id: N33
+    what: Broadcast of 16 KiB over 16 hops, with its path reserved
+    card: 668
+    unit: cycles
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [1, 1, 2, 1, 16384, 1]}
+  - id: N34
+    what: Broadcasts of 16 KiB to 4 tiles, each waited for, 40.0 bytes a cycle
+    card: 409.4
+    unit: cycles/packet
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [2, 0, 5, 1, 16384, 1]}
+  - id: N35
+    what: The same to 8 tiles, 32.1 bytes a cycle
+    card: 509.8
+    unit: cycles/packet
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [2, 0, 11, 1, 16384, 1]}
+  - id: N36
+    what: The same in linked fours, 49.1 bytes a cycle
+    card: 333.8
+    unit: cycles/packet
+    source: *broadcast
+    job: one_way.json
+    set: {groups.0.compute.runtime_args: [2, 0, 11, 1, 16384, 4]}
+    per: 4
