@@ -190,7 +190,7 @@ void Noc::depart_response(Packet packet) {
         refuse(packet);
     }
     packet.step = Step::ResponseArrives;
-    if (request.kind == Kind::Read && request.flits > 1) {
+    if (request.kind == Kind::Read && request.flits > 1 && packet.at != to) {
         const Links::Trip trip{request.noc, packet.at, to, packet.time + timing_.noc_interface, request.flits};
         packet.due = links_.carry(trip, request.initiator, now_) + timing_.noc_interface;
     } else {

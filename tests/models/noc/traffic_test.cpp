@@ -1,6 +1,7 @@
 // Many tiles at once: what random traffic leaves in memory, that its timing is the same however it is run, and links.
 #include <random>
 
+#include "models/events/unmodelled.h"
 #include "models/spec/grid.h"
 #include "models/spec/timing.h"
 #include "tests/models/noc/script.h"
@@ -181,6 +182,45 @@ TEST(Traffic, IsRightAndTheSameHoweverItIsRun) {
             ASSERT_EQ(logs, first.emplace(first.value_or(logs))) << "in slices of " << slice;
         }
     }
+}
+
+TEST(Traffic, HostileCommandsEndInFindingsOrAreRefused) {
+    size_t findings = 0;
+    size_t refusals = 0;
+    for (unsigned seed = 0; seed < 400; ++seed) {
+        SCOPED_TRACE(seed);
+        std::mt19937 random(seed);
+        const auto any = [&](std::initializer_list<uint32_t> values) {
+            return values.begin()[random() % values.size()];
+        };
+        const auto bits = [&](uint32_t mask) { return static_cast<uint32_t>(random()) & mask; };
+        const ChipSpec& spec = all_chips()[seed % 4];
+        const std::vector<Coordinate> live{{2, 2}, {3, 2}, {6, 9}};
+        std::vector<Tracer> tracers(live.size());
+        GridBench bench(spec, live);
+        const auto address = [&] {
+            return any({0x40000 + bits(0xfff), spec.l1_bytes - bits(63), 0xFFB2010C, bits(~0U)});
+        };
+        for (size_t index = 0; index < live.size(); ++index) {
+            bench.chip.attach(live[index], tracers[index]);
+            for (int step = 0; step < 6; ++step) {
+                const auto place = [&] { return bits(7) == 0 ? spec.dram_ports[1][0] : live[random() % live.size()]; };
+                bench.on(live[index])
+                    .send({bits(1), bits(0x3E1FF), place(), address(), address(),
+                           any({4, bits(63), bits(0xffff), kIncrement, bits(~0U)}), any({0x5000, bits(~0U)}), place(),
+                           bits(0x3E00), bits(0x7FFF00)});
+            }
+        }
+        try {
+            bench.run();
+            std::ranges::for_each(live, [&](Coordinate worker) { bench.log(worker); });
+        } catch (const Unmodelled&) {
+            ++refusals;
+        }
+        findings += bench.findings.size();
+    }
+    EXPECT_GT(findings, 2000);
+    EXPECT_THAT(refusals, testing::AllOf(testing::Gt(0), testing::Lt(350)));
 }
 
 TEST(Traffic, AWatchedWriteStopsAllTilesInOneCycle) {

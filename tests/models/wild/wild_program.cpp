@@ -142,7 +142,7 @@ void WildProgram::start_noc_transfer() {
         store(initiator + 4 * word, (writes ? local : remote)[word]);
         store(initiator + 12 + 4 * word, (writes ? remote : local)[word]);
     }
-    store(initiator + 24, random_());
+    store(initiator + 24, random_() & ~0x240U);  // not to the overlay, nor to a second address
     store(initiator + 28, (writes ? 2 : 0) | (random_() & 0x90));
     store(initiator + 32, below(2U << below(14)) & (below(2) == 0 ? ~0U : ~3U));
     store(initiator + 64, 1);
