@@ -20,11 +20,16 @@ public:
 
     Progress advance(Coordinate tile, std::span<const WordValue> done, uint64_t clock_limit) override {
         Progress progress = ChipDevice::advance(tile, done, clock_limit);
+        for (const Chip::WatchedWrite& write : chip_.watched_writes()) {
+            done_at[write.tile] = write.cycle + 1;
+        }
         progress.state = progress.state == State::Running && watch_.is_stuck() ? State::Stuck : progress.state;
         return progress;
     }
 
     void restore(Coordinate tile, std::string_view state) override { restore_state(chip_.tile(tile), state); }
+
+    ByWorker<Cycle> done_at;  // when each worker last wrote the word that is watched
 
 private:
     Chip& chip_;
@@ -74,6 +79,12 @@ private:
     void begin(const ChipLaunch& launch) override {
         launched_ = chip_.now();
         watch_.begin(launch.stages);
+        device_.done_at.clear();
+        for (const Stage& stage : launch.stages) {
+            if (job_.is_from_elf() && stage.plan.done.size() == 1) {
+                chip_.stop_on_write(stage.plan.worker, stage.plan.done.front().address);
+            }
+        }
         for (auto& [worker, delays] : delays_) {
             delays.begin(launch.stage_on(worker));
         }
@@ -102,6 +113,7 @@ private:
             watch_.describe_hang(end, result);
         } else if (result.status == RunResult::Status::Pass) {
             time_kernels(launch, kernel);
+            time_done_words(launch, kernel);
             watch_.end();
         }
         result.cycles = result.cycles.value_or(0) + kernel.cycles.value_or(0);
@@ -130,6 +142,21 @@ private:
             all = {std::min(all.first, own.first), std::max(all.last, own.last)};
         }
         kernel.cycles = all_compute ? all.last - all.first : kernel.cycles;
+    }
+
+    // Several workers run a little past the write that ends a launch, so its own cycle counts.
+    void time_done_words(const ChipLaunch& launch, KernelResult& kernel) {
+        Cycle last = 0;
+        for (size_t index = 0; index < launch.stages.size(); ++index) {
+            const LaunchPlan& plan = launch.stages[index].plan;
+            const auto done = device_.done_at.find(plan.worker);
+            if (!job_.is_from_elf() || plan.done.size() != 1 || done == device_.done_at.end()) {
+                return;
+            }
+            kernel.workers[index].cycles = done->second - launched_;
+            last = std::max(last, done->second - launched_);
+        }
+        kernel.cycles = last;
     }
 
     const Job& job_;
