@@ -165,9 +165,8 @@ SourceMap::Program* SourceMap::program_at(Core core, uint32_t pc) const {
         return nullptr;
     }
     const auto& programs = found->second;
-    return std::find_if(programs.rbegin(), programs.rend() - 1, [pc](const auto& each) {
-               return each->holds(pc);
-           })->get();
+    return std::find_if(programs.rbegin(), programs.rend() - 1, [pc](const auto& each) { return each->holds(pc); })
+        ->get();
 }
 
 const SourceLocation& SourceMap::find(Core core, uint32_t pc) const {

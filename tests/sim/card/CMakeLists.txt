@@ -1,0 +1,1 @@
+tilesim_test(card tilesim_device tilesim_test_workspace)
