@@ -35,7 +35,7 @@ Program program_of(std::initializer_list<uint32_t> words) {
 }
 
 using ChipSample = testing::TestWithParam<Arch>;
-INSTANTIATE_TEST_SUITE_P(Each, ChipSample, testing::Values(Arch::Blackhole));
+INSTANTIATE_TEST_SUITE_P(Each, ChipSample, testing::ValuesIn(kArchs));
 
 TEST_P(ChipSample, GivesThePeersResults) {
     const std::vector<Record> sample = recorded_sample(GetParam());
