@@ -34,6 +34,9 @@ constexpr Field unpack_e4m3_flags[] = {TENSIX_FIELD(THCON_SEC0_REG1_Unp_LF8_4b_e
                                        TENSIX_FIELD(THCON_SEC1_REG1_Unp_LF8_4b_exp)};
 constexpr Field pack_e4m3_flag = TENSIX_FIELD(THCON_SEC0_REG1_Pac_LF8_4b_exp);
 
+// The packer's first conversion can go from eight bits of exponent to five. Otherwise only its second can.
+constexpr bool packer_narrows_exponents_first = true;
+
 // How far each packer's settings lie from the first one's.
 constexpr uint32_t packer_settings[] = {0};
 

@@ -97,22 +97,4 @@ ALWI constexpr DataFormat unpack_register_format(uint32_t cb) {
 // What the packer writes. From a 16-bit Dst, Tf32 and Float32 come to the same bits.
 ALWI constexpr DataFormat pack_l1_format(uint32_t cb) { return wide_dst ? buffer_format(cb) : unpack_l1_format(cb); }
 
-// What the packer rounds Dst to first.
-ALWI constexpr DataFormat pack_register_format(uint32_t cb) {
-    const DataFormat format = pack_l1_format(cb);
-    if (is_in(format, integers)) {
-        return format;
-    }
-    if (precise_block_floats && is_in(format, a_blocks | b_blocks)) {
-        return wide_dst ? DataFormat::Float32 : narrow_dst_format;
-    }
-    if (!wide_dst && narrow_dst_format == DataFormat::Float16) {
-        return is_in(format, a_blocks | b_blocks) ? DataFormat::Bfp8 : DataFormat::Float16;
-    }
-    if (is_in(format, byte_floats | b_blocks)) {
-        return is_in(format, b_blocks) ? DataFormat::Bfp8_b : DataFormat::Float16;
-    }
-    return !wide_dst ? DataFormat::Float16_b : is_in(format, a_blocks) ? DataFormat::Float32 : format;
-}
-
 }  // namespace tilesim::llk

@@ -12,6 +12,27 @@ constexpr uint32_t modifiers = ADDR_MOD_PACK_SEC0_YsrcIncr_ADDR32;
 // In the first packer's L1 address, this makes the other packers' addresses relative to it.
 constexpr uint32_t leading_address = 1U << 31;
 
+// What the packer rounds Dst to first.
+ALWI constexpr DataFormat pack_register_format(uint32_t cb) {
+    const DataFormat format = pack_l1_format(cb);
+    if (is_in(format, integers)) {
+        return format;
+    }
+    if (precise_block_floats && is_in(format, a_blocks | b_blocks)) {
+        return wide_dst ? DataFormat::Float32 : narrow_dst_format;
+    }
+    if (!wide_dst && narrow_dst_format == DataFormat::Float16) {
+        return is_in(format, a_blocks | b_blocks) ? DataFormat::Bfp8 : DataFormat::Float16;
+    }
+    if (!chip::packer_narrows_exponents_first && is_in(format, byte_floats | set_of(DataFormat::Float16))) {
+        return wide_dst ? DataFormat::Float32 : DataFormat::Float16_b;
+    }
+    if (is_in(format, byte_floats | b_blocks)) {
+        return is_in(format, b_blocks) ? DataFormat::Bfp8_b : DataFormat::Float16;
+    }
+    return !wide_dst ? DataFormat::Float16_b : is_in(format, a_blocks) ? DataFormat::Float32 : format;
+}
+
 ALWI void wait_before_configuring() { TTI_STALLWAIT(p_stall::STALL_CFG, p_stall::PACK); }
 
 // These two take the first packer's name for a setting, and write it for all.

@@ -31,6 +31,8 @@ constexpr uint32_t modifier_stride = 2;
 constexpr Field unpack_e4m3_flags[] = {no_field, no_field};
 constexpr Field pack_e4m3_flag = no_field;
 
+constexpr bool packer_narrows_exponents_first = false;
+
 constexpr uint32_t packer_settings[] = {0, THCON_SEC0_REG8_L1_Dest_addr_ADDR32 - THCON_SEC0_REG1_L1_Dest_addr_ADDR32,
                                         THCON_SEC1_REG1_L1_Dest_addr_ADDR32 - THCON_SEC0_REG1_L1_Dest_addr_ADDR32,
                                         THCON_SEC1_REG8_L1_Dest_addr_ADDR32 - THCON_SEC0_REG1_L1_Dest_addr_ADDR32};
