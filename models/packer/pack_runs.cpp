@@ -88,7 +88,8 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
     }
 }
 
-inline void PackRuns::choose_datums(const op::Pacr& op, const AddressCounters& counters, Run& run) const {
+[[gnu::always_inline]] inline void PackRuns::choose_datums(const op::Pacr& op, const AddressCounters& counters,
+                                                           Run& run) const {
     const PackSettings& settings = *run.settings;
     if (settings.is_unusual) [[unlikely]] {
         settings.formats.check(state_.events, issue_, !streams_[run.packer].is_open);
@@ -142,7 +143,7 @@ inline void PackRuns::open_tile(const AddressChannel& out, Run& run) const {
     }
 }
 
-inline void PackRuns::add_load(const Run& run, Load& load) const {
+[[gnu::always_inline]] inline void PackRuns::add_load(const Run& run, Load& load) const {
     const PackSettings& settings = *run.settings;
     const uint32_t cycles = settings.row_rate.cycles_for(rows_holding(run.left));
     load.cycles = std::max(load.cycles, cycles);
@@ -180,7 +181,8 @@ void PackRuns::start_register_write(const op::PacrSetreg& op) {
 }
 
 // The position counts datums, so a row of Dst can lie in two rows of the tile.
-inline void PackRuns::follow_position(const Run& run, unsigned first_column, unsigned datums, PackJob& job) {
+[[gnu::always_inline]] inline void PackRuns::follow_position(const Run& run, unsigned first_column, unsigned datums,
+                                                             PackJob& job) {
     const PackSettings& settings = *run.settings;
     DatumPosition& position = streams_[run.packer].position;
     if (settings.treats_rows_alike) {
