@@ -27,6 +27,7 @@ std::string phrase_for(Limit limit, const Profile& profile) {
         case Limit::Mover: return "the mover";
         case Limit::NocReads: return fmt::format("reading from {} over the NoC", profile.reads_dram ? "DRAM" : "L1");
         case Limit::NocWrites: return fmt::format("writing to {} over the NoC", profile.writes_dram ? "DRAM" : "L1");
+        case Limit::OtherWorkers: return "waiting for signals from other cores";
         case Limit::Startup: break;
     }
     return "start-up";
@@ -42,6 +43,8 @@ Cycle cycles_of(Limit limit, const Cost& cost) {
         cycles = std::accumulate(first, first + static_cast<unsigned>(CoreUse::FifoFull), Cycle{0});
     } else if (limit == Limit::NocReads || limit == Limit::NocWrites) {
         cycles = cost.on_core[limit == Limit::NocReads ? CoreUse::NocRead : CoreUse::NocWrite];
+    } else if (limit == Limit::OtherWorkers) {
+        cycles = cost.on_core[CoreUse::L1Word];
     } else {
         for (unsigned engine = 0; engine < kEngineCount; ++engine) {
             cycles += limit_of(static_cast<Engine>(engine)) == limit ? cost.on_engines[engine] : 0;

@@ -191,6 +191,10 @@ void CriticalPath::core_polled(Core core, CoreUse use, Cycle from, Cycle until) 
                      : use == CoreUse::NocWrite ? Limit::NocWrites
                                                 : last_transfer_[index_of(core)];
         resume(core, path, until);
+    } else if (use == CoreUse::L1Word && signals_[index_of(core)] > from) {
+        Path path = path_of(Origin{.core = core}, from);
+        path.doing = Limit::OtherWorkers;
+        resume(core, path, until);
     } else if (release && release->end >= from) {
         resume(core, *release, release->end);
     }

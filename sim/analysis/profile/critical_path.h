@@ -41,6 +41,8 @@ public:
     void may_release(Core core, const Cause& writer, Cycle cycle) {
         releases_[index_of(core)] = path_of(writer, cycle);
     }
+    // Another worker did.
+    void signalled(Core core, Cycle cycle) { signals_[index_of(core)] = cycle; }
     void transferred(const NocTransferred& transfer);
     void core_polled(Core core, CoreUse use, Cycle from, Cycle until);
     void core_blocked(const CoreStalled& stall, CoreUse use);
@@ -77,6 +79,7 @@ private:
     Cycle start_;
     std::array<Path, kCoreCount> cores_;
     std::array<std::optional<Path>, kCoreCount> releases_;
+    std::array<Cycle, kCoreCount> signals_{};  // the latest
     std::array<Limit, kCoreCount> last_transfer_{};
     std::array<Thread, kThreadCount> threads_;
     std::array<Queue, 3> queues_;  // the unpackers, then the packer

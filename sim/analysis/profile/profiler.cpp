@@ -232,6 +232,17 @@ void Profiler::on(const NocTransferred& event) {
     launch_->path.transferred(event);
 }
 
+void Profiler::on(const NocArrived& event) {
+    if (!launch_) {  // another worker writes to this one before its first launch
+        return;
+    }
+    for (unsigned core = 0; core < kCoreCount; ++core) {
+        if (launch_->cores[core].polls.covers(event.address, event.bytes)) {
+            launch_->path.signalled(static_cast<Core>(core), event.cycle);
+        }
+    }
+}
+
 void Profiler::on(const CoreExecuted& event) {
     Launch& launch = *launch_;
     CoreAccount& core = launch.account_of(event.origin.core);

@@ -38,6 +38,7 @@ public:
     void on(const SemaphoreChanged& event) override;
     void on(const L1Packed& event) override;
     void on(const NocTransferred& event) override;
+    void on(const NocArrived& event) override;
     void on(const CoreExecuted& event) override;
     void on(const CoreStalled& event) override;
     void on(const CoreAccessed& event) override;

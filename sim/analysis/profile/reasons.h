@@ -78,6 +78,7 @@ enum class Limit : uint8_t {
     Mover,
     NocReads,
     NocWrites,
+    OtherWorkers,
     Startup,
 };
 constexpr unsigned kLimitCount = static_cast<unsigned>(Limit::Startup) + 1;

@@ -68,7 +68,7 @@ public:
     }
     void on(const NocArrived& event) override {
         note(event.cycle, {Space::L1, 0, event.address, event.bytes});
-        track_.arrivals.insert({event.cycle, {event.sender, event.sent_at}});
+        track_.arrivals.emplace(event.cycle, event);
     }
 
 private:
@@ -126,15 +126,19 @@ std::optional<Cycle> Replays::last_transfer(Coordinate worker, Cell cell, Cycle 
     return found == page->second.rend() ? std::nullopt : std::optional(found->cycle);
 }
 
+const NocArrived* Replays::arrival_of(const Step& step) const {
+    const auto [from, until] = tracks_.at(step.worker).arrivals.equal_range(step.cycle);
+    const auto found = std::find_if(from, until, [&](const auto& arrival) {
+        return step.origin.core == Core::Host && step.writes_cell({Space::L1, 0, arrival.second.address});
+    });
+    return found == until ? nullptr : &found->second;
+}
+
 std::optional<Replays::Source> Replays::source_of(Cell remote, const Step& reader) const {
     const Coordinate place = place_of_bank(remote.bank);
     if (tracks_.contains(place)) {
-        Source source{place, Space::L1, 0, reader.cycle};
-        const auto [from, until] = tracks_.at(reader.worker).arrivals.equal_range(reader.cycle);
-        for (auto arrival = from; arrival != until; ++arrival) {  // the sender may since have reused its L1
-            source.cycle = arrival->second.first == place ? arrival->second.second : source.cycle;
-        }
-        return source;
+        const NocArrived* arrival = arrival_of(reader);  // the sender may since have reused its L1
+        return Source{place, Space::L1, 0, arrival != nullptr ? arrival->sent_at : reader.cycle};
     }
     const std::optional<size_t> channel = channel_at(place, *job_.chip);
     std::optional<Source> latest;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/events/events.h"
 #include "sim/analysis/history/history.h"
 #include "sim/run/run.h"
 
@@ -39,6 +40,9 @@ public:
     // Nothing if no worker has written it.
     std::optional<Source> source_of(Cell remote, const Step& reader) const;
 
+    // The write of another worker that this step lands, if it is such a step.
+    const NocArrived* arrival_of(const Step& step) const;
+
     // Records a worker's cycles up to `last`. With `sum`, it may skip the accumulations into that cell. False once the
     // time for replays is spent.
     bool record_up_to(Coordinate worker, Cycle last, std::optional<Cell> sum);
@@ -54,7 +58,7 @@ private:
     struct Track {
         History history;
         std::unordered_map<uint64_t, std::vector<Transfer>> transfers;  // by page
-        std::multimap<Cycle, std::pair<Coordinate, Cycle>> arrivals;    // each with its sender, and when it left
+        std::multimap<Cycle, NocArrived> arrivals;
         std::vector<Cycle> wakes{0};                                    // cycles in which a Recorder can wake
         std::vector<Accumulation> accumulations;
     };

@@ -200,6 +200,14 @@ std::vector<SettingReport> Wording::settings(const Step& step) const {
 StepReport Wording::step(const Node& node) const {
     StepReport report{deed(*node.step), action_of(node), value(node.made.result, node.before),
                       value(node.made.result, node.after)};
+    if (const NocArrived* arrival = replays_.arrival_of(*node.step)) {
+        Deed sending(arrival->sent_at, arrival->sent_by);
+        sending.worker = arrival->sender;
+        const DeedReport sent = deed(sending);
+        report.deed.source = sent.source;
+        report.deed.api_call = sent.api_call;
+        report.action += fmt::format(": core {} sent it in cycle {}", sent.worker, sent.cycle);
+    }
     const auto add = [&](const Use& use, bool is_accumulator) {
         report.operands.push_back({value(use.datum, use.reading), is_accumulator, {}, origin(use)});
         if (use.worker != node.step->worker && use.datum.cells[0].space == Space::L1) {

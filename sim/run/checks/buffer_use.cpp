@@ -95,7 +95,8 @@ private:
     }
 
     void check_access(const DataFlow& flow, const Region& region, bool writes) {
-        if (region.space != Space::L1) {
+        // Another worker's access follows a handshake, which this one cannot judge.
+        if (region.space != Space::L1 || flow.cause.origin.core == Core::Host) {
             return;
         }
         const LaunchPlan& plan = launch().stage->plan;

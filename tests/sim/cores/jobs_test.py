@@ -56,7 +56,7 @@ class Shares(CoresTest):
     def test_a_soc_descriptor_gives_the_logical_grid(self):
         (self.folder / "soc.yaml").write_text(
             "arch_name: BLACKHOLE\ngrid: {x_size: 17, y_size: 12}\ndram: [[0-0], [9-0]]\n"
-            "functional_workers: [3-2, 5-2, 3-4, 5-4]\n"
+            "functional_workers: [3-2, 5-2, 3-4, 5-4]\nworker_l1_size: 1572864\ndram_bank_size: 1073741824\n"
         )
         x = whole_numbers(4)
         self.run_job({"soc_descriptor": "soc.yaml", "cores": "1,0:1,1", **copying(shape=x.shape)}, x=x)

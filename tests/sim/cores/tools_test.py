@@ -65,10 +65,18 @@ class Analyses(CoresTest):
         text = self.run_job(job, "--set", "buffers.a.split=none", verb="profile", x=whole_numbers(32))
         self.assertIn("Bandwidth is the limit: the busiest part, DRAM channel 0", text)
 
+    def test_the_profile_tells_a_wait_for_another_core_from_work(self):
+        delay = {"core": "trisc0", "on": "0,0", "occurrence": 20, "cycles": 5000}
+        self.run_relay(3, CHAIN, "--set", f"delays={json.dumps(delay)}", verb="profile")
+        by_core = self.read("profile.json")["kernels"][0]["by_core"]
+        self.assertEqual([each["bottleneck"] == "other_tiles" for each in by_core], [False, True, True])
+
     def test_why_follows_a_value_through_other_cores_l1(self):
         why = json.loads(self.run_relay(3, CHAIN, "out[69,3]", "--json", verb="why"))
         self.assertEqual(why["inputs"], ["a[5,3]"])
         self.assertEqual({step["on"] for step in why["steps"]}, {"1-2", "2-2", "3-2"})
+        arrivals = [step for step in why["steps"] if step["name"] == "NoC arrival"]
+        self.assertEqual([step["source"].split(":")[0] for step in arrivals], ["relay.cpp"] * 2)
 
     def test_why_follows_a_value_through_dram_to_an_earlier_kernels_core(self):
         x = whole_numbers(6)
