@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "firmware/launch_message.h"
-#include "models/spec/grid.h"
 #include "sim/job/input_error.h"
 #include "sim/run/stage.h"
 #include "sim/run/tensor_layout.h"
@@ -82,7 +81,7 @@ public:
 
 private:
     firmware::NocCoordinates named(Coordinate place) const {
-        const Coordinate name = address_on(*job_.chip, 0, place);
+        const Coordinate name = as_software_names(*job_.chip, place);
         return {name.x, name.y};
     }
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "models/spec/grid.h"
 #include "sim/job/input_error.h"
 #include "sim/run/launch_sequence.h"
 #include "sim/run/peer_device.h"
+#include "sim/run/tensor_layout.h"
 
 namespace tilesim {
 
@@ -19,13 +19,13 @@ public:
         : PeerDevice(library, chip, seconds), chip_(chip) {}
 
     void read(Coordinate tile, uint64_t address, std::span<std::byte> bytes) override {
-        PeerDevice::read(address_on(chip_, 0, tile), address, bytes);
+        PeerDevice::read(as_software_names(chip_, tile), address, bytes);
     }
     void write(Coordinate tile, uint64_t address, std::span<const std::byte> bytes) override {
-        PeerDevice::write(address_on(chip_, 0, tile), address, bytes);
+        PeerDevice::write(as_software_names(chip_, tile), address, bytes);
     }
     Progress advance(Coordinate tile, std::span<const WordValue> done, uint64_t clock_limit) override {
-        return PeerDevice::advance(address_on(chip_, 0, tile), done, clock_limit);
+        return PeerDevice::advance(as_software_names(chip_, tile), done, clock_limit);
     }
 
 private:

@@ -6,6 +6,7 @@
 
 #include "firmware/console.h"
 #include "firmware/launch_message.h"
+#include "models/spec/grid.h"
 #include "sim/job/input_error.h"
 
 namespace tilesim {
@@ -175,6 +176,11 @@ private:
 }  // namespace
 
 Coordinate dram_bank(const ChipSpec& chip, size_t bank) { return chip.dram_ports[bank].front(); }
+
+Coordinate as_software_names(const ChipSpec& chip, Coordinate place) {
+    const bool stays_raw = chip.noc_version == NocVersion::Wormhole && !is_worker(chip, place);
+    return stays_raw ? place : address_on(chip, 0, place);
+}
 
 unsigned dram_banks_of(const Job& job) {
     const std::vector<Users> users = users_of_tensors(job);

@@ -18,6 +18,9 @@ TensorLayout lay_out(const Job& job);
 unsigned dram_banks_of(const Job& job);
 Coordinate dram_bank(const ChipSpec& chip, size_t bank);
 
+// The coordinates by which tt-metal would name a place on NoC 0.
+Coordinate as_software_names(const ChipSpec& chip, Coordinate place);
+
 // Pages that go round the banks, `shard` at a time.
 std::vector<PageRun> interleaved(std::span<const Bank> banks, size_t pages, size_t shard, uint32_t stride);
 // Each worker's share at the same address of its own L1.

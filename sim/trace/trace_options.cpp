@@ -132,7 +132,10 @@ std::string trace_file_name(std::string_view name, std::optional<Coordinate> wor
 }
 
 bool is_trace_file_name(std::string_view name) {
-    static const std::regex kName(R"(perfetto\.json|trace(\.\d{1,3}-\d{1,3})?\.(vcd|gtkw|jsonl|html))");
+    if (!name.starts_with("trace.")) {  // most runs then need no regex
+        return name == kPerfettoFileName;
+    }
+    static const std::regex kName(R"(trace(\.\d{1,3}-\d{1,3})?\.(vcd|gtkw|jsonl|html))");
     return std::regex_match(name.begin(), name.end(), kName);
 }
 

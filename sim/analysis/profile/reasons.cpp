@@ -90,8 +90,9 @@ Limit limit_of(Engine engine) {
 
 std::string_view name_of(Limit limit) {
     constexpr std::array<std::string_view, kLimitCount> kNames = {
-        "brisc",  "trisc0", "trisc1", "trisc2", "ncrisc", "unpack_thread", "math_thread", "pack_thread", "unpackers",
-        "matrix", "vector", "packer", "scalar", "config", "mover",         "noc_reads",   "noc_writes", "other_tiles", "startup"};
+        "brisc",       "trisc0",    "trisc1",     "trisc2",      "ncrisc", "unpack_thread", "math_thread",
+        "pack_thread", "unpackers", "matrix",     "vector",      "packer", "scalar",        "config",
+        "mover",       "noc_reads", "noc_writes", "other_tiles", "startup"};
     return kNames[static_cast<unsigned>(limit)];
 }
 

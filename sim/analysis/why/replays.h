@@ -59,7 +59,7 @@ private:
         History history;
         std::unordered_map<uint64_t, std::vector<Transfer>> transfers;  // by page
         std::multimap<Cycle, NocArrived> arrivals;
-        std::vector<Cycle> wakes{0};                                    // cycles in which a Recorder can wake
+        std::vector<Cycle> wakes{0};  // cycles in which a Recorder can wake
         std::vector<Accumulation> accumulations;
     };
 

@@ -34,7 +34,9 @@ class Shares(CoresTest):
         job = {"cores": [[1, 0], "3-3", "0,0"], **copying(shape=[192, 32])}
         self.run_job(job, "--set", "buffers.a.split=none", x=x)
         self.assert_output(np.tile(x, (3, 1)))
-        self.assertEqual([each["on"] for each in self.read("report.json")["kernels"][0]["cores"]], ["2-2", "3-3", "1-2"])
+        self.assertEqual(
+            [each["on"] for each in self.read("report.json")["kernels"][0]["cores"]], ["2-2", "3-3", "1-2"]
+        )
 
     def test_a_later_kernel_can_split_an_output_anew(self):
         x = whole_numbers(12)
