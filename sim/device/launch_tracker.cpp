@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "firmware/launch_message.h"
+#include "models/chip/idle_time.h"
 #include "sim/device/worker_view.h"
 
 namespace tilesim {
@@ -190,7 +191,7 @@ bool LaunchTracker::settle() {
         begin_armed();
     }
     if (!running_) {
-        chip_.run(kCommandSlice);
+        come_to_rest();
         return false;
     }
     const bool has_go_words = running_->started_by == Start::GoMessage;
@@ -280,6 +281,7 @@ bool LaunchTracker::stall(End how) {
 void LaunchTracker::come_to_rest() {
     for (const Cycle until = chip_.now() + kCommandSlice; chip_.now() < until && chip_.run(until - chip_.now());) {
     }
+    idle_into_first_phase(chip_);
 }
 
 void LaunchTracker::end(End how) {

@@ -230,6 +230,18 @@ TEST_F(Launches, RefusesABadVariableByName) {
     }
 }
 
+TEST_F(Launches, TakeTheSameTimeWhateverRanBefore) {
+    compile("read", transfer(false, 0x20000, kDram, 0x40000));
+    compile("count", kCount);
+    boot();
+    std::mt19937 random(3);
+    for (unsigned number = 2; number <= 120; number += 2) {
+        launch(kSecond, "count", random() % 2000);
+        launch(kFirst, "read");
+        ASSERT_NEAR(report_of(number)["cycles"].get<int>(), report_of(2)["cycles"].get<int>(), 25);
+    }
+}
+
 using Captures = Host;
 
 // The kernel's result depends on DRAM that it overwrites, a register, local RAM, a GPR and a stream register.
