@@ -26,6 +26,8 @@ void Inspection::check_operand(const Use& use) {
     if (cell.space == Space::Dst && reach_.carries && target_.is_wrong()) {
         look_in_other_slots(use);
     }
+    const bool is_saved = (cell.space == Space::L1 || cell.space == Space::Remote) &&
+                          !replays_.prepared().job().launches.front().memory.empty();
     if (use.is_invalid) {
         const Step* writer = previous_writer(history_, cell, step_);
         const bool is_lost = writer != nullptr && use.cleared_by != nullptr && use.reading.number != 0 &&
@@ -33,7 +35,7 @@ void Inspection::check_operand(const Use& use) {
         note(is_lost
                  ? Suspect{Invalidated, weight(was_right(use.reading.number), 95, 52), nullptr, &use, use.cleared_by}
                  : Suspect{Unwritten, weight(true, 64, 0), nullptr, &use, use.cleared_by});
-    } else if (use.writers.empty() && !use.is_unrecorded && cell.space != Space::Lreg &&
+    } else if (use.writers.empty() && !use.is_unrecorded && cell.space != Space::Lreg && !is_saved &&
                !input_at(replays_.prepared(), use.datum, use.worker)) {
         note({Unwritten, weight(true, 66, 42), nullptr, &use});
     } else if (!node_.is_blind || node_.reader == nullptr) {
