@@ -74,6 +74,17 @@ TEST(FieldBugs, CbCounterWrap) { expect_pair("cb-counter-wrap", Tiles(kTileValue
 
 TEST(FieldBugs, L1AccLeak) { expect_pair("l1-acc-leak", Tiles(kTileValues, 1 + 6), Tiles(kTileValues, 1)); }
 
+TEST(FieldBugs, PackYposLeak) { expect_pair("pack-ypos-leak", Tiles(kTileSide, 0), Tiles(kTileSide, 32)); }
+
+TEST(FieldBugs, UnpackToDestLeak) {
+    const Outcome right = run_case("unpack-to-dest-leak", "right");
+    ASSERT_EQ(right.exit_code, 0) << right.text;
+    const Outcome wrong = run_case("unpack-to-dest-leak", "wrong");
+    ASSERT_EQ(wrong.exit_code, 1) << wrong.text;
+    EXPECT_EQ(wrong.outputs.at("moved"), Tiles(kTileValues, 7)) << "the kernel at fault is itself right";
+    EXPECT_NE(wrong.outputs.at("out"), right.outputs.at("out"));
+}
+
 // PyTorch's normal bfloat16 values come from 8-bit fractions by the Box-Muller method, and so stay below 3.33.
 Tiles normal_bf16_values(size_t tiles, uint32_t seed) {
     std::mt19937 random(seed);
