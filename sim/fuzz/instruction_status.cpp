@@ -110,7 +110,10 @@ InstructionStatus probe_instruction(Opcode opcode, Arch arch) {
     const auto is_modelled = [arch](uint32_t word) {
         return run_words(arch, {word}).ending != Outcome::Ending::Refused;
     };
-    const std::vector<uint32_t> candidates = operand_variations(static_cast<uint32_t>(opcode) << 24, arch);
+    // Some need several operands to be set at once.
+    const uint32_t bare = static_cast<uint32_t>(opcode) << 24;
+    std::vector<uint32_t> candidates = operand_variations(bare, arch);
+    std::ranges::copy(operand_variations(bare | 0xffffff, arch), std::back_inserter(candidates));
     const auto simplest = std::ranges::find_if(candidates, is_modelled);
     if (simplest == candidates.end()) {
         return {};
