@@ -112,8 +112,12 @@ InstructionStatus probe_instruction(Opcode opcode, Arch arch) {
     };
     // Some need several operands to be set at once.
     const uint32_t bare = static_cast<uint32_t>(opcode) << 24;
+    uint32_t narrow_set = bare;
+    for (const OperandInfo& operand : operand_layout(bare, arch)) {
+        narrow_set |= operand.width <= 4 ? operand.extract(~0U) << operand.shift : 0;
+    }
     std::vector<uint32_t> candidates = operand_variations(bare, arch);
-    std::ranges::copy(operand_variations(bare | 0xffffff, arch), std::back_inserter(candidates));
+    std::ranges::copy(operand_variations(narrow_set, arch), std::back_inserter(candidates));
     const auto simplest = std::ranges::find_if(candidates, is_modelled);
     if (simplest == candidates.end()) {
         return {};
