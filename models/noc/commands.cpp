@@ -44,7 +44,7 @@ void NocInterface::start(const Access& access, unsigned noc, unsigned initiator)
                                   Cycle{timing.noc_reserve_hop} * noc_.torus(noc).depth(place_, *request->broadcast);
     const uint32_t most = state_.spec.noc_max_transfer_bytes;
     while (request->is_legal && request->bytes > most) {
-        const RequestPtr part = new Request{*request};
+        const RequestPtr part = new Request(*request);
         part->bytes = most;
         launch(part, reservation);
         request->header_address.reset();
@@ -68,7 +68,7 @@ RequestPtr NocInterface::decode(const Access& access, unsigned noc, Registers::I
     if (queue_.size() + noc_.backlog() >= kMostQueued) {
         throw missing(fmt::format("backlog of {} transfers", kMostQueued), origin);
     }
-    RequestPtr made = new Request{};
+    RequestPtr made = new Request;
     Request& request = *made;
     request.origin = origin;
     request.started = access.cycle;
