@@ -6,6 +6,7 @@
 
 #include "models/formats/layout.h"
 #include "models/packer/packer.h"
+#include "tests/support/recorded_register.h"
 #include "tests/support/register_datums.h"
 #include "tests/support/unit_bench.h"
 
@@ -225,6 +226,17 @@ TEST_F(FourPackers, CompressionRowsEndWithEachPacrUnlessItConcatenates) {
     EXPECT_THAT(get<uint16_t>(kTile, 4), ElementsAre(0, 83, 85, 0));
     EXPECT_EQ(floats(32, 4), ramp(32));
     EXPECT_EQ(state.tdma.packers[0].last.zero_rows, 0b10);
+}
+
+TEST_F(FourPackers, ARegisterWriteFlushesAndScalesItsValue) {
+    RecordedRegisters page(state, 0xffb45000);
+    state.tdma.pack_register_addresses = 1 << 22 | 10 << 10;
+    state.tdma.pack_value_scales[0] = 7;
+    take(0, 3);
+    issue(op::Pacr{});
+    run(op::PacrSetreg{.push = 1, .address_select = 1, .stream = 5, .flush = 1, .value = 3, .packers = kAll});
+    EXPECT_THAT(floats(5), ElementsAre(1, 2, 3, 0, -1));
+    EXPECT_THAT(page.stores, ElementsAre(testing::Pair(0xffb45028, 21 << 12 | 3)));
 }
 
 TEST_F(FourPackers, EachHasItsOwnHistogram) {

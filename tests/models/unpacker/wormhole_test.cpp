@@ -1,5 +1,6 @@
 // Where Wormhole's unpackers differ, against the ISA pages.
 #include "tests/models/unpacker/unpack_bench.h"
+#include "tests/support/recorded_register.h"
 
 namespace tilesim::test {
 namespace {
@@ -81,6 +82,17 @@ TEST_F(WormholeUnpack, AHandOverRewindsTheThreadThatLastUnpacked) {
     state.config.set(2, cfg::SRCB_SET_Base, 3);
     run(nop(Src::B, kHandOver));
     EXPECT_THAT(state.src[1].row_pointer, ElementsAre(16, 16, 48));
+}
+
+TEST_F(WormholeUnpack, ARegisterWriteStoresItsValueOrARunningCount) {
+    constexpr uint32_t kStore = 5 << 16 | 4;
+    constexpr uint32_t kCount = kStore | 8;
+    RecordedRegisters page(state, 0xffb05000);
+    for (const uint32_t operation : {kStore | 9 << 4, kCount | 2 << 4, kCount | 3 << 4, kCount, kCount | 1 << 4}) {
+        run(nop(Src::B, operation));
+    }
+    const auto stored = [](uint32_t value) { return testing::Pair(0xffb05000, value); };
+    EXPECT_THAT(page.stores, ElementsAre(stored(9), stored(2), stored(5), stored(1)));
 }
 
 TEST_F(WormholeUnpack, RowsPastSrcAAndTheFastestThrottleAreUndefined) {
