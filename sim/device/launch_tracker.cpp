@@ -20,6 +20,7 @@ constexpr uint32_t kSignalGo = 0x80000000;
 constexpr size_t kMostMessageBytes = 64;
 constexpr Cycle kSlice = 1 << 15;
 constexpr Cycle kCommandSlice = 1 << 13;  // ample for firmware to notice a command, or to get back to its wait
+constexpr Cycle kMostParkingCycles = 20;  // tt-exalens starts idle cores on a jump to itself
 // A program that need not end gets this far before the host is let in again.
 constexpr Cycle kLongestWait = 1 << 22;
 
@@ -231,6 +232,7 @@ bool LaunchTracker::follow_cores() {
     using Activity = WorkerView::Activity;
     const bool is_alive = chip_.run(running_->started_by == Start::HostWrite ? kCommandSlice : kSlice);
     bool is_incidental = true;
+    bool is_parking = true;
     bool is_running = false;
     for (LaunchRecord::Worker& worker : running_->workers) {
         const WorkerView view(chip_, worker.place);
@@ -243,11 +245,12 @@ bool LaunchTracker::follow_cores() {
         if (activity == Activity::Finished && !worker.end) {
             worker.end = std::clamp(view.reached(!worker.has_resident), worker.start, chip_.now());
         }
+        is_parking &= worker.end && *worker.end - worker.start < kMostParkingCycles;
         is_running |= activity == Activity::Running;
     }
     if (std::ranges::all_of(running_->workers, has_ended)) {
         come_to_rest();
-        end(is_incidental ? End::Incidental : End::Finished);
+        end(is_incidental || is_parking ? End::Incidental : End::Finished);
         return false;
     }
     const bool has_resident = std::ranges::any_of(running_->workers, &LaunchRecord::Worker::has_resident);

@@ -41,6 +41,27 @@ void fold(ReportedFinding finding, std::map<std::string, size_t>& known, std::ve
     std::ranges::copy(finding.workers, std::back_inserter(entry.workers));
 }
 
+// Under tt-metal's go message, a core with no kernel left to run polls the mailbox that lies below that message.
+void excuse_idle_firmware(Standstill& tile) {
+    constexpr uint32_t kGoSignal = 0x80000000;
+    const Stage& stage = *tile.launch.stage;
+    if (stage.plan.done.size() != 1) {
+        return;
+    }
+    const WordValue go = stage.plan.done.front();
+    if (read_value<uint32_t>(tile.device, stage.plan.worker, go.address) != (go.value | kGoSignal)) {
+        return;
+    }
+    for (Wait& wait : tile.waits) {
+        if (wait.part == Wait::Part::Core && !wait.addresses.empty() && std::ranges::max(wait.addresses) < go.address &&
+            !stage.sources.find(wait.origin.core, wait.origin.pc).in_kernel) {
+            wait.what = "has finished or has no kernel, and waits in firmware";
+            wait.finished = true;
+            wait.addresses.clear();
+        }
+    }
+}
+
 }  // namespace
 
 class ChipWatch::Parts {
@@ -51,6 +72,7 @@ public:
             const Coordinate place = worker->launch.stage->plan.worker;
             tiles.push_back({worker->launch, worker->checks, worker->loops, chip.sync_state(place),
                              with_polled_words ? worker->loops.waits() : chip.waits(place), running.size() > 1});
+            excuse_idle_firmware(tiles.back());
         }
         return tiles;
     }

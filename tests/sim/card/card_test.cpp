@@ -76,6 +76,7 @@ TEST_F(Launches, ADeadlockEndsTheHostWithTheLineOfEachCore) {
     EXPECT_EQ(error->exit_code(), 1);
     EXPECT_THAT(error->what(), AllOf(HasSubstr("launch 2 (count, wait)"), HasSubstr("deadlock"), HasSubstr("2-2"),
                                      HasSubstr("wait/123/brisc/brisc.S:3")));
+    EXPECT_THAT(error->what(), HasSubstr("on core 2-2, brisc waits"));  // not TRISC0, which is idle in firmware
     EXPECT_THROW(put(kFirst, 0, 0), CardError);
     EXPECT_EQ(report_of(2)["status"], "hang");
     EXPECT_FALSE(fs::exists(folder_of(1) / "job.json"));
