@@ -26,28 +26,26 @@ GroupFlags flags_of(const std::array<bool, Dst::kRows>& flags, DstPlace first) {
 }  // namespace
 
 uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
-    const auto convert_all = [&](auto packer_of) {
-        // Nothing that a job samples can change within one call, so the short way's conditions are found once.
-        uint32_t stream = UINT32_MAX;
-        const PackSettings* plain = nullptr;
-        for (; index < jobs.size() && jobs[index].reads_at <= now; ++index) {
-            PackJob& job = jobs[index];
-            const unsigned packer = packer_of(job);
-            if (job.is_plain && job.issue.thread + packer * kThreadCount != stream) {
-                stream = job.issue.thread + packer * kThreadCount;
-                const PackSettings& settings = settings_for(job);
-                plain = settings.treats_rows_alike && !counts_exponents() && !pack_flow::wanted(state_) ? &settings
-                                                                                                        : nullptr;
-            }
-            if (!job.is_plain || plain == nullptr ||
-                !convert_plain(*plain, tiles_[packer], state_.packed_exponents[packer].largest_by_column, job)) {
-                convert(job, now);
-            }
+    // Nothing that a job samples can change within one call, so the short way's conditions are found once.
+    uint32_t stream = UINT32_MAX;
+    const PackSettings* plain = nullptr;
+    ConvertedTile* tile = nullptr;
+    Row* largest_exponents = nullptr;
+    for (; index < jobs.size() && jobs[index].reads_at <= now; ++index) {
+        PackJob& job = jobs[index];
+        if (job.is_plain && job.issue.thread + job.packer * 4 != stream) {
+            stream = job.issue.thread + job.packer * 4;
+            tile = &tiles_[job.packer];
+            largest_exponents = &state_.packed_exponents[job.packer].largest_by_column;
+            const PackSettings& settings = settings_for(job);
+            plain =
+                settings.treats_rows_alike && !counts_exponents() && !pack_flow::wanted(state_) ? &settings : nullptr;
         }
-        return index;
-    };
-    return jobs[index].sampled == nullptr ? convert_all([](const PackJob&) { return 0U; })
-                                          : convert_all([](const PackJob& job) { return job.packer; });
+        if (!job.is_plain || plain == nullptr || !convert_plain(*plain, *tile, *largest_exponents, job)) {
+            convert(job, now);
+        }
+    }
+    return index;
 }
 
 // Returns false, having done nothing, if a row is invalid or has something to report.
