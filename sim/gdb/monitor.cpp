@@ -39,11 +39,9 @@ std::string threads(const DebugTarget& target, const MonitorWords& /*operands*/)
 std::string report_lines(const DebugTarget& target, bool of_buffers) {
     std::string text;
     for (const ReportedWait& wait : target.list_waits()) {
-        if (wait.who.starts_with("buffer ") == of_buffers) {
+        if (wait.workers.front() == target.worker && wait.who.starts_with("buffer ") == of_buffers) {
             const std::string place = short_place(wait.source);
-            const bool is_own = wait.workers == std::vector{target.worker};
-            text += fmt::format("{}{}: {}{}\n", is_own ? "" : "on " + cores_text(wait.workers) + ", ", wait.who,
-                                wait.what, place.empty() ? "" : " (" + place + ")");
+            text += fmt::format("{}: {}{}\n", wait.who, wait.what, place.empty() ? "" : " (" + place + ")");
         }
     }
     return text.empty() ? "none\n" : text;

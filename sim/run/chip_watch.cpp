@@ -148,8 +148,9 @@ void ChipWatch::describe_hang(Device::Progress end, RunResult& result) {
 
 std::vector<ReportedWait> ChipWatch::waits_now() {
     RunResult report;
-    describe_chip_hang(parts_->standstills(false), parts_->signals, {Device::State::Running, parts_->chip.now()},
-                       report);
+    for (const Standstill& tile : parts_->standstills(false)) {
+        describe_chip_hang({&tile, 1}, parts_->signals, {Device::State::Running, parts_->chip.now()}, report);
+    }
     return report.waits;
 }
 

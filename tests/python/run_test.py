@@ -127,3 +127,11 @@ def test_the_manuals_examples_run(tmp_path):
     command = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", tmp_path / "manual_test.py"]
     result = subprocess.run(command, cwd=EXAMPLES.parent, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+def test_a_job_on_several_cores():
+    job = EXAMPLES / "split-add/job.json"
+    result = tilesim.run(job, {"cores": [[0, 0], [2, 3]]})
+    np.testing.assert_array_equal(result.outputs["out"], np.load(EXAMPLES / "add/expected.npy"))
+    assert [each["on"] for each in result.report["kernels"][0]["cores"]] == ["1-2", "3-5"]
+    assert {each.on for each in tilesim.run(FOUNDING, {"cores": "2,3"}, check=False).findings} == {("3-5",)}

@@ -148,7 +148,7 @@ TEST_F(ProfileAccounts, AddUpInRandomTensixPrograms) {
         Chart chart;
         Profiler profiler(blackhole().worker);
         profiler.begin("", no_sources);
-        const fuzz::Outcome outcome = fuzz::run_here(fuzz::generate(seed), {&chart, &profiler});
+        const fuzz::Outcome outcome = fuzz::run_here(fuzz::generate(seed, Arch::Blackhole), {&chart, &profiler});
         ASSERT_EQ(outcome.ending, fuzz::Outcome::Ending::Done);
         profiler.end(outcome.cycles, true);
         check(profiler.profiles().at(0), chart);

@@ -37,6 +37,12 @@ class Sessions(ServerTest):
         self.assertEqual(printed(output), [100, 300, 40], output)
         self.assertIn("exited normally", output)
 
+    def test_one_of_several_cores_can_be_chosen(self):
+        for core, tiles in (("0,0", "2 tiles"), ("3-2", "1 tile")):
+            output = self.debug(EXAMPLES / "split-add/job.json", ["monitor buffers", "continue"], "--core", core)
+            self.assertEqual(re.findall(r"buffer a: .* its input has (.*)", output), [tiles], output)
+            self.assertIn("exited normally", output)
+
     def test_stops_come_in_the_order_of_time(self):
         output = self.debug(PROBE_JOB, ["break add"] + ["continue", "monitor cycle", "print total"] * 12)
         cycles = [int(cycle) for cycle in re.findall(r"^cycle (\d+)", output, re.MULTILINE)]
