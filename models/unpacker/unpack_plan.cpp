@@ -155,7 +155,7 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
     if (!context.missing.empty()) {
         unmodelled(job.issue, context.missing);
     }
-    if (context.undefined) {
+    if (context.undefined && (op.zero_write == 0 || context.undefined != Rule::UnpackConversion)) {  // zeros need none
         report(job, *context.undefined, context.why_undefined);
     }
 

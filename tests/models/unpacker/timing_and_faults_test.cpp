@@ -188,6 +188,15 @@ TEST_F(UnpackFaults, UndefinedSettingsAreReported) {
                                       Rule::HandOverAfterUnpackToDst, Rule::ClearOfMatrixBank));
 }
 
+// The vendor's LLK ends each unpack to Dst on Wormhole with one of these.
+TEST_F(UnpackFaults, WritingZerosNeedsNoConversion) {
+    use_formats(DataFormat::Float32, DataFormat::Float32);
+    op::Unpacr zeros = move(Src::A);
+    zeros.zero_write = 1;
+    run(zeros);
+    EXPECT_THAT(findings, testing::IsEmpty());
+}
+
 TEST_F(UnpackFaults, AMissingFeatureIsNamed) {
     EXPECT_THAT([&] { issue(op::UnpacrNop{.mode = 0}); },
                 testing::ThrowsMessage<Unmodelled>(testing::HasSubstr("overlay")));
