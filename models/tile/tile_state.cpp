@@ -30,6 +30,7 @@ public:
         keep_vector_unit();
         keep_front_end();
         keep_peripherals();
+        keep_clock();
         for (RiscvCore& core : tile_.cores_) {
             keep_core(core);
         }
@@ -150,6 +151,19 @@ private:
         keep_map(tile_.control_.words_);
         for (auto& unit : tile_.noc_interface.units_) {
             keep(unit.registers);
+        }
+    }
+
+    // A core that is in mid-run may be waiting for the wall clock to reach some value. Otherwise it starts afresh.
+    void keep_clock() {
+        Timestamper& timestamper = tile_.control_.timestamper_;
+        const auto is_in_mid_run = [](const RiscvCore& core) {
+            return core.mode_ == RiscvCore::Mode::Running && std::ranges::any_of(core.x_, std::identity());
+        };
+        Cycle clock = std::ranges::any_of(tile_.cores_, is_in_mid_run) ? now_ + timestamper.clock_lead_ : 0;
+        keep(clock, timestamper.words_, timestamper.buffers_);
+        if (restores() && clock != 0) {
+            timestamper.clock_lead_ = clock - now_;
         }
     }
 

@@ -21,8 +21,8 @@ constexpr uint32_t kFlushBits = 3;
 
 Reply Timestamper::load(const Access& access) {
     switch (const unsigned word = (access.address - kAddress) / 4) {
-        case kLow: words_[kLatchedHigh] = access.cycle >> 32; return Reply::fleeting(access.cycle);
-        case kHigh: return Reply::fleeting(access.cycle >> 32);
+        case kLow: words_[kLatchedHigh] = clock_at(access) >> 32; return Reply::fleeting(clock_at(access));
+        case kHigh: return Reply::fleeting(clock_at(access) >> 32);
         case kStatus: return Reply::fleeting(status());
         default: return Reply::fleeting(words_[word]);
     }
@@ -30,7 +30,7 @@ Reply Timestamper::load(const Access& access) {
 
 Reply Timestamper::store(const Access& access, uint32_t value) {
     switch (const unsigned word = (access.address - kAddress) / 4) {
-        case kLow: words_[kLatchedHigh] = access.cycle >> 32; break;
+        case kLow: words_[kLatchedHigh] = clock_at(access) >> 32; break;
         case kHigh:
         case kLatchedHigh: break;
         case kEvent: record(access, value); break;
@@ -75,9 +75,9 @@ void Timestamper::record(const Access& access, uint32_t header) {
         write_line(access);
         return;
     }
-    const auto low = static_cast<uint32_t>(access.cycle);
+    const auto low = static_cast<uint32_t>(clock_at(access));
     const std::array<uint32_t, 4> event{size == 1 ? (header & 0xFFFF) | low >> 5 << 16 : header, low,
-                                        static_cast<uint32_t>(access.cycle >> 32), 0};
+                                        static_cast<uint32_t>(clock_at(access) >> 32), 0};
     for (const uint32_t word : std::span(event).first(size)) {
         line_[filled_++] = word;
         if (filled_ == line_.size()) {

@@ -21,6 +21,8 @@ public:
     std::string describe(uint32_t /*address*/) const override { return "the debug timestamper"; }
 
 private:
+    friend class TileState;
+
     enum Word : unsigned { kLow, kHigh, kLatchedHigh, kEvent, kControl, kStatus, kBounds, kWords = kBounds + 4 };
 
     struct Buffer {
@@ -29,11 +31,13 @@ private:
         bool has_overflowed = false;
     };
 
+    uint64_t clock_at(const Access& access) const { return access.cycle + clock_lead_; }
     uint32_t status() const;
     void record(const Access& access, uint32_t header);
     void write_line(const Access& access);
 
     TensixState& state_;
+    Cycle clock_lead_ = 0;  // in a replay that goes on from another run's clock
     std::array<uint32_t, kWords> words_{0, 0, 0, 0, /*both buffers are on=*/3};
     std::array<Buffer, 2> buffers_{};
     std::array<uint32_t, 4> line_{};

@@ -204,7 +204,9 @@ RunResult LaunchReporter::result_of(const LaunchRecord& launch, End how) {
 
 void LaunchReporter::end(const LaunchRecord& launch, End how) {
     RunResult result = result_of(launch, how);
-    if (how == End::Incidental && result.status == RunResult::Status::Pass) {
+    const bool is_firmware_alone = launch.started_by == LaunchRecord::Start::Reset && current_->kernels.empty() &&
+                                   !current_->codes.front()->programs.empty();
+    if ((how == End::Incidental || is_firmware_alone) && result.status == RunResult::Status::Pass) {
         if (current_->recording && current_->recording->has_traces()) {
             current_->recording.reset();
             std::error_code ignored;

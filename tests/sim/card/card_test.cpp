@@ -312,9 +312,10 @@ TEST_F(Resets, CoresReleasedByReadingAndWritingTheirRegistersAreOneLaunch) {
 // As in tt-llk's tests, BRISC never sleeps, and writes each command to the reset register.
 TEST_F(Resets, ABriscThatTakesCommandsStartsLaunches) {
     set("TILESIM_ELF_PATH", path("llk"));
-    set("TILESIM_CAPTURE", "3");
+    set("TILESIM_CAPTURE", "2");
     assemble("llk/shared/elf/brisc", R"(li s0, 0xFFB121B0
-        1: lw t1, 0x40(s0); fence; lw t0, 0x400(zero); beqz t0, 1b; sw t0, 0(s0); sw zero, 0x400(zero); j 1b)");
+        1: lw t1, 0x40(s0); addi t1, t1, 50; 2: lw t2, 0x40(s0); bltu t2, t1, 2b
+        fence; lw t0, 0x400(zero); beqz t0, 1b; sw t0, 0(s0); sw zero, 0x400(zero); j 1b)");
     assemble("llk/count_test/1/elf/unpack",
              "lw a0, 0x408(zero); sw a0, 0x500(zero); " + kCount + "; li t0, 255; sw t0, 0x404(zero); 9: j 9b",
              "0x6000");
@@ -336,15 +337,15 @@ TEST_F(Resets, ABriscThatTakesCommandsStartsLaunches) {
     EXPECT_FALSE(run_test("count_test", 50'000));
     const std::optional<CardError> error = run_test("stuck_test", 0);
     ASSERT_TRUE(error);
-    EXPECT_THAT(error->what(), AllOf(HasSubstr("launch 4 (stuck_test)"), HasSubstr("semaphore 0")));
-    EXPECT_EQ(report_of(2)["launch"]["started_by"], "command");
-    EXPECT_NEAR(report_of(3)["cycles"].get<int>(), 100'000, 100);
+    EXPECT_THAT(error->what(), AllOf(HasSubstr("launch 3 (stuck_test)"), HasSubstr("semaphore 0")));
+    EXPECT_EQ(report_of(1)["launch"]["started_by"], "command");
+    EXPECT_NEAR(report_of(2)["cycles"].get<int>(), 100'000, 200);
     card.reset();
 
-    const Job job = read_job(folder_of(3) / "job.json", {});
+    const Job job = read_job(folder_of(2) / "job.json", {});
     const RunResult result = run(PreparedJob(job));
     EXPECT_EQ(result.status, RunResult::Status::Pass);
-    EXPECT_NEAR(result.cycles.value_or(0), 100'000, 100);
+    EXPECT_NEAR(result.cycles.value_or(0), 100'000, 200);
 }
 
 }  // namespace
