@@ -107,7 +107,7 @@ private:
     Json symbols_of(const WorkerCode& code) {
         Json symbols = Json::array();
         for (const LoadedProgram& program : code.programs) {
-            const auto [copy, is_new] = copies_.try_emplace(program.file.get());
+            const auto [copy, is_new] = copies_.try_emplace(program.file->path());
             if (is_new) {
                 const std::string name =
                     fmt::format("{}.{}.{}.elf", program.kernel.empty() ? "firmware" : program.kernel,
@@ -268,7 +268,7 @@ private:
     Json groups_ = Json::array();
     Json memory_ = Json::array();
     std::string memory_bytes_;
-    std::map<const ElfFile*, std::string> copies_;
+    std::map<fs::path, std::string> copies_;
     std::map<std::pair<const WorkerCode*, std::string>, size_t> group_of_;
     std::map<std::string, unsigned> uses_of_name_;
 };

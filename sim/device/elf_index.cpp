@@ -126,33 +126,41 @@ void ElfIndex::add(const fs::path& file) {
     }
 }
 
+ElfIndex::Match ElfIndex::match(const fs::path& path, std::string_view image) {
+    std::shared_ptr<const ElfFile> file;
+    try {
+        file = std::make_shared<const ElfFile>(path);
+    } catch (const InputError&) {  // gone, or still being written
+        return {};
+    }
+    Match best;
+    for (const ElfFile::Chunk& code : file->chunks()) {
+        const bool fits = code.is_code && code.bytes.size() <= image.size();
+        const std::optional<size_t> changed = fits ? relocated_words(code.bytes, image) : std::nullopt;
+        if (!changed) {
+            continue;
+        }
+        size_t likeness = code.bytes.size() - *changed;
+        for (const ElfFile::Chunk& data : file->chunks()) {
+            likeness += !data.is_code && image.find(data.bytes, code.bytes.size()) != std::string_view::npos ? 1 : 0;
+        }
+        best = likeness > best.likeness ? Match{file, code.run_address, likeness} : best;
+    }
+    return best;
+}
+
 // Of files with the same code, the one with the same data wins, and then the newest.
 ElfIndex::Match ElfIndex::best_known(std::string_view image) {
     Match best;
-    std::optional<std::pair<int64_t, Time>> best_rank;
+    Time best_time;
     const auto end = by_size_.upper_bound(image.size());
-    for (auto entry = by_size_.lower_bound(image.size() - std::min(image.size(), kMostPadding)); entry != end;
-         ++entry) {
-        std::shared_ptr<const ElfFile> file;
-        try {
-            file = std::make_shared<const ElfFile>(entry->second);
-        } catch (const InputError&) {  // gone, or still being written
-            continue;
-        }
-        for (const ElfFile::Chunk& code : file->chunks()) {
-            const bool fits = code.is_code && code.bytes.size() <= image.size() && !code.bytes.empty();
-            const std::optional<size_t> changed = fits ? relocated_words(code.bytes, image) : std::nullopt;
-            if (!changed) {
-                continue;
-            }
-            auto same = static_cast<int64_t>(code.bytes.size() - *changed);
-            for (const ElfFile::Chunk& data : file->chunks()) {
-                same += !data.is_code && image.find(data.bytes, code.bytes.size()) != std::string_view::npos ? 1 : 0;
-            }
-            if (const std::pair rank(same, seen_[entry->second.string()]); rank > best_rank) {
-                best_rank = rank;
-                best = {file, code.run_address};
-            }
+    const size_t least = image.size() - std::min(image.size(), kMostPadding);
+    for (auto entry = by_size_.lower_bound(least); entry != end; ++entry) {
+        const Match found = match(entry->second, image);
+        const Time time = seen_[entry->second.string()];
+        if (found.file && std::pair(found.likeness, time) > std::pair(best.likeness, best_time)) {
+            best = found;
+            best_time = time;
         }
     }
     return best;

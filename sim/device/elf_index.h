@@ -17,12 +17,15 @@ public:
     struct Match {
         std::shared_ptr<const ElfFile> file;  // null if there is none
         uint32_t link_address = 0;            // of the first byte
+        size_t likeness = 0;
     };
 
     explicit ElfIndex(std::vector<std::filesystem::path> folders) : folders_(std::move(folders)) {}
 
     // `image` is one section of code, alone or with the file's data behind it. The loader may have made it movable.
     Match find(std::string_view image);
+    // The same for one file, which need not exist.
+    static Match match(const std::filesystem::path& path, std::string_view image);
 
 private:
     using Time = std::filesystem::file_time_type;

@@ -8,7 +8,7 @@
 namespace tilesim {
 
 LaunchRecording::LaunchRecording(Chip& chip, const CardSettings& settings, const LaunchRecord& launch,
-                                 std::filesystem::path folder, Choice choice)
+                                 const std::filesystem::path& folder, Choice choice)
     : chip_(chip), choice_(choice) {
     if (choice.captures) {
         capture_.emplace(chip, chip.spec());

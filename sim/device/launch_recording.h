@@ -20,8 +20,8 @@ public:
     };
 
     // Creates the folder if there are traces. Throws InputError.
-    LaunchRecording(Chip& chip, const CardSettings& settings, const LaunchRecord& launch, std::filesystem::path folder,
-                    Choice choice);
+    LaunchRecording(Chip& chip, const CardSettings& settings, const LaunchRecord& launch,
+                    const std::filesystem::path& folder, Choice choice);
     LaunchRecording(const LaunchRecording&) = delete;
     LaunchRecording& operator=(const LaunchRecording&) = delete;
     ~LaunchRecording();

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "models/isa/riscv.h"
-#include "sim/job/input_error.h"
 #include "sim/job/names.h"
 
 namespace tilesim {
@@ -15,7 +13,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr size_t kMostImageBytes = 512 << 10;
-constexpr size_t kMostRecent = 256;
+constexpr size_t kMostRecent = 64;
 
 // Tensors can pass for Tensix instructions, but hardly for a run of instructions of which most are RISC-V's own.
 bool looks_like_code(std::span<const uint8_t> bytes) {
@@ -55,6 +53,17 @@ std::string kernel_name(const fs::path& file) {
     return is_cached ? folder.parent_path().parent_path().stem() : folder.filename();
 }
 
+bool is_compute_kernel(const fs::path& file) {
+    const Core core = cores_of(file).front();
+    return core != Core::Brisc && core != Core::Ncrisc && !kernel_name(file).empty();
+}
+
+// The file for the core of `like`, from the same build as `file`.
+fs::path built_beside(const fs::path& file, const fs::path& like) {
+    const fs::path folder = file.parent_path();
+    return (folder.filename() == file.stem() ? folder.parent_path() / like.stem() : folder) / like.filename();
+}
+
 }  // namespace
 
 std::vector<std::string> WorkerCode::kernels() const {
@@ -91,31 +100,50 @@ void LoadedCode::note_write(Coordinate worker, uint32_t address, std::span<const
     }
 }
 
-std::shared_ptr<const ElfFile> LoadedCode::file_of(Image& image) {
-    std::shared_ptr<const ElfFile> file = image.open.lock();
-    if (!image.bytes.empty()) {
-        const ElfIndex::Match match = index_.find(std::exchange(image.bytes, {}));
-        file = match.file;
-        image.file = file ? file->path() : fs::path();
-        image.link_address = match.link_address;
-        image.is_firmware = file && kernel_name(image.file).empty();
-    } else if (!file && !image.file.empty()) {
-        try {
-            file = std::make_shared<const ElfFile>(image.file);
-        } catch (const InputError&) {  // the cache was cleared
-            image.file.clear();
+ElfIndex::Match LoadedCode::match_of(Image& image) {
+    if (image.file) {
+        return image.file->empty() ? ElfIndex::Match() : ElfIndex::match(*image.file, image.bytes);
+    }
+    ElfIndex::Match match = index_.find(image.bytes);
+    image.file = match.file ? match.file->path() : fs::path();
+    image.is_firmware = match.file && kernel_name(*image.file).empty();
+    return match;
+}
+
+// Many compute kernels unpack or pack with the same bytes. Only all three threads together tell which one this is.
+void LoadedCode::prefer_one_build(const std::vector<Load>& loads, std::vector<ElfIndex::Match>& matches) const {
+    std::vector<size_t> threads;
+    for (size_t index = 0; index < loads.size(); ++index) {
+        if (matches[index].file && is_compute_kernel(matches[index].file->path())) {
+            threads.push_back(index);
         }
     }
-    image.open = file;
-    return file;
+    for (const size_t leader : threads) {
+        std::vector<ElfIndex::Match> trial = matches;
+        const auto agrees = [&](size_t index) {
+            const fs::path& own = matches[index].file->path();
+            if (const fs::path other = built_beside(matches[leader].file->path(), own); other != own) {
+                trial[index] = ElfIndex::match(other, images_.at(loads[index].image).bytes);
+            }
+            return trial[index].file != nullptr;
+        };
+        if (std::ranges::all_of(threads, agrees)) {
+            matches = std::move(trial);
+            return;
+        }
+    }
 }
 
 std::shared_ptr<const WorkerCode> LoadedCode::code_of(Coordinate worker) {
     const std::vector<Load>& loads = workers_[{worker.x, worker.y}];
-    if (recent_.size() > kMostRecent) {
-        recent_.erase(recent_.begin());
+    std::vector<size_t> key;
+    for (const Load& load : loads) {
+        key.insert(key.end(), {load.image, load.address});
     }
-    std::shared_ptr<const WorkerCode>& code = recent_[loads];
+    if (recent_.size() >= kMostRecent && !recent_.contains(key)) {
+        recent_.clear();
+    }
+    std::shared_ptr<const WorkerCode>& code = recent_[key];
     return code ? code : code = assemble(loads);
 }
 
@@ -127,18 +155,22 @@ void LoadedCode::end_launch(Coordinate worker) {
 
 std::shared_ptr<const WorkerCode> LoadedCode::assemble(const std::vector<Load>& loads) {
     auto code = std::make_shared<WorkerCode>();
+    std::vector<ElfIndex::Match> matches;
     for (const Load& load : loads) {
         code->end = std::max(code->end, load.address + load.bytes);
-        Image& image = images_.at(load.image);
-        const std::shared_ptr<const ElfFile> file = file_of(image);
+        matches.push_back(match_of(images_.at(load.image)));
+    }
+    prefer_one_build(loads, matches);
+    for (size_t index = 0; index < loads.size(); ++index) {
+        const ElfIndex::Match& match = matches[index];
         // Code that is linked outside L1 is copied there before it runs.
-        const uint32_t shift = image.link_address < l1_bytes_ ? load.address - image.link_address : 0;
-        for (const Core core : file ? cores_of(image.file) : std::vector<Core>()) {
+        const uint32_t shift = match.link_address < l1_bytes_ ? loads[index].address - match.link_address : 0;
+        for (const Core core : match.file ? cores_of(match.file->path()) : std::vector<Core>()) {
             const auto is_same = [&](const LoadedProgram& each) {
-                return each.core == core && each.file->path() == image.file && each.shift == shift;
+                return each.core == core && each.file->path() == match.file->path() && each.shift == shift;
             };
             if (std::ranges::none_of(code->programs, is_same)) {  // a file may come in several sections
-                code->programs.push_back({core, file, shift, kernel_name(image.file)});
+                code->programs.push_back({core, match.file, shift, kernel_name(match.file->path())});
             }
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <unordered_map>
 
@@ -41,29 +42,26 @@ public:
 
 private:
     struct Image {
-        std::string bytes;  // until it has been looked for
-        std::filesystem::path file;
-        uint32_t link_address = 0;
+        std::string bytes;
+        std::optional<std::filesystem::path> file;  // once it has been looked for; empty if there is none
         bool is_firmware = false;
-        std::weak_ptr<const ElfFile> open;
     };
     struct Load {
         uint32_t address;
         uint32_t bytes;
         size_t image;
         bool is_spent = false;
-
-        auto operator<=>(const Load&) const = default;
     };
 
-    std::shared_ptr<const ElfFile> file_of(Image& image);
+    ElfIndex::Match match_of(Image& image);
+    void prefer_one_build(const std::vector<Load>& loads, std::vector<ElfIndex::Match>& matches) const;
     std::shared_ptr<const WorkerCode> assemble(const std::vector<Load>& loads);
 
     ElfIndex index_;
     uint32_t l1_bytes_;
-    std::unordered_map<size_t, Image> images_;                          // by hash
-    std::map<std::pair<uint8_t, uint8_t>, std::vector<Load>> workers_;  // the oldest first
-    std::map<std::vector<Load>, std::shared_ptr<const WorkerCode>> recent_;
+    std::unordered_map<size_t, Image> images_;                                 // by hash
+    std::map<std::pair<uint8_t, uint8_t>, std::vector<Load>> workers_;         // the oldest first
+    std::map<std::vector<size_t>, std::shared_ptr<const WorkerCode>> recent_;  // by images and addresses
 };
 
 }  // namespace tilesim

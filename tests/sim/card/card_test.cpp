@@ -146,6 +146,20 @@ TEST_F(Launches, FindsAKernelThatTheLoaderMadeMovableAmongOthersLikeIt) {
     EXPECT_EQ(report_of(2)["launch"]["kernels"], nlohmann::json::array({"near"}));
 }
 
+TEST_F(Launches, ComputeKernelsThatShareOneThreadsCodeKeepTheirOwnNames) {
+    compile("writer", kCount);
+    boot();
+    for (unsigned number = 1; const std::string name : {"add", "scale"}) {
+        const std::string build = "cache/7/kernels/" + name + "/1/";
+        assemble(build + "trisc1/trisc1", fmt::format("li a0, {}; ret", number));
+        assemble(build + "trisc2/trisc2", "li a0, 9; ret");
+        load(kFirst, build + "trisc1/trisc1", 0xA000);
+        load(kFirst, build + "trisc2/trisc2", 0xB000);
+        launch(kFirst, "writer");
+        EXPECT_EQ(report_of(number++)["launch"]["kernels"], nlohmann::json::array({name, "writer"}));
+    }
+}
+
 TEST_F(Launches, TracesTheChosenLaunchesAndCoresAndHasOneTimeline) {
     set("TILESIM_TRACE", "Perfetto, vcd");
     set("TILESIM_TRACE_LAUNCHES", "2,other");
