@@ -22,7 +22,10 @@ ALWI constexpr uint32_t address(uint32_t group, uint32_t part) {
 }
 
 ALWI void load(uint32_t to, uint32_t group, uint32_t part) { issue(TT_OP_SFPLOAD(to, 0, stay, address(group, part))); }
-ALWI void add(uint32_t to, uint32_t a, uint32_t b) { issue(TT_OP_SFPADD(LCONST_1, a, b, to, 0)); }
+ALWI void add(uint32_t to, uint32_t a, uint32_t b) {
+    issue(TT_OP_SFPADD(LCONST_1, a, b, to, 0));
+    await_result();
+}
 ALWI void transpose() { TTI_SFPTRANSP(0, 0, 0, 0); }
 
 // Puts one row in each of LREG0 to LREG3. SFPTRANSP also shuffles LREG4 to LREG7, so sums there need a second one.
@@ -95,6 +98,7 @@ ALWI void halving() {
 // From slot 0 to the first row of the result's slot, whose other rows read as zeros.
 ALWI void sum_rows() {
     math::select_slot(0);
+    use_last_modifiers(true);
     TTI_STALLWAIT(p_stall::STALL_SFPU, p_stall::MATH);
     ORDER();
 #pragma GCC unroll 3
@@ -107,6 +111,7 @@ ALWI void sum_rows() {
         issue(TT_OP_SFPSTORE(part, 0, stay, result_slot * tile_rows + address(0, part)));
     }
     TTI_STALLWAIT(p_stall::STALL_MATH | p_stall::STALL_CFG, p_stall::WAIT_SFPU);
+    use_last_modifiers(false);
 }
 
 }  // namespace lanes

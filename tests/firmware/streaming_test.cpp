@@ -38,6 +38,8 @@ TEST(Streaming, BuffersOfAnySizeWrapAround) {
         job.buffers = {{"in", {.pages = pages, .input = data(60, pages), .in_l1 = pages == 3}},
                        {"out", {.cb = 16, .pages = pages, .output_tiles = 60, .in_l1 = pages == 6}}};
         expect_copied(job);
+        job.chip = "wormhole";
+        expect_copied(job);
     }
 }
 

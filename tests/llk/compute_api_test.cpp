@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <fstream>
 
 #include "tests/llk/cases/cases.h"
@@ -9,9 +10,9 @@ namespace {
 
 using ::testing::HasSubstr;
 
-std::map<std::string, std::string> peer_results() {
+std::map<std::string, std::string> peer_results(const std::string& chip) {
     std::map<std::string, std::string> results;
-    std::ifstream file(source_path("tests/llk/peer_results.txt"));
+    std::ifstream file(source_path("tests/llk/peer_results/" + chip + ".txt"));
     for (std::string name, result; file >> name >> result;) {
         results[name] = result;
     }
@@ -25,12 +26,14 @@ Tiles checked_output(const TestJob& job) {
 }
 
 struct NamedCase : Case {
-    friend std::ostream& operator<<(std::ostream& stream, const NamedCase& test) { return stream << test.name(); }
+    friend std::ostream& operator<<(std::ostream& stream, const NamedCase& test) {
+        return stream << test.name() << '_' << test.chip;
+    }
 };
 
 std::vector<NamedCase> named_cases() {
     std::vector<NamedCase> all;
-    for (const Case& test : cases()) {
+    for (const Case& test : cases(std::getenv("TILESIM_ALL_CASES") != nullptr)) {
         all.push_back({test});
     }
     return all;
@@ -47,9 +50,9 @@ TEST_P(Api, AgreesWithCalculationAndPeer) {
     const Tiles output = checked_output(fractions);
     EXPECT_EQ(differences(output, test.expected(fractions), test.tolerance()), "");
 
-    auto recorded = peer_results();
+    auto recorded = peer_results(test.chip);
     ASSERT_EQ(recorded["version"], "1");
-    if (recorded[test.name()] != "refused") {
+    if (recorded[test.name()] != "refused" && !test.peer_keeps_more_bits()) {
         EXPECT_EQ(digest(output), recorded[test.name()]) << "docs/compute-api.md says how to record the peer's results";
     }
 }
@@ -77,6 +80,13 @@ TEST(Misuse, UnpackToDestNeedsWideDst) {
     job.buffers["a"].format = "Float32";
     job.buffers["a"].unpack_to_dest = true;
     expect_compile_error(job, "unpack_to_dest on a Float32 buffer needs fp32_dest_acc_en");
+}
+
+TEST(Misuse, WormholeHasNoE4m3) {
+    TestJob job = job_for("copy");
+    job.chip = "wormhole";
+    job.buffers["out"].format = "Fp8_e4m3";
+    expect_compile_error(job, "this chip has no Fp8_e4m3");
 }
 
 TEST(Misuse, CompileArgumentMustExist) {

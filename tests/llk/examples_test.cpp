@@ -7,16 +7,26 @@
 namespace tilesim::testing {
 namespace {
 
+struct OnEachChip : ::testing::TestWithParam<std::string> {
+    static Outcome run_example(const std::string& name, RunOptions options = {}) {
+        options.overrides.push_back("chip=" + GetParam());
+        return run_job_file(source_path("examples/" + name + "/job.json"), options);
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(Examples, OnEachChip, ::testing::Values("blackhole", "wormhole"),
+                         [](const auto& info) { return info.param; });
+
 // Each job names the tensor that NumPy calculated for it.
-TEST(Examples, MeetTheirExpectations) {
+TEST_P(OnEachChip, MeetTheirExpectations) {
     for (const std::string name : {"copy", "add", "reduce", "matmul", "exp", "tilize", "untilize"}) {
-        const Outcome outcome = run_job_file(source_path("examples/" + name + "/job.json"));
+        const Outcome outcome = run_example(name);
         EXPECT_EQ(outcome.exit_code, 0) << outcome.text;
         EXPECT_EQ(outcome.status, "pass") << name;
     }
 }
 
-TEST(Examples, ExpKeepsFiveDigitsAndSaturates) {
+TEST_P(OnEachChip, ExpKeepsFiveDigitsAndSaturates) {
     Tiles x = random_fractions(4, "Float32", 1);
     for (float& value : x) {
         value *= 86;
@@ -27,7 +37,7 @@ TEST(Examples, ExpKeepsFiveDigitsAndSaturates) {
     options.overrides = {"compute.fp32_dest_acc_en=true", "buffers.*.format=Float32", "buffers.a.unpack_to_dest=true",
                          "buffers.out.expect=null", "buffers.out.rtol=null"};
     options.tensors["buffers.a.input"] = x;
-    const Outcome outcome = run_job_file(source_path("examples/exp/job.json"), options);
+    const Outcome outcome = run_example("exp", options);
     ASSERT_EQ(outcome.exit_code, 0) << outcome.text;
     const Tiles& result = outcome.outputs.at("out");
     EXPECT_EQ(result[0], 0);
@@ -37,12 +47,12 @@ TEST(Examples, ExpKeepsFiveDigitsAndSaturates) {
     }
 }
 
-TEST(Examples, TilizeAndUntilizeWorkInEveryDstMode) {
+TEST_P(OnEachChip, TilizeAndUntilizeWorkInEveryDstMode) {
     for (const std::string name : {"tilize", "untilize"}) {
         for (const std::string mode : {"fp32_dest_acc_en", "dst_full_sync_en"}) {
             RunOptions options;
             options.overrides = {"compute." + mode + "=true", "buffers.*.format=Float32"};
-            const Outcome outcome = run_job_file(source_path("examples/" + name + "/job.json"), options);
+            const Outcome outcome = run_example(name, options);
             EXPECT_EQ(outcome.status, "pass") << name << ' ' << mode << '\n' << outcome.text;
         }
     }
@@ -55,8 +65,16 @@ TEST(Examples, TilizeHaltsOnBytes) {
     EXPECT_NE(outcome.text.find("core-halted"), std::string::npos) << outcome.text;
 }
 
-TEST(OlderNames, CopyFromTwoFormats) {
+TEST_P(OnEachChip, FloorRoundsDown) {
+    RunOptions options;
+    options.overrides = {"chip=" + GetParam()};
+    const Outcome outcome = run_job_file(source_path("examples/field-bugs/lreg11-clobber/right.json"), options);
+    EXPECT_EQ(outcome.status, "pass") << outcome.text;
+}
+
+TEST_P(OnEachChip, OlderNamesCopyFromTwoFormats) {
     TestJob job;
+    job.chip = GetParam();
     job.kernel = "tests/llk/kernels/older_names.cpp";
     Tiles both = random_integers(1, 100, 1);
     const Tiles second = random_integers(1, 100, 2);

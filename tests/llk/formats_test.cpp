@@ -15,7 +15,7 @@ Tiles multiples(int steps, bool is_signed) {
     return values;
 }
 
-TEST(Formats, ACopyKeepsValuesThatBothFormatsHold) {
+void expect_copies_to_keep_values(const std::string& chip, const std::string& byte_float, int byte_steps) {
     struct Case {
         std::string in;
         std::string out;
@@ -23,8 +23,8 @@ TEST(Formats, ACopyKeepsValuesThatBothFormatsHold) {
         int steps;
     };
     for (const auto& [in, out, wide_dst, steps] : {Case{"Float16", "Bfp8", false, 100},
-                                                   {"Bfp4", "Fp8_e4m3", false, 7},
-                                                   {"Fp8_e4m3", "Float16", true, 15},
+                                                   {"Bfp4", byte_float, false, 7},
+                                                   {byte_float, "Float16", true, byte_steps},
                                                    {"Lf8", "Float32", false, 7},
                                                    {"Bfp4_b", "Lf8", false, 7},
                                                    {"Bfp2_b", "Bfp2", true, 1},
@@ -39,11 +39,16 @@ TEST(Formats, ACopyKeepsValuesThatBothFormatsHold) {
                                      .runtime_args = {2},
                                      .wide_dst = wide_dst,
                                      .buffers = {{"in", {.cb = 0, .format = in, .input = values}},
-                                                 {"out", {.cb = 16, .format = out, .output_tiles = 2}}}});
+                                                 {"out", {.cb = 16, .format = out, .output_tiles = 2}}},
+                                     .chip = chip});
         ASSERT_EQ(outcome.exit_code, 0) << in << ": " << outcome.text;
         EXPECT_TRUE(outcome.outputs.at("out") == values) << in << " to " << out;
     }
 }
+
+TEST(Formats, ACopyKeepsValuesThatBothFormatsHold) { expect_copies_to_keep_values("blackhole", "Fp8_e4m3", 15); }
+
+TEST(Formats, AndSoOnWormhole) { expect_copies_to_keep_values("wormhole", "Lf8", 7); }
 
 }  // namespace
 }  // namespace tilesim::testing

@@ -30,6 +30,15 @@ TEST(ScalarSum, ShippedSequenceCountsTheFirstTileTwiceBeyondSlotZero) {
     EXPECT_THAT(outcome.warnings, Contains("zeroacc-misses-row"));
 }
 
+TEST(ScalarSum, ShippedSequenceIsRightOnWormhole) {
+    Case test = two_tile_sum();
+    test.chip = "wormhole";
+    const TestJob job = test.job(Inputs::Integers);
+    Outcome outcome = run(job);
+    EXPECT_EQ(differences(outcome.outputs["out"], test.expected(job)), "");
+    EXPECT_THAT(outcome.warnings, ::testing::ElementsAre("zeroacc-clears-second-row"));
+}
+
 TEST(ScalarSum, FixedSequenceIsRightInEverySlot) {
     const Case test = two_tile_sum();
     TestJob job = test.job(Inputs::Integers);

@@ -68,18 +68,20 @@ TestJob Case::job(Inputs inputs) const {
         b = make_tiles(kRounds * pages,
                        [&](size_t, size_t row, size_t) { return row % 16 == 0 ? operation.scaler : 3; });
     }
-    return {.kernel = "tests/llk/kernels/operation.cpp",
-            .defines = operation.defines,
-            .compile_args = {slots},
-            .runtime_args = {kRounds, static_cast<uint32_t>(operation.depth)},
-            .fidelity = setting.fidelity,
-            .wide_dst = setting.wide_dst,
-            .full_sync = setting.full_sync,
-            .buffers = {
-                {"a", {.format = setting.a, .pages = 2 * pages, .input = a, .unpack_to_dest = setting.unpack_to_dest}},
-                {"b", {.cb = 1, .format = setting.b, .pages = 2 * pages, .input = b}},
-                {"spare", {.cb = 2, .format = "Bfp8_b"}},
-                {"out", {.cb = 16, .format = setting.out, .pages = slots, .output_tiles = kRounds * slots}}}};
+    return {
+        .kernel = "tests/llk/kernels/operation.cpp",
+        .defines = operation.defines,
+        .compile_args = {slots},
+        .runtime_args = {kRounds, static_cast<uint32_t>(operation.depth)},
+        .fidelity = setting.fidelity,
+        .wide_dst = setting.wide_dst,
+        .full_sync = setting.full_sync,
+        .buffers = {{"a",
+                     {.format = setting.a, .pages = 2 * pages, .input = a, .unpack_to_dest = setting.unpack_to_dest}},
+                    {"b", {.cb = 1, .format = setting.b, .pages = 2 * pages, .input = b}},
+                    {"spare", {.cb = 2, .format = "Bfp8_b"}},
+                    {"out", {.cb = 16, .format = setting.out, .pages = slots, .output_tiles = kRounds * slots}}},
+        .chip = chip};
 }
 
 Tiles Case::expected(const TestJob& job) const {
@@ -99,8 +101,16 @@ Tiles Case::expected(const TestJob& job) const {
     });
 }
 
+bool Case::peer_keeps_more_bits() const {
+    return chip == "wormhole" && operation.name.starts_with("reduce") && operation.name.ends_with("SCALAR") &&
+           setting.wide_dst && mantissa_bits(setting.a) > mantissa_bits(setting.b);
+}
+
 double Case::tolerance() const {
     int bits = std::min(register_bits(setting), mantissa_bits(setting.out));
+    if (chip == "wormhole" && operation.keeps_32_bits) {  // reduce_init switches SrcA to a format of bf16's precision
+        bits = std::min(bits, mantissa_bits("Float16_b"));
+    }
     if (operation.narrows_to_scaler) {
         bits = std::min(bits, mantissa_bits(setting.b));
     }
@@ -114,18 +124,28 @@ double Case::tolerance() const {
     return 4 * std::sqrt(operation.terms * static_cast<double>(operation.depth)) * std::ldexp(1, -bits);
 }
 
-std::vector<Case> cases() {
+std::vector<Case> cases(bool whole) {
+    constexpr size_t kWormholeShare = 4;
     std::vector<Case> all;
+    size_t turn = 0;
     for (const Operation& operation : operations()) {
-        for (const Setting& setting : settings_for(operation.coverage)) {
-            Case& added = all.emplace_back(Case{operation, setting});
-            if (setting.wide_dst && !operation.folds_in_wide_dst) {
-                added.operation.depth = 1;
-            }
-        }
+        std::vector<Setting> settings = settings_for(operation.coverage);
         if (operation.can_unpack_to_dest) {
             for (const bool sync : {kHalf, kFull}) {
-                all.push_back({operation, {"Float32", "Float32", "Float32", kWide, sync, "HiFi4", true}});
+                settings.push_back({"Float32", "Float32", "Float32", kWide, sync, "HiFi4", true});
+            }
+        }
+        const size_t step = std::min(kWormholeShare, settings.size());
+        ++turn;
+        for (size_t index = 0; index < settings.size(); ++index) {
+            Case test{operation, settings[index]};
+            if (test.setting.wide_dst && !operation.folds_in_wide_dst) {
+                test.operation.depth = 1;
+            }
+            all.push_back(test);
+            if (whole || (index + turn) % (test.setting.unpack_to_dest ? 2 : step) == 0) {
+                test.chip = "wormhole";
+                all.push_back(test);
             }
         }
     }

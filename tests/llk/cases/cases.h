@@ -21,20 +21,25 @@ enum class Inputs : uint8_t { Integers, Fractions };
 struct Case {
     Operation operation;
     Setting setting;
+    std::string chip = "blackhole";
 
     std::string name() const;
     TestJob job(Inputs inputs) const;
     Tiles expected(const TestJob& job) const;
 
+    // The peer's MOVB2A does not cut to SrcB's format, as the ISA page has it. That shows in a scalar on Wormhole.
+    bool peer_keeps_more_bits() const;
+
     // How far rounding may move a result when the inputs are fractions. With integers nothing rounds.
     double tolerance() const;
 };
 
-std::vector<Case> cases();
+// Every case on Blackhole. Each costs a build, so Wormhole has a part of them unless `whole` is set.
+std::vector<Case> cases(bool whole = false);
 
 Case first_case_of(const std::string& operation, bool wide_dst);
 
-// Stands for a tensor's bits in peer_results.txt.
+// Stands for a tensor's bits in tests/llk/peer_results.
 std::string digest(const Tiles& tiles);
 
 }  // namespace tilesim::testing

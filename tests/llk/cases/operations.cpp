@@ -103,6 +103,7 @@ Operation reduce(const std::string& pool, const std::string& dim, bool full_fp32
             .terms = dim == "SCALAR" ? terms * terms : terms,
             .scaler = scaler,
             .narrows_to_scaler = dim == "SCALAR" || (dim == "ROW" && !full_fp32),
+            .keeps_32_bits = full_fp32,
             .folds_in_wide_dst = dim != "SCALAR" || is_max};  // see scalar_sum_test.cpp
 }
 
@@ -115,7 +116,7 @@ Operation variant(Operation operation, const std::string& suffix, const std::map
 }
 
 Operation fixed(Operation row_reduce) {
-    row_reduce.narrows_to_scaler = false;
+    row_reduce.narrows_to_scaler = row_reduce.keeps_32_bits = false;
     return variant(row_reduce, "fixed", {{"LLK_FIXED_ROW_REDUCE", "1"}});
 }
 

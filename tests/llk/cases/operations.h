@@ -28,6 +28,7 @@ struct Operation {
     double terms = 1;          // how many values below 1 a tile contributes to a result
     float scaler = 0;          // for a reduction
     bool narrows_to_scaler = false;  // the result passes through SrcB in the scaler's format
+    bool keeps_32_bits = false;      // by the vendor's enforce_fp32_accumulation
     bool folds_in_wide_dst = true;
     bool can_unpack_to_dest = false;
 };

@@ -1,4 +1,4 @@
-// Prints tests/llk/peer_results.txt, by running every case on a peer simulator.
+// Prints a file of tests/llk/peer_results, by running every case of one chip on a peer simulator.
 #include <fmt/core.h>
 
 #include <cstdio>
@@ -33,14 +33,14 @@ bool record(const Case& test, const std::string& peer) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-    if (argc != 2) {
-        std::fputs("usage: record_peer_results LIB.so > tests/llk/peer_results.txt\n", stderr);
+    if (argc != 3) {
+        std::fputs("usage: record_peer_results CHIP LIB.so > tests/llk/peer_results/CHIP.txt\n", stderr);
         return 2;
     }
     bool all_recorded = true;
     fmt::print("version 1\n");
-    for (const Case& test : cases()) {
-        all_recorded &= record(test, argv[1]);
+    for (const Case& test : cases(/*whole=*/true)) {
+        all_recorded &= test.chip != argv[1] || record(test, argv[2]);
     }
     return all_recorded ? 0 : 1;
 } catch (const std::exception& error) {

@@ -53,6 +53,24 @@ class Diff(unittest.TestCase):
         self.assertNotIn("Base_address", result.stdout)
         self.assertLessEqual(len(result.stdout.splitlines()), 45)
 
+    def test_the_chips_part_at_the_low_half_move(self):
+        result = diff(self.founding, self.trace(FOUNDING_JOB, "chip=wormhole"))
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("(wormhole)", result.stdout)
+        self.assertRegex(result.stdout, r"Dst .*0000 in A; .* in B\n +both .* reduce_tile: MOVB2D low_half=1")
+        self.assertRegex(result.stdout, r"Fp32_enabled: 0 in A; 1 in B\n.*kernel.cpp:24 reduce_tile: RMWCIB")
+        self.assertNotRegex(result.stdout, r"ADDR_MOD|\nissue ")
+
+    def test_a_kernel_that_gives_the_same_values_is_the_same_on_both_chips(self):
+        for name in ("copy", "add", "matmul", "reduce"):
+            with self.subTest(name):
+                job = EXAMPLES / name / "job.json"
+                blackhole = self.trace(job)
+                result = diff(blackhole, self.trace(job, "chip=wormhole"))
+                self.assertEqual(result.returncode, 0, result.stdout)
+        result = diff(blackhole, self.trace(job, "chip=wormhole", "buffers.scaler.fill=2"))
+        self.assertRegex(result.stdout, r"data +SrcB row 0")
+
     def test_names_the_causes_of_field_bugs(self):
         for name, cause in FIELD_BUG_CAUSES.items():
             with self.subTest(name):

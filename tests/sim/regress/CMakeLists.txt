@@ -1,3 +1,3 @@
-foreach(suite sweeps pool results baselines engines)
+foreach(suite sweeps pool results baselines engines same_as)
     tilesim_command_test(regress ${suite})
 endforeach()

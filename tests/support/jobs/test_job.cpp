@@ -99,6 +99,7 @@ Outcome run(const TestJob& job, RunOptions options) {
                     {"math_fidelity", job.fidelity},
                     {"fp32_dest_acc_en", job.wide_dst},
                     {"dst_full_sync_en", job.full_sync}}}};
+    document["chip"] = job.chip;
     for (const std::string& folder : job.include_dirs) {
         document["compute"]["include_dirs"].push_back(source_path(folder));
     }

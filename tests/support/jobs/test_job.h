@@ -30,6 +30,7 @@ struct TestJob {
     bool wide_dst = false;
     bool full_sync = false;
     std::map<std::string, TestBuffer> buffers;
+    std::string chip = "blackhole";
 };
 
 struct SeenFinding {
