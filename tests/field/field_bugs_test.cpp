@@ -30,6 +30,12 @@ void expect_pair(const std::string& name, const Tiles& silicon, const Tiles& rig
 
 TEST(FieldBugs, ReduceBf16Scaler) { expect_pair("reduce-bf16-scaler", {4.96875}, {5}); }
 
+// The report gives no values, but a later one says that the move of the low halves writes zeros.
+TEST(FieldBugs, ReduceTf32Transpose) {
+    expect_pair("reduce-tf32-transpose", Tiles(kTileValues, 0),
+                make_tiles(1, [](size_t, size_t row, size_t) { return row; }));
+}
+
 TEST(FieldBugs, ReduceMaskRow16) {
     const auto sums_with = [](int in_row_16) {
         return make_tiles(1, [=](size_t, size_t row, size_t) { return row == 0 ? 33 : row == 16 ? in_row_16 : 0; });

@@ -1,5 +1,6 @@
 // The founding job and its variations. Cards gave zeros for the job as it stands, and right answers with bf16
 // buffers, with FULL_FP32 off, and in the other directions. The two mixed-format rows are predictions.
+// On Wormhole it is right, unless SrcA's format stays Tf32.
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -17,6 +18,8 @@ using ::testing::HasSubstr;
 constexpr const char* kJob = "examples/row-reduce/job.json";
 constexpr const char* kManyTilesKernel = "tests/founding/kernels/many_tiles.cpp";
 constexpr const char* kFixed = "compute.defines.LLK_FIXED_ROW_REDUCE=1";
+constexpr const char* kWormhole = "chip=wormhole";
+constexpr const char* kKeepsFormat = "compute.defines.LLK_REDUCE_KEEPS_FORMAT=1";
 
 enum Result : uint8_t { Zeros, Right };
 
@@ -51,6 +54,10 @@ std::vector<Variation> variations() {
         {"FixSwitchedOff", Zeros, {"compute.defines.LLK_FIXED_ROW_REDUCE=false"}},
         {"Fixed", Right, {kFixed}},
         {"FixedSum", Right, {kFixed}, "SUM"},
+        {"Wormhole", Right, {kWormhole}},
+        {"WormholeKeepingTf32", Zeros, {kWormhole, kKeepsFormat}},
+        {"WormholeKeepingTf32WithBf16Scaler", Zeros, {kWormhole, kKeepsFormat, bf16_scaler}},
+        {"WormholeKeepingBf16", Right, {kWormhole, kKeepsFormat}, "MAX", "ROW", "Float16_b"},
     };
 }
 
@@ -124,7 +131,8 @@ TEST_P(RowReduce, Ramp) {
 TEST_P(RowReduce, RandomTilesInEverySlot) {
     constexpr size_t kResults = 12, kDepth = 3;
     const Variation& variation = GetParam();
-    const bool keeps_tf32 = variation.data_format == "Float32";
+    // With its format switch, Wormhole pools Float32 data as bf16.
+    const bool keeps_tf32 = variation.data_format == "Float32" && variation.name != "Wormhole";
     Tiles input = variation.pool == "SUM" ? random_integers(kResults * kDepth, 20, 7)
                                           : random_fractions(kResults * kDepth, keeps_tf32 ? "Tf32" : "Float16_b", 7);
     std::for_each(input.end() - kDepth * kTileValues, input.end(), [](float& value) { value = -std::abs(value); });
