@@ -15,6 +15,7 @@ import numpy as np
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 TILE = 32
+CHIPS = ("blackhole", "wormhole")
 TRACE_FILES = {"vcd": "trace.vcd", "json": "trace.jsonl", "perfetto": "perfetto.json", "html": "trace.html"}
 
 
@@ -64,10 +65,10 @@ def random_tensor(shape: list[int], data_format: str, random: np.random.Generato
     return (values.view(np.uint32) & 0xFFFF0000).view(np.float32)
 
 
-def write_job(kernel: Kernel, tiles: int, folder: Path, random: np.random.Generator) -> Path:
+def write_job(kernel: Kernel, tiles: int, chip: str, folder: Path, random: np.random.Generator) -> Path:
     """The example's job, with `tiles` tiles of new data in each input."""
     example = EXAMPLES / kernel.example
-    job = json.loads((example / "job.json").read_text())
+    job = json.loads((example / "job.json").read_text()) | {"chip": chip}
     job["compute"] |= {"source": str(example / job["compute"]["source"]), "runtime_args": [tiles]}
     job["compute"]["fp32_dest_acc_en"] = kernel.format == "Int32"
     shape = [tiles // kernel.tiles_across * TILE, kernel.tiles_across * TILE]
@@ -88,11 +89,11 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, dict[str, li
     runs = {kernel: {name: [] for name in simulators} for kernel in KERNELS}
     random = np.random.default_rng(options.seed)
     for variant in KERNELS.values():
-        run_job(options.tilesim, write_job(variant, variant.tiles_across, folder, random), folder / "warm-up", [])
+        run_job(options.tilesim, write_job(variant, variant.tiles_across, options.chip, folder, random), folder / "warm-up", [])
     for index in range(options.rounds):
         print(f"round {index + 1} of {options.rounds}", file=sys.stderr)
         for kernel in KERNELS:
-            job = write_job(KERNELS[kernel], options.tiles, folder, random)
+            job = write_job(KERNELS[kernel], options.tiles, options.chip, folder, random)
             for name in sorted(simulators, reverse=index % 2 == 1):
                 runs[kernel][name].append(run_job(options.tilesim, job, folder / name, simulators[name]))
             if len({(folder / name / "out.npy").read_bytes() for name in simulators}) != 1:
@@ -127,7 +128,7 @@ def print_trace_costs(options: argparse.Namespace, folder: Path) -> None:
     print(f"{'':<8}" + "".join(f"{name:>20}" for name in TRACE_FILES))
     random = np.random.default_rng(options.seed)
     for name, kernel in BASIC.items():
-        job = write_job(kernel, options.tiles, folder, random)
+        job = write_job(kernel, options.tiles, options.chip, folder, random)
         seconds: dict[str, list[float]] = {trace: [] for trace in ["plain", *TRACE_FILES]}
         for _ in range(options.rounds):
             for trace, times in seconds.items():
@@ -137,6 +138,18 @@ def print_trace_costs(options: argparse.Namespace, folder: Path) -> None:
         ratios = {trace: min(times) / min(seconds["plain"]) for trace, times in seconds.items()}
         sizes = {trace: (folder / trace / file).stat().st_size / 1e6 for trace, file in TRACE_FILES.items()}
         print(f"{name:<8}" + "".join(f"{ratios[trace]:>11.1f}x{size:>5.0f} MB" for trace, size in sizes.items()))
+
+
+def chip_of_peer(options: argparse.Namespace, folder: Path) -> str:
+    """A peer refuses a job for the chip that it is not."""
+    refusals = ""
+    for chip in CHIPS:
+        job = ["run", EXAMPLES / "copy/job.json", "--set", f"chip={chip}", "--out", folder / "probe"]
+        result = subprocess.run([options.tilesim, *job, "--peer", options.peer.resolve()], capture_output=True, text=True)
+        if result.returncode == 0:
+            return chip
+        refusals += f"\n{chip}: {result.stderr.strip()}"
+    sys.exit(f"{options.peer} runs a copy on neither chip{refusals}")
 
 
 def positive(text: str) -> int:
@@ -149,6 +162,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--tilesim", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--peer", type=Path, metavar="LIB.so", help="a simulator with the libttsim interface")
+    parser.add_argument("--chip", choices=CHIPS, help="the peer's by default, or else blackhole")
     parser.add_argument("--tiles", type=positive, default=4096, help="tiles in each run (%(default)s)")
     parser.add_argument("--rounds", type=positive, default=7, help="runs of each kernel (%(default)s)")
     parser.add_argument("--seed", type=int, default=time.time_ns() % 10**9, help="for the data; new by default")
@@ -158,12 +172,14 @@ def main() -> None:
         parser.error("--tiles must be a multiple of 4")
 
     with tempfile.TemporaryDirectory() as name:
+        options.chip = options.chip or (chip_of_peer(options, Path(name)) if options.peer else CHIPS[0])
         if options.traces:
             print_trace_costs(options, Path(name))
             return
         runs = measure(options, Path(name))
         checked = ", outputs equal bit for bit" if options.peer else ""
-        print(f"Tiles a second: {options.tiles} tiles, best of {options.rounds} rounds, seed {options.seed}{checked}")
+        method = f"{options.tiles} tiles, best of {options.rounds} rounds, seed {options.seed}"
+        print(f"Tiles a second on {options.chip}: {method}{checked}")
         print_table("Simulation alone", runs, "simulation_seconds", options)
         print_table("Whole command", runs, "command_seconds", options)
         print_founding_job(options, Path(name))
