@@ -68,7 +68,7 @@ void load_sections(const Job& job, const ElfProgram& program, const ElfFile& fil
 uint32_t entry_of(const ElfProgram& program, const ElfFile& file) {
     const uint32_t entry = program.entry ? resolve(*program.entry, file) : file.entry();
     const auto holds_entry = [&](const ElfFile::Chunk& chunk) {
-        return entry - chunk.load_address < chunk.bytes.size();
+        return std::min(entry - chunk.load_address, entry - chunk.run_address) < chunk.bytes.size();
     };
     if (entry % 4 != 0 || std::ranges::none_of(file.chunks(), holds_entry)) {
         throw InputError(fmt::format("{}: the entry {:#x} is not an instruction of {}", program.origin, entry,
