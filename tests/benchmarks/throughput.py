@@ -89,7 +89,12 @@ def measure(options: argparse.Namespace, folder: Path) -> dict[str, dict[str, li
     runs = {kernel: {name: [] for name in simulators} for kernel in KERNELS}
     random = np.random.default_rng(options.seed)
     for variant in KERNELS.values():
-        run_job(options.tilesim, write_job(variant, variant.tiles_across, options.chip, folder, random), folder / "warm-up", [])
+        run_job(
+            options.tilesim,
+            write_job(variant, variant.tiles_across, options.chip, folder, random),
+            folder / "warm-up",
+            [],
+        )
     for index in range(options.rounds):
         print(f"round {index + 1} of {options.rounds}", file=sys.stderr)
         for kernel in KERNELS:
@@ -145,7 +150,9 @@ def chip_of_peer(options: argparse.Namespace, folder: Path) -> str:
     refusals = ""
     for chip in CHIPS:
         job = ["run", EXAMPLES / "copy/job.json", "--set", f"chip={chip}", "--out", folder / "probe"]
-        result = subprocess.run([options.tilesim, *job, "--peer", options.peer.resolve()], capture_output=True, text=True)
+        result = subprocess.run(
+            [options.tilesim, *job, "--peer", options.peer.resolve()], capture_output=True, text=True
+        )
         if result.returncode == 0:
             return chip
         refusals += f"\n{chip}: {result.stderr.strip()}"
