@@ -14,8 +14,8 @@ namespace {
 // Numbers alone: a name could resolve to anything.
 bool is_loopback(const std::string& host) {
     in_addr number{};
-    return host == "[::1]" ||
-           (inet_pton(AF_INET, host.c_str(), &number) == 1 && ntohl(number.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
+    return host == "[::1]" || (inet_pton(AF_INET, host.c_str(), &number) == 1 &&
+                               ntohl(number.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
 }
 
 }  // namespace

@@ -98,6 +98,7 @@ std::optional<Request> decode(std::span<const uint8_t> bytes, uint64_t number) {
 struct Channel::Parts {
     ~Parts() {
         nng_close(socket);
+        nng_aio_free(receiver);
         nng_msg_free(message);
     }
 
@@ -124,9 +125,17 @@ struct Channel::Parts {
         }
     }
 
+    bool receive() {
+        nng_recv_aio(socket, receiver);
+        nng_aio_wait(receiver);
+        message = nng_aio_result(receiver) == 0 ? nng_aio_get_msg(receiver) : nullptr;
+        return message != nullptr;
+    }
+
     bool has_left() const { return closed || (host_pipe == 0 ? starter : host).ends_within(0); }
 
     nng_socket socket = NNG_SOCKET_INITIALIZER;
+    nng_aio* receiver = nullptr;  // making one for each message, as nng_recv does, costs a system call
     nng_msg* message = nullptr;
     flatbuffers::FlatBufferBuilder builder;
     uint64_t received = 0;
@@ -148,7 +157,8 @@ Channel::Channel(const std::string& address, pid_t starter) : parts_(std::make_u
     }
     nng_socket& socket = parts_->socket;
     check(nng_pair1_open(&socket));
-    check(nng_socket_set_ms(socket, NNG_OPT_RECVTIMEO, kWatchMilliseconds));
+    check(nng_aio_alloc(&parts_->receiver, nullptr, nullptr));
+    nng_aio_set_timeout(parts_->receiver, kWatchMilliseconds);
     check(nng_socket_set_ms(socket, NNG_OPT_SENDTIMEO, kWatchMilliseconds));
     check(nng_socket_set_int(socket, NNG_OPT_RECVBUF, kQueuedMessages));
     check(nng_socket_set_size(socket, NNG_OPT_RECVMAXSZ, kLargestMessage));
@@ -168,7 +178,7 @@ Channel::~Channel() = default;
 
 std::optional<Request> Channel::receive() {
     nng_msg_free(std::exchange(parts_->message, nullptr));
-    while (nng_recvmsg(parts_->socket, &parts_->message, 0) != 0) {
+    while (!parts_->receive()) {
         if (host_has_left()) {
             return std::nullopt;
         }

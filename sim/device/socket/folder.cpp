@@ -90,9 +90,9 @@ const Vendor& vendor_of(const ChipSpec& chip) {
                                                      {3, 0, 0}, {3, 1, 1}, {4, 2, 0}, {4, 0, 1}, {5, 0, 0}, {5, 2, 1}};
     static const PerArch<Vendor> vendors = {
         {"BLACKHOLE",
-          "unharvested",
-          {{0, 2, 0}, {1, 2, 0}, {2, 2, 0}, {3, 2, 0}, {4, 2, 0}, {5, 2, 0}, {6, 2, 0}, {7, 2, 0}},
-          {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {4, 0, 0}, {4, 0, 1}, {4, 0, 2}, {4, 0, 3}}},
+         "unharvested",
+         {{0, 2, 0}, {1, 2, 0}, {2, 2, 0}, {3, 2, 0}, {4, 2, 0}, {5, 2, 0}, {6, 2, 0}, {7, 2, 0}},
+         {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {4, 0, 0}, {4, 0, 1}, {4, 0, 2}, {4, 0, 3}}},
         {"WORMHOLE_B0", "galaxy", wormhole_views, wormhole_views},
     };
     return vendors[chip.arch];
@@ -122,7 +122,8 @@ std::vector<Coordinate> workers_in(const ChipSpec& chip, GridSize grid) {
     return workers;
 }
 
-std::string soc_descriptor(const ChipSpec& chip, const std::vector<Coordinate>& workers, const std::vector<View>& views) {
+std::string soc_descriptor(const ChipSpec& chip, const std::vector<Coordinate>& workers,
+                           const std::vector<View>& views) {
     uint64_t parts = 1;
     for (const View& view : views) {
         parts = std::max(parts, view.part + 1);
@@ -172,7 +173,8 @@ void prepare_folder(const fs::path& folder, const ChipSpec& chip, GridSize grid,
     // The path is relative, so that an installed tree can move.
     const fs::path program = fs::relative("/proc/self/exe", folder);
     write_atomically(folder / "run.sh",
-                     {fmt::format(fmt::runtime(kScript), fmt::arg("program", shell_word(program)), fmt::arg("descriptor", descriptor),
+                     {fmt::format(fmt::runtime(kScript), fmt::arg("program", shell_word(program)),
+                                  fmt::arg("descriptor", descriptor),
                                   fmt::arg("peer", peer.empty() ? "" : " --peer " + shell_word(fs::absolute(peer))))});
     fs::permissions(folder / "run.sh", fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                     fs::perm_options::add);

@@ -1,5 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <climits>
 #include <csignal>
 #include <sstream>
@@ -45,8 +48,15 @@ GridSize chosen_grid(const CommandLine& line, const ChipSpec& chip) {
     std::istringstream stream(text);
     if (!(stream >> grid.columns >> cross >> grid.rows) || !stream.eof() || std::tolower(cross) != 'x' ||
         grid.columns - 1 >= whole.columns || grid.rows - 1 >= whole.rows) {
-        throw InputError(fmt::format("--grid is {}, but must be from 1x1 to {}x{} on {}", in_quotes(text), whole.columns,
-                                     whole.rows, chip.name));
+        throw InputError(fmt::format("--grid is {}, but must be from 1x1 to {}x{} on {}", in_quotes(text),
+                                     whole.columns, whole.rows, chip.name));
+    }
+    // tt-metal's kernels can divide by these alone, and 0.59 crashes as it opens a device with another number of banks.
+    constexpr std::array<size_t, 9> kDivisors{7, 12, 56, 70, 80, 110, 120, 130, 140};
+    if (const size_t workers = grid.columns * grid.rows;
+        !std::has_single_bit(workers) && std::ranges::count(kDivisors, workers) == 0) {
+        throw InputError(fmt::format("--grid {} has {} workers, but ttnn needs a power of two or one of {}", text,
+                                     workers, fmt::join(kDivisors, ", ")));
     }
     return grid;
 }

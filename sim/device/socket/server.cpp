@@ -9,10 +9,10 @@
 #include "models/spec/grid.h"
 #include "sim/cli/commands.h"
 #include "sim/device/card.h"
-#include "sim/job/soc_descriptor.h"
 #include "sim/device/socket/channel.h"
 #include "sim/device/socket/target.h"
 #include "sim/job/input_error.h"
+#include "sim/job/soc_descriptor.h"
 #include "sim/toolchain/subprocess.h"
 
 namespace tilesim {

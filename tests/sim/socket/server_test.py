@@ -52,7 +52,10 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(server.returncode, status)
 
     def test_memory_keeps_what_was_written_on_both_chips(self):
-        for chip, far_worker, port, other_port in ("blackhole", (16, 11), (9, 2), (9, 3)), ("wormhole", (9, 11), (5, 2), (5, 9)):
+        for chip, far_worker, port, other_port in (
+            ("blackhole", (16, 11), (9, 2), (9, 3)),
+            ("wormhole", (9, 11), (5, 2), (5, 9)),
+        ):
             with self.subTest(chip):
                 server = self.start(folder=PROGRAM.parent / "../share/tilesim/socket" / chip)
                 host = self.connect()
@@ -123,11 +126,14 @@ class ServerTest(unittest.TestCase):
             ("--grid=15x1", "from 1x1 to 14x10"),
             ("--grid=0x1", "from 1x1 to 14x10"),
             ("--grid=4", "from 1x1 to 14x10"),
+            ("--grid=3x2", "ttnn needs a power of two"),
             ("--chip=wormhol", 'did you mean "wormhole"'),
             ("--peer=missing.so", "missing.so"),
         ]:
             with self.subTest(option):
-                result = subprocess.run([PROGRAM, "prepare", self.scratch / "new", option], capture_output=True, text=True)
+                result = subprocess.run(
+                    [PROGRAM, "prepare", self.scratch / "new", option], capture_output=True, text=True
+                )
                 self.assertEqual(result.returncode, 2)
                 self.assertIn(text, result.stderr)
                 self.assertFalse((self.scratch / "new").exists())
