@@ -1,4 +1,5 @@
 tilesim_library(toolchain tilesim_job PkgConfig::elfutils PkgConfig::xxhash spdlog::spdlog ${CMAKE_DL_LIBS})
+target_link_libraries(tilesim_toolchain PRIVATE simdjson::simdjson)
 
 # The build tree has the layout of an installed one, with links in place of copies.
 set(data "${PROJECT_BINARY_DIR}/share/tilesim")

@@ -1,5 +1,6 @@
 #include "sim/toolchain/build_cache.h"
 
+#include <simdjson.h>
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
@@ -38,21 +39,23 @@ fs::path default_cache_folder() {
 
 std::shared_ptr<const ElfFile> BuildCache::find(const std::string& key) {
     try {
-        const auto entry = nlohmann::json::parse(read_file(folder_ / (key + ".json")));
-        if (entry.at("version") != kEntryVersion) {
+        simdjson::dom::parser parser;  // an entry names hundreds of files, and every run reads five
+        const simdjson::dom::object entry = parser.parse(read_file(folder_ / (key + ".json")));
+        if (entry["version"].get_int64().value() != kEntryVersion) {
             return nullptr;
         }
-        for (const auto& [path, recorded] : entry.at("files").items()) {
-            const auto [known, is_new] = fingerprints_.try_emplace(path);
+        const simdjson::dom::object files = entry["files"];
+        for (const auto [path, recorded] : files) {
+            const auto [known, is_new] = fingerprints_.try_emplace(std::string(path));
             if (is_new) {
-                known->second = fingerprint(path);
+                known->second = fingerprint(known->first);
             }
-            if (known->second != recorded.get_ref<const std::string&>()) {
+            if (known->second != recorded.get_string().value()) {
                 spdlog::debug("cache entry {} is stale: {} has changed", key, path);
                 return nullptr;
             }
         }
-        const std::string name = entry.at("elf");
+        const std::string name(entry["elf"].get_string().value());
         std::string elf = read_file(folder_ / (name + ".elf"));
         return digest(elf) == name ? std::make_shared<ElfFile>(folder_ / (name + ".elf"), std::move(elf)) : nullptr;
     } catch (const std::exception& error) {
