@@ -1,3 +1,4 @@
+include(CheckCXXCompilerFlag)
 include(GoogleTest)
 
 set(TILESIM_GENERATED_DIR "${PROJECT_BINARY_DIR}/generated")
@@ -23,6 +24,16 @@ function(tilesim_library name)
     # One set of objects serves the command and the shared libraries. Inlining goes on as in a program.
     set_target_properties(tilesim_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_options(tilesim_${name} PRIVATE -fno-semantic-interposition)
+endfunction()
+
+# tilesim_vectorised(SOURCE...) marks the sources that Highway compiles. GCC 12 builds each vector constant anew from an
+# integer register, even within a loop. With this flag it loads them, which takes a tenth off the arithmetic's time.
+set(TILESIM_LOAD_CONSTANTS "-mtune-ctrl=^inter_unit_moves_to_vec")
+check_cxx_compiler_flag("${TILESIM_LOAD_CONSTANTS}" TILESIM_CAN_LOAD_CONSTANTS)
+function(tilesim_vectorised)
+    if(TILESIM_CAN_LOAD_CONSTANTS)
+        set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "${TILESIM_LOAD_CONSTANTS}")
+    endif()
 endfunction()
 
 # tilesim_test(NAME [LIBRARY...]) builds every .cpp in the current folder as NAME_test and registers its cases.
