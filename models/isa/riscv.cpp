@@ -62,8 +62,20 @@ std::string float_register_name(unsigned index) {
                                      : fmt::format("fs{}", index < 10 ? index - 8 : index - 16);
 }
 
+// Where the search starts, for each value of the opcode and funct3.
+constexpr unsigned key_of(uint32_t word) { return (word >> 2 & 0x1f) | (word >> 7 & 0xe0); }
+constexpr auto kFirstCandidates = [] {
+    std::array<uint8_t, 256> firsts{};
+    for (unsigned key = 0; key < firsts.size(); ++key) {
+        const auto fits = [key](const Encoding& e) { return (key & key_of(e.mask)) == key_of(e.match); };
+        firsts[key] = std::ranges::find_if(kEncodings, fits) - std::begin(kEncodings);
+    }
+    return firsts;
+}();
+
 const Encoding* find_encoding(uint32_t word) {
-    const auto* found = std::ranges::find_if(kEncodings, [&](const Encoding& e) { return (word & e.mask) == e.match; });
+    const auto* found = std::find_if(std::begin(kEncodings) + kFirstCandidates[key_of(word)], std::end(kEncodings),
+                                     [&](const Encoding& e) { return (word & e.mask) == e.match; });
     return found == std::end(kEncodings) ? nullptr : found;
 }
 

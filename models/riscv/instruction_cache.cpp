@@ -43,31 +43,35 @@ InstructionCache::InstructionCache(const ZeroedMemory& l1, const ChipSpec& chip,
       sets_(std::max(lines_of(core, timing_) / timing_.instruction_cache_ways, 1U)),
       lines_(size_t{sets_} * timing_.instruction_cache_ways, kNoLine) {}
 
-void InstructionCache::enter_line(uint32_t line) {
+inline void InstructionCache::enter_line(uint32_t line) {
     const size_t ways = timing_.instruction_cache_ways;
     const std::span set(&lines_[line % sets_ * ways], ways);
     if (set.front() != kNoLine) {
+#pragma GCC unroll 4
         for (Slot& slot : std::span(slots() + set.front() * kLineSlots, kLineSlots)) {
             slot.instruction.op = RiscvOp::Undecoded;
         }
     }
-    std::shift_left(set.begin(), set.end(), 1);
-    set.back() = line;
+    for (size_t way = ways; way-- > 0;) {  // too few to be worth a call of memmove
+        std::swap(set[way], line);
+    }
 }
 
 Cycle InstructionCache::fill(uint32_t pc, Cycle cycle, bool foreseen) {
     const uint32_t line = pc / kLineBytes;
-    if (!is_in_ram(pc)) {
+    const bool is_cached = !is_in_ram(pc);
+    if (is_cached) {
         enter_line(line);
     }
-    for (uint32_t address = line * kLineBytes; address < (line + 1) * kLineBytes; address += 4) {
-        Slot& slot = *slot_at(address);
-        if (slot.decoded == RiscvOp::Undecoded) {
-            decode(slot, address);
+    Slot* const slots = slot_at(line * kLineBytes);
+#pragma GCC unroll 4
+    for (uint32_t index = 0; index < kLineSlots; ++index) {
+        if (slots[index].decoded == RiscvOp::Undecoded) [[unlikely]] {
+            decode(slots[index], line * kLineBytes + 4 * index);
         }
-        slot.instruction.op = slot.decoded;
+        slots[index].instruction.op = slots[index].decoded;
     }
-    if (is_in_ram(pc)) {
+    if (!is_cached) {
         return cycle;
     }
     last_fill_ = foreseen ? std::max(cycle, last_fill_ + timing_.fetch_line_interval) : cycle + timing_.fetch_latency;

@@ -11,7 +11,9 @@ template <unsigned Count>
     } else {
         const uint64_t left = earliest<Count / 2>(turns);
         const uint64_t right = earliest<Count - Count / 2>(turns + Count / 2);
-        return left < right ? left : right;
+        uint64_t first = left < right ? left : right;
+        asm("" : "+r"(first));  // or GCC makes one long chain of the tree
+        return first;
     }
 }
 
