@@ -64,6 +64,8 @@ void clear_face(const op::Zeroacc& op, const MathContext& math) {
     if (const std::optional<unsigned> first = first_row_of_face(op, math)) {
         set_flags(op, *first, kFaceRows / 2, math);
         set_flags(op, *first + kFaceRows / 2, kFaceRows / 2, math);
+    } else if (math_flow::wanted(math)) {
+        math_flow::set_flags(math, 0, 0, true);  // so that a history shows the clear that missed
     }
 }
 

@@ -136,6 +136,10 @@ OpenStep arithmetic(const MathContext& math, const datapath::Operands& operands,
     const DataFormat out = !wide ? in : in == Int8 ? Int32 : Float32;
     const auto sample = [&](Sampler& sampler) {
         sample_style(sampler, math, Src::A);
+        if (math.settings.traits.truncates_sources) {
+            const bool overridden = sampler.add(Role::Format, cfg::ALU_FORMAT_SPEC_REG_SrcB_override) != 0;
+            sampler.add(Role::Format, overridden ? cfg::ALU_FORMAT_SPEC_REG_SrcB_val : cfg::ALU_FORMAT_SPEC_REG1_SrcB);
+        }
         sample_dst(sampler, math, wide);
         sample_src_counter(sampler, math, Src::A);
         sample_src_counter(sampler, math, Src::B);

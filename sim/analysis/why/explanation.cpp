@@ -157,6 +157,21 @@ void list_inputs(const Lineage& lineage, const Use& root, const PreparedJob& pre
     }
 }
 
+// A broken rule can leave a unit in a state that spoils later steps, of which none is at fault itself.
+void mention_earlier_errors(const RunResult& result, Cycle until, Explanation& explanation) {
+    std::set<std::string_view> known;
+    for (const StepReport& step : explanation.steps) {
+        known.insert(step.findings.begin(), step.findings.end());
+    }
+    for (const ReportedFinding& finding : result.findings) {
+        if (finding.is_error() && finding.cycle < until && known.insert(finding.rule).second) {
+            explanation.remarks.push_back(
+                fmt::format("At cycle {}, {} broke a hardware rule off this path, which may be the cause. {}: {}",
+                            finding.cycle, finding.instruction, finding.rule, finding.message));
+        }
+    }
+}
+
 Target target_of(const Element& element, const RunResult& result) {
     const Buffer& buffer = element.buffer();
     return {actual_value(element, result),
@@ -241,6 +256,9 @@ Explanation explain(Job& job, std::string_view element_text, bool whole) {
                   "wrong element, check the tile indices and addresses on the way. If an operation is missing from "
                   "the path, check its Dst index, and that its init was the last to run."
                 : "No step that was followed lost the value. --all follows it further.");
+    }
+    if (explanation.is_wrong && (suspects.empty() || suspects[0].weight < kConvincing)) {
+        mention_earlier_errors(replays.result(), host.cycle, explanation);
     }
     if (whole) {
         for (const Node& node : lineage->nodes()) {

@@ -58,6 +58,35 @@ std::optional<bool> is_low_pass(const Deed& deed) {
     return std::nullopt;
 }
 
+// A clear between a stale value and the sum may have been meant for it. One that names no row of Dst writes nothing.
+const Step* last_clear(const Suspect& suspect, const History& history) {
+    if (suspect.use->datum.cells[0].space != Space::Dst || suspect.other == nullptr) {
+        return nullptr;
+    }
+    const std::vector<const Step*>& steps = history.steps();
+    const auto clear = std::find_if(steps.rbegin(), steps.rend(), [&](const Step* step) {
+        const bool clears = step->writes.empty()
+                                ? step->engine == Engine::Matrix && step->reads.empty()
+                                : step->writes.size() == 1 && step->writes[0].region.space == Space::DstFlags;
+        return clears && step->is_before(*suspect.node->step) && suspect.other->is_before(*step);
+    });
+    return clear == steps.rend() ? nullptr : *clear;
+}
+
+// Those of the step itself, and of the clear that took its operand away or should have.
+std::vector<Rule> rules_broken(const Suspect& suspect, const History& history) {
+    const Step* clear = suspect.sign == Invalidated ? suspect.other
+                        : suspect.sign == StaleSum  ? last_clear(suspect, history)
+                                                    : nullptr;
+    std::vector<Rule> rules;
+    for (const Step* step : {suspect.node->step, clear}) {
+        if (step != nullptr) {
+            std::ranges::transform(history.findings_of(*step), std::back_inserter(rules), &History::Raised::rule);
+        }
+    }
+    return rules;
+}
+
 class Speaker {
 public:
     Speaker(const Suspect& suspect, const StepReport& report, const Wording& wording, const Target& target)
@@ -183,31 +212,29 @@ private:
                                   steps, name_of(result.format));
     }
 
-    // A clear between the stale value and the sum may have been meant for it.
     std::string missed_clear() const {
-        if (suspect_.use->datum.cells[0].space != Space::Dst || suspect_.other == nullptr) {
-            return {};
+        const History& history = wording_.replays().history(node_.step->worker);
+        const Step* clear = last_clear(suspect_, history);
+        if (clear == nullptr) {
+            const bool could_be_cleared = suspect_.use->datum.cells[0].space == Space::Dst && suspect_.other != nullptr;
+            return could_be_cleared ? " Nothing cleared it in between." : "";
         }
-        const std::vector<const Step*>& steps = wording_.replays().history(suspect_.node->step->worker).steps();
-        const auto clear = std::find_if(steps.rbegin(), steps.rend(), [&](const Step* step) {
-            return step->is_before(*node_.step) && suspect_.other->is_before(*step) && step->writes.size() == 1 &&
-                   step->writes[0].region.space == Space::DstFlags;
-        });
-        if (clear == steps.rend()) {
-            return " Nothing cleared it in between.";
+        if (clear->writes.empty()) {
+            return fmt::format(" The last clear before it, {}, missed that row: it named no row of Dst ({}).",
+                               wording_.mention(*clear), wording_.deed(*clear).instruction);
         }
         uint64_t first = UINT64_MAX;
         uint64_t last = 0;
-        for (const Step* part : wording_.replays().history((*clear)->worker).steps_of(**clear)) {
+        for (const Step* part : history.steps_of(*clear)) {
             first = std::min(first, part->writes[0].region.first);
             last = std::max(last, part->writes[0].region.first + part->writes[0].region.count - 1);
         }
         std::string settings;
-        for (const SettingReport& setting : wording_.settings(**clear)) {
+        for (const SettingReport& setting : wording_.settings(*clear)) {
             settings += setting.value == "0" ? "" : fmt::format(", {} = {}", setting.name, setting.value);
         }
         return fmt::format(" The last clear before it, {}, missed that row: it cleared rows {} to {} ({}{}).",
-                           wording_.mention(**clear), first, last, wording_.deed(**clear).instruction, settings);
+                           wording_.mention(*clear), first, last, wording_.deed(*clear).instruction, settings);
     }
 
     const Suspect& suspect_;
@@ -242,13 +269,14 @@ Verdict verdict_on(const Suspect& suspect, StepReport& report, const Wording& wo
         }
     }
     bool has_advice = false;
-    for (const History::Raised& raised :
-         wording.replays().history(suspect.node->step->worker).findings_of(*suspect.node->step)) {
-        const RuleInfo& rule = rule_info(raised.rule);
+    for (const Rule broken : rules_broken(suspect, wording.replays().history(suspect.node->step->worker))) {
+        const RuleInfo& rule = rule_info(broken);
         verdict.sentences.push_back(fmt::format("{}: {}", rule.id, rule.message));
         if (!has_advice && (rule.severity == Severity::Error || suspect.sign == Finding)) {
             verdict.advice = rule.advice;
             has_advice = true;
+        } else if (!has_advice) {
+            verdict.advice = fmt::format("{} Failing that: {}", rule.advice, verdict.advice);
         }
     }
     return verdict;
