@@ -6,8 +6,8 @@
 constexpr uint32_t cb_earlier = 0, cb_x = 1, cb_out = 16;
 constexpr bool fixed = get_compile_time_arg_val(0) != 0;
 
-// Lines the two threads up, as chance did on the card.
-constexpr uint32_t cue = semaphore::PACK_DONE;
+// These line the two threads up, as chance did on the card.
+constexpr uint32_t ready = semaphore::FPU_SFPU, cue = semaphore::PACK_DONE;
 
 #ifdef TRISC_UNPACK
 ALWI void unpack_x() {
@@ -15,6 +15,7 @@ ALWI void unpack_x() {
     claim_context();
     point_at(SrcA, llk::tile_address(cb_earlier, 0));
     const uint32_t address = llk::tile_address(cb_x, 0);
+    llk::take(ready);
     llk::drain();
     llk::semaphore_word(cue) = 0;
     asm volatile(".rept 16\n nop\n .endr");
@@ -31,6 +32,7 @@ ALWI void clear_row_masks() {
     constexpr uint32_t clear =
         TT_OP_WRCFG(llk::gpr::zero, p_cfg::WRCFG_32b, TILE_ROW_SET_MAPPING_1_row_set_mapping_0_ADDR32);
     llk::program_loops({.inner = 30, .body = clear});
+    TTI_SEMPOST(semaphore::t6_sem(ready));
     TTI_SEMWAIT(p_stall::STALL_CFG, semaphore::t6_sem(cue), p_stall::STALL_ON_ZERO);
     llk::run_loops();
     llk::pack::program_tile();
