@@ -17,7 +17,7 @@ def recorded_errors() -> dict[str, float]:
 
 
 def sets(results: Sequence[Result]) -> dict[str, list[Result]]:
-    names = ("Blind", "Validation", "Fitting")
+    names = ("Blind", "Validation", "Fitting", "Wormhole")
     return {name: [result for result in results if result.row.set_name == name] for name in names}
 
 
@@ -45,7 +45,7 @@ def plot(results: Sequence[Result]) -> None:
 
     figure = Figure(figsize=(10, 4.4), layout="constrained")
     scatter, errors = figure.subplots(1, 2)
-    for (name, members), marker in zip(sets(results).items(), "^ox", strict=True):
+    for (name, members), marker in zip(sets(results).items(), "^ox+", strict=True):
         cards = [result.row.card for result in members]
         scatter.scatter(cards, [result.model for result in members], marker=marker, label=name, alpha=0.7)
         errors.scatter(cards, [result.error for result in members], marker=marker, alpha=0.7)

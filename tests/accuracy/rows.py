@@ -36,6 +36,8 @@ class Row:
 
     @property
     def set_name(self) -> str:
+        if self.set.get("chip") == "wormhole":
+            return "Wormhole"
         if self.id.startswith("B"):
             return "Blind"
         return "Fitting" if self.fitted or int(self.id[1:3]) % 3 else "Validation"

@@ -5,7 +5,7 @@ rows:
     card: 78.2
     unit: percent utilisation
     source: &gemm https://github.com/tenstorrent/tt-metal/blob/09a6ed0968515a606503fff329999db9f9130890/tech_reports/GEMM_FLOPS/GEMM_FLOPS.md
-    left_out: It is timed by the host, and needs ttnn's kernels and traced dispatch
+    left_out: It needs ttnn and takes minutes, so it is [run apart](#matmuls-on-a-whole-chip)
   - id: S63
     what: matmul_tiles loop, LoFi, Src banks out of step
     card: 34.92

@@ -51,8 +51,18 @@ uint32_t run_riscvbench(uint32_t which) {
     }
 }
 
+#ifdef ARCH_WORMHOLE
+// More of riscvbench. Blackhole's cold-cache rows depend on where their code lies, so these stay out of its program.
+uint32_t run_chips_own(uint32_t which) {
+    switch (which) {
+        case 101: return net_slope(LOOP("", TIMES(16, FOR("a4, a5, a6, a7", "mul \\i, a3, a2")), ""));
+        case 102: return net_slope(LOOP("", TIMES(64, "bne a2, a2, 1f; 1:"), ""));
+        default: return net_slope(LOOP("", TIMES(64, ADDDMAREG), ""));
+    }
+}
+#else
 // Under blackhole-py's: the L0 data cache and fusion are on.
-uint32_t run_blackhole_py(uint32_t which) {
+uint32_t run_chips_own(uint32_t which) {
     asm volatile("csrc 0x7c0, %0" : : "r"(1 << 18 | 1 << 3));
     switch (which) {
         case 101: return slope(LOOP("", TIMES(16, "mul a1, a1, a2"), ""));
@@ -89,12 +99,13 @@ uint32_t run_blackhole_py(uint32_t which) {
         default: return COLD(1024);
     }
 }
+#endif
 
 }  // namespace
 
 void kernel_main() {
 #ifdef TRISC_MATH
     const uint32_t which = get_arg_val<uint32_t>(0);
-    probe::report(which < 100 ? run_riscvbench(which) : run_blackhole_py(which));
+    probe::report(which < 100 ? run_riscvbench(which) : run_chips_own(which));
 #endif
 }

@@ -19,6 +19,7 @@
 #define TIMES(COUNT, CODE) ".rept " #COUNT ";" CODE "; .endr"
 #define FOR(VALUES, CODE) ".irp i, " VALUES ";" CODE "; .endr"
 #define NOP ".word 0x08000000"
+#define ADDDMAREG ".word 0x620F01F1"  // adds 1 to register 60
 
 namespace probe {
 
