@@ -275,8 +275,8 @@ void LaunchReporter::write_files(const LaunchRecord& launch, End how, RunResult&
         result.files.push_back(entry.path().filename());
     }
     std::ranges::sort(result.files);
-    write_atomically(folder / kReportFileName,
-                     {launch_report_text(result, current_->number, launch, current_->kernels, current_->failure)});
+    write_atomically(folder / kReportFileName, {launch_report_text(result, chip_.spec().name, current_->number, launch,
+                                                                   current_->kernels, current_->failure)});
     folder_->count(folder);
 }
 

@@ -26,10 +26,11 @@ std::string csv_text(const std::string& text) {
 
 }  // namespace
 
-std::string launch_report_text(const RunResult& result, uint64_t number, const LaunchRecord& launch,
-                               const std::vector<std::string>& kernels, const std::string& failure) {
+std::string launch_report_text(const RunResult& result, std::string_view chip, uint64_t number,
+                               const LaunchRecord& launch, const std::vector<std::string>& kernels,
+                               const std::string& failure) {
     constexpr std::array kStarts{"go message", "reset", "command"};
-    Json report = Json::parse(report_text(result, {}));
+    Json report = Json::parse(report_text(result, chip, {}));
     report["launch"] = {{"number", number},
                         {"started_by", kStarts[static_cast<size_t>(launch.started_by)]},
                         {"start", launch.start},

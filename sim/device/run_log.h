@@ -52,7 +52,8 @@ private:
 };
 
 // A job's report, with a launch's own facts added. `failure` is that of the simulator, if any.
-std::string launch_report_text(const RunResult& result, uint64_t number, const LaunchRecord& launch,
-                               const std::vector<std::string>& kernels, const std::string& failure);
+std::string launch_report_text(const RunResult& result, std::string_view chip, uint64_t number,
+                               const LaunchRecord& launch, const std::vector<std::string>& kernels,
+                               const std::string& failure);
 
 }  // namespace tilesim

@@ -99,7 +99,7 @@ py::tuple run_job(const std::string& file, const std::vector<std::string>& overr
         }
         const RunOptions options{.peer = peer, .explains_failure = true, .on_progress = polling(poll)};
         result = folder ? run_into_folder(job, options, *folder) : run(PreparedJob(job), options);
-        report = report_text(result, job.file);
+        report = report_text(result, job.chip->name, job.file);
         summary_text = summary(result, folder.value_or(""), /*colour=*/false);
     }
     py::dict outputs;

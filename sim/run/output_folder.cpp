@@ -125,7 +125,7 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
     }
     std::ranges::copy_if(files, std::back_inserter(result.files),
                          [&](const std::string& name) { return name == kReportFileName || fs::exists(folder / name); });
-    write_atomically(folder / kReportFileName, {report_text(result, job.file)});
+    write_atomically(folder / kReportFileName, {report_text(result, job.chip->name, job.file)});
     if (!trace_failure.empty()) {
         throw InputError(trace_failure);
     }

@@ -152,11 +152,12 @@ Json describe_output(const Output& output) {
 
 }  // namespace
 
-std::string report_text(const RunResult& result, const std::filesystem::path& job_file) {
+std::string report_text(const RunResult& result, std::string_view chip, const std::filesystem::path& job_file) {
     Json report{
         {"version", kReportVersion},
         {"tilesim", TILESIM_VERSION},
         {"job", job_file.empty() ? Json() : Json(std::filesystem::absolute(job_file).lexically_normal().string())},
+        {"chip", chip},
         {"peer", result.peer ? Json(result.peer->string()) : Json()},
         {"status", result.status_name()},
         {"cycles", result.cycles ? Json(*result.cycles) : Json()},
