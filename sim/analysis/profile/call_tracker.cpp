@@ -105,8 +105,9 @@ CallTracker::Site& CallTracker::add_site(uint32_t pc) {
         site.marks.push_back(&cost_of(call.file, call.line, call.api_call, true));
     }
     sites_.push_back(std::make_unique<Site>(std::move(site)));
-    index_.resize(std::max<size_t>(index_.size(), pc / 4 + 1));
-    index_[pc / 4] = sites_.size();
+    std::vector<uint32_t>& index = index_for(pc);
+    index.resize(std::max<size_t>(index.size(), word_of(pc) + 1));
+    index[word_of(pc)] = sites_.size();
     return *sites_.back();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <tuple>
 
@@ -56,8 +57,14 @@ private:
         Cost* cost;
     };
 
+    // Code lies at the bottom of the address space, in L1, or in an instruction RAM at the start of its last 4 MiB.
+    std::vector<uint32_t>& index_for(uint32_t pc) { return indices_[pc >> 31]; }
+    static uint32_t word_of(uint32_t pc) { return pc % (1 << 22) / 4; }
+
     Site& site_at(uint32_t pc) {
-        return pc / 4 < index_.size() && index_[pc / 4] != 0 ? *sites_[index_[pc / 4] - 1] : add_site(pc);
+        const std::vector<uint32_t>& index = index_for(pc);
+        const uint32_t word = word_of(pc);
+        return word < index.size() && index[word] != 0 ? *sites_[index[word] - 1] : add_site(pc);
     }
     Site& add_site(uint32_t pc);
     Kind kind_at(uint32_t pc) const;
@@ -68,7 +75,7 @@ private:
 
     Core core_;
     const SourceMap& sources_;
-    std::vector<uint32_t> index_;  // for each word of code, one more than its place in sites_
+    std::array<std::vector<uint32_t>, 2> indices_;  // for each word of code, one more than its place in sites_
     std::vector<std::unique_ptr<Site>> sites_;
     std::map<std::tuple<std::string, unsigned, std::string, bool>, Place> costs_;
     std::map<std::pair<const Place*, uint32_t>, Place*> callees_;

@@ -5,13 +5,13 @@
 #include <map>
 #include <tuple>
 
+#include "models/pcie/firmware_spec.h"
 #include "sim/analysis/profile/profile_files.h"
+#include "sim/toolchain/targets.h"
 #include "sim/trace/worker_names.h"
 
 namespace tilesim {
 namespace {
-
-constexpr unsigned kClockMegahertz = 1350;  // a Blackhole card's, under load
 
 // By Core.
 constexpr std::array<std::string_view, kCoreCount> kProcessors = {"BRISC", "TRISC_0", "TRISC_1", "TRISC_2", "NCRISC"};
@@ -121,7 +121,8 @@ std::string device_log(const std::vector<LaunchProfile>& launches, const std::ve
         "ARCH: {}, CHIP_FREQ[MHz]: {}{}\n"
         "PCIe slot, core_x, core_y, RISC processor type, timer_id, time[cycles since reset], data, run host ID, {}"
         "zone name, type, source line, source file, meta data\n{}",
-        chip.name, kClockMegahertz, with_trace_ids ? fmt::format(", Max Compute Cores: {}", most_workers) : "",
+        kCompileTargets[chip.arch].long_name, firmware_spec(chip).clock_mhz,
+        with_trace_ids ? fmt::format(", Max Compute Cores: {}", most_workers) : "",
         with_trace_ids ? "trace id, trace id counter, " : "", log.rows);
 }
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -149,6 +150,15 @@ class ProfileCommand(unittest.TestCase):
             )
         times = [int(row["time[cycles since reset]"]) for n in "012" for row in markers["2", f"TRISC_{n}"][1:3]]
         self.assertEqual(max(times) - min(times), self.read("report.json")["kernels"][1]["cycles"])
+
+    def test_wormholes_reader_is_followed_in_its_instruction_ram(self):
+        job = EXAMPLES / "add" / "job.json"
+        (profile,) = self.profile(job, "chip=wormhole")
+        self.assertGreater(profile["cores"]["ncrisc"]["busy"], 0)
+        self.assertIn("add_tiles", [call["name"] for call in profile["calls"]])
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 1 << 20, "KiB")
+        self.assertEqual(self.read("report.json")["chip"], "wormhole")
+        self.assertRegex((self.out / "profile_log_device.csv").read_text(), r"^ARCH: wormhole_b0, CHIP_FREQ\[MHz\]: 1000")
 
     def test_refuses_bad_options(self):
         self.tilesim("profile", MIX, options=["--top", "many"], status=2)
