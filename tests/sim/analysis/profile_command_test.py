@@ -158,7 +158,8 @@ class ProfileCommand(unittest.TestCase):
         self.assertIn("add_tiles", [call["name"] for call in profile["calls"]])
         self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 1 << 20, "KiB")
         self.assertEqual(self.read("report.json")["chip"], "wormhole")
-        self.assertRegex((self.out / "profile_log_device.csv").read_text(), r"^ARCH: wormhole_b0, CHIP_FREQ\[MHz\]: 1000")
+        log = (self.out / "profile_log_device.csv").read_text()
+        self.assertRegex(log, r"^ARCH: wormhole_b0, CHIP_FREQ\[MHz\]: 1000")
 
     def test_refuses_bad_options(self):
         self.tilesim("profile", MIX, options=["--top", "many"], status=2)
