@@ -32,6 +32,17 @@ enum ControlBit : uint32_t { kStart = 1, kStop = 2 };
 
 const BankRegisters& registers_of(CounterBank bank) { return kBanks[static_cast<unsigned>(bank)]; }
 
+// Signals have Blackhole's selects. Wormhole repeats each of the four waits for a Src bank, and later ones move up.
+unsigned signal_selected(CounterBank bank, unsigned select, Arch arch) {
+    constexpr unsigned kFirstBankWait = 27, kBankWaits = 4, kSecondSet = 256;
+    const unsigned copies = PerArch<unsigned>{.blackhole = 1, .wormhole = 3}[arch];
+    if (bank != CounterBank::Threads || select < kFirstBankWait || select >= kSecondSet) {
+        return select;
+    }
+    const unsigned wait = (select - kFirstBankWait) / copies;
+    return wait < kBankWaits ? kFirstBankWait + wait : select - kBankWaits * (copies - 1);
+}
+
 }  // namespace
 
 bool PerformanceCounters::holds(uint32_t address) {
@@ -92,8 +103,9 @@ uint32_t PerformanceCounters::read_out(const Access& access, CounterBank bank, b
         return elapsed;
     }
     const unsigned select = words_[registers_of(bank).mode()] >> 8 & 0x1FF;
-    if (const auto total = end.totals.find(select); total != end.totals.end()) {
-        return total->second - window.start.totals[select];
+    if (const auto total = end.totals.find(signal_selected(bank, select, state_.spec.arch));
+        total != end.totals.end()) {
+        return total->second - window.start.totals[total->first];
     }
     state_.events.report(access.cycle, access.cause, Rule::CounterNotModelled,
                          fmt::format("The first was select {} of {}.", select, registers_of(bank).name));

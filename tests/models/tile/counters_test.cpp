@@ -51,6 +51,25 @@ TEST(PerformanceCounters, SeeAStallThatBeganBeforeThem) {
     EXPECT_THAT(bench.findings, IsEmpty());
 }
 
+// The selects are those of tt-llk's perf_counters/wormhole.h.
+TEST(PerformanceCounters, HaveOtherSelectsForWaitsOnWormhole) {
+    Bench bench(wormhole());
+    const auto in_line = [](const auto& op) {
+        return fmt::format(".word {:#x}\n", std::rotl(op.encode(Arch::Wormhole), 2));
+    };
+    bench.load(Core::Trisc1, in_line(op::Mova2d{}));
+    bench.load(Core::Trisc2,
+               in_line(op::Semwait{.block = 0x1FF, .semaphores = 1, .conditions = 1}) + in_line(op::Sfploadi{}));
+    const auto counts =
+        bench.run(Core::Brisc, "idle 400\n" + kThreadBank.start() + "idle 100\n" + kThreadBank.stop() +
+                                   kThreadBank.elapsed() + kThreadBank.count(33) + kThreadBank.count(61) +
+                                   kThreadBank.count(283) + kThreadBank.count(29) + kThreadBank.count(53));
+    const uint32_t elapsed = counts.at(1);
+    EXPECT_GT(elapsed, 100);
+    EXPECT_THAT(counts, ElementsAre(1, elapsed, elapsed, elapsed, elapsed, 0, 0));
+    EXPECT_THAT(bench.findings, IsEmpty());
+}
+
 TEST(PerformanceCounters, SayWhatTheModelLacks) {
     Bench bench;
     EXPECT_THAT(bench.run(Core::Brisc, kL1Bank.start() + kL1Bank.stop() + kL1Bank.count(0)), ElementsAre(1, 0));
