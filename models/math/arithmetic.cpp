@@ -145,10 +145,14 @@ void pool_maxima(const MathContext& math, unsigned dst_offset, const WideRow* fa
     if (operands.wide) {
         math.check_low_halves(math.dst_span(math.dst_row(dst_offset) & ~(kPoolRows - 1), 1, true));
     }
-    const OpenStep step = math_flow::wanted(math) ? math_flow::arithmetic(math, operands, Arithmetic::Maxima) : nullptr;
+    const bool indexes = with_index && math.settings.traits.pool_writes_index;
+    const OpenStep step =
+        math_flow::wanted(math)
+            ? math_flow::arithmetic(math, operands, indexes ? Arithmetic::IndexedMaxima : Arithmetic::Maxima)
+            : nullptr;
     if (!with_index) [[likely]] {
         datapath::fold_maxima(operands);
-    } else if (math.settings.traits.pool_writes_index) {
+    } else if (indexes) {
         fold_maxima_with_index(operands, math);
     } else {
         datapath::fold_maxima(operands);

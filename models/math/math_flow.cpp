@@ -78,6 +78,23 @@ DataFormat format_in_use(const MathContext& math, Src src) {
     return math.settings.src_format.value_or(math.bank(src).tag);
 }
 
+void sample_format(Sampler& sampler, Src src) {
+    using namespace cfg;
+    const bool is_a = src == Src::A;
+    if (sampler.add(Role::Format, is_a ? ALU_FORMAT_SPEC_REG_SrcA_override : ALU_FORMAT_SPEC_REG_SrcB_override) != 0) {
+        sampler.add(Role::Format, is_a ? ALU_FORMAT_SPEC_REG_SrcA_val : ALU_FORMAT_SPEC_REG_SrcB_val);
+    } else {
+        sampler.add(Role::Format, is_a ? ALU_FORMAT_SPEC_REG0_SrcA : ALU_FORMAT_SPEC_REG1_SrcB);
+    }
+}
+
+// The format that decides which bits of a source are read.
+void sample_truncation(Sampler& sampler, const MathContext& math, Src src) {
+    if (math.settings.traits.truncates_sources) {
+        sample_format(sampler, src);
+    }
+}
+
 void sample_style(Sampler& sampler, const MathContext& math, Src tagged) {
     if (sampler.add(Role::Format, cfg::FP16A_FORCE_Enable) != 0) {
         return;
@@ -86,8 +103,7 @@ void sample_style(Sampler& sampler, const MathContext& math, Src tagged) {
     if (!math.settings.src_format) {
         return sampler.add_tag(tagged, math.file(tagged).matrix_index);
     }
-    const bool overridden = sampler.add(Role::Format, cfg::ALU_FORMAT_SPEC_REG_SrcA_override) != 0;
-    sampler.add(Role::Format, overridden ? cfg::ALU_FORMAT_SPEC_REG_SrcA_val : cfg::ALU_FORMAT_SPEC_REG0_SrcA);
+    sample_format(sampler, Src::A);
 }
 
 void sample_dst_address(Sampler& sampler, const MathContext& math) {
@@ -114,18 +130,20 @@ bool is_blocked(uint16_t blocked, Cell cell) { return (blocked >> column_of(cell
 OpenStep arithmetic(const MathContext& math, const datapath::Operands& operands, Arithmetic kind, Broadcast broadcast,
                     bool accumulates) {
     OpenStep step = step_of(math);
-    const bool by_element = kind != Arithmetic::Matrices && kind != Arithmetic::Maxima;
+    const bool pools = kind == Arithmetic::Maxima || kind == Arithmetic::IndexedMaxima;
+    const bool by_element = kind != Arithmetic::Matrices && !pools;
     const std::optional<SrcRows> a = rows_at(math, Src::A, operands.a);
     const SrcRows b(math, Src::B, operands.b - math.bank(Src::B).rows.data());
     const DstRows dst(operands.dst);
     const bool wide = operands.wide;
+    const bool indexes = wide && kind == Arithmetic::IndexedMaxima;  // in the low halves
     if (a) {
         step->read(a->region(*step, by_element ? dst.rows : kFaceRows));
-        step->read(b.region(*step, broadcast.row() || kind == Arithmetic::Maxima ? 1 : dst.rows));
+        step->read(b.region(*step, broadcast.row() || pools ? 1 : dst.rows));
     }
     if (accumulates) {
         DstRows old = dst;
-        old.rows = kind == Arithmetic::Maxima ? 1 : dst.rows;
+        old.rows = pools && !indexes ? 1 : dst.rows;
         old.read_in(*step, true, wide);
     }
     dst.write_in(*step, true, wide);
@@ -133,12 +151,11 @@ OpenStep arithmetic(const MathContext& math, const datapath::Operands& operands,
 
     using enum DataFormat;
     const DataFormat in = operands.style == Style::Integer ? Int8 : operands.style == Style::Fp16 ? Float16 : Tf32;
-    const DataFormat out = !wide ? in : in == Int8 ? Int32 : Float32;
+    const DataFormat out = !wide || indexes ? in : in == Int8 ? Int32 : Float32;
     const auto sample = [&](Sampler& sampler) {
         sample_style(sampler, math, Src::A);
-        if (math.settings.traits.truncates_sources) {
-            const bool overridden = sampler.add(Role::Format, cfg::ALU_FORMAT_SPEC_REG_SrcB_override) != 0;
-            sampler.add(Role::Format, overridden ? cfg::ALU_FORMAT_SPEC_REG_SrcB_val : cfg::ALU_FORMAT_SPEC_REG1_SrcB);
+        if (!pools) {
+            sample_truncation(sampler, math, Src::B);
         }
         sample_dst(sampler, math, wide);
         sample_src_counter(sampler, math, Src::A);
@@ -154,11 +171,19 @@ OpenStep arithmetic(const MathContext& math, const datapath::Operands& operands,
         }
         const unsigned row = dst.index_of(cell);
         const unsigned column = column_of(cell);
-        Derivation made{.result = dst_datum(out, dst.high[row], column, wide)};
-        if (kind == Arithmetic::Maxima && row != 0) {
+        Derivation made{.result = dst_datum(out, dst.high[row], column, wide && !indexes)};
+        if (indexes && row_of(cell) != dst.high[row]) {
+            made = {.kind = Kind::Function, .result = {{cell}}, .operands = {{{cell}}}, .flags = dst.flags_of(row)};
+            made.note = row == 0 ? "the index of the maximum, and a count of pools" : "a count of pools";
+            for (unsigned k = 0; a && row == 0 && k < kFaceRows / 2; ++k) {
+                made.operands.push_back(register_datum(in, {a->cell(k, column)}));
+            }
+            return made;
+        }
+        if (pools && row != 0) {
             return constant_in(made.result, "a pool leaves its maxima in the first of its rows, and zeros below");
         }
-        made.kind = kind == Arithmetic::Maxima     ? Kind::Maximum
+        made.kind = pools                          ? Kind::Maximum
                     : kind == Arithmetic::Add      ? Kind::Add
                     : kind == Arithmetic::Subtract ? Kind::Subtract
                                                    : Kind::Products;
@@ -189,6 +214,9 @@ OpenStep move_to_dst(const MathContext& math, Src src, const WideRow* from, cons
     step->write(step->flags(flagged.first_flag, flagged.rows));
     const auto sample = [&](Sampler& sampler) {
         sample_style(sampler, math, src);
+        if (src == Src::B) {
+            sample_truncation(sampler, math, src);
+        }
         sample_dst(sampler, math, wide);
         sample_src_counter(sampler, math, src);
         sampler.add(Role::Flush, cfg::ALU_ACC_CTRL_Zero_Flag_disabled_src);
@@ -258,6 +286,9 @@ OpenStep shuffle(const MathContext& math, Shuffle how) {
     step->write(to.region(*step, before_wrap));
     step->write(SrcRows(math, how.to, 0).region(*step, how.rows - before_wrap));
     const auto sample = [&](Sampler& sampler) {
+        if (how.to == Src::A) {
+            sample_truncation(sampler, math, how.from);
+        }
         if (how.kind == Copy) {
             sampler.add(Role::Flush, cfg::ALU_ACC_CTRL_Zero_Flag_disabled_src);
             sample_src_counter(sampler, math, Src::A);
@@ -290,7 +321,14 @@ OpenStep set_flags(const MathContext& math, unsigned first_row, unsigned rows, b
     OpenStep step = step_of(math);
     step->write(step->flags(first_row, rows));
     const auto sample = [&](Sampler& sampler) {
-        if (addressed) {
+        const MatrixTraits& traits = math.settings.traits;
+        if (rows == 1 && traits.zeroacc_follows_dst_width) {
+            return sample_dst(sampler, math, math.settings.wide_dst);
+        }
+        if (addressed && traits.zeroacc_follows_dst_width) {
+            sampler.add_dst_view(false);
+        }
+        if (addressed && traits.zeroacc_faces_are_relative) {
             sample_dst_address(sampler, math);
             sampler.add(Role::Address, cfg::DEST_ACCESS_CFG_zeroacc_absolute_tile_mode);
         }

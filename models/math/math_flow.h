@@ -8,7 +8,7 @@ namespace tilesim::math_flow {
 
 inline bool wanted(const MathContext& math) { return math.state.events.wants(interest::kMatrixFlow); }
 
-enum class Arithmetic : uint8_t { Matrices, Maxima, Add, Subtract, Multiply };
+enum class Arithmetic : uint8_t { Matrices, Maxima, IndexedMaxima, Add, Subtract, Multiply };
 
 [[gnu::cold]] OpenStep arithmetic(const MathContext& math, const datapath::Operands& operands, Arithmetic kind,
                                   datapath::Broadcast broadcast = {}, bool accumulates = true);

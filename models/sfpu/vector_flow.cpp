@@ -102,7 +102,7 @@ void begin_dst_access(FlowStep& step, const Operation& op, const VectorContext& 
     });
 }
 
-// The operand of an instruction that moves data between lanes. It is empty where a zero comes in.
+// The operand of an instruction that moves data between lanes. It is empty where no register's lane comes in.
 std::optional<std::vector<Datum>> shuffled(const Operation& op, unsigned lreg, unsigned lane) {
     using namespace shuffle;
     const auto from = [](unsigned source, unsigned at) { return std::vector{lane_of(source, at)}; };
@@ -143,6 +143,9 @@ Derivation derive_lane(Cell cell, const Operation& op, LaneMask enabled, const L
     if (auto operands = shuffled(op, lreg, lane)) {
         made.operands = std::move(*operands);
         made.kind = Kind::Move;
+        if (made.operands.empty() && op.mode == shuffle::kShiftLanes && op.traits().lane_shift_leaks) {
+            made.note = "the shift brings in what the last rotation of lanes carried round";
+        }
     } else {
         for (RegisterSet left = op.reads; left != 0; left &= left - 1) {
             made.operands.push_back(lane_of(std::countr_zero(left), lane));

@@ -1,8 +1,23 @@
 // Where Wormhole's matrix unit differs. Expected values are worked out by hand from the ISA documentation.
+#include "models/state/flow_step.h"
 #include "tests/models/math/matrix_bench.h"
 
 namespace tilesim::test {
 namespace {
+
+// Keeps the description of the latest step.
+struct LastStep : Observer {
+    Interests interests() const override { return interest::kFlow; }
+    using Observer::on;
+    void on(const DataFlow& step) override {
+        settings.clear();
+        std::ranges::transform(step.settings(), std::back_inserter(settings), &Setting::name);
+        derive = step.derive();
+    }
+
+    std::vector<std::string_view> settings;
+    Derive derive;
+};
 
 class WormholeMatrix : public MatrixBench {
 protected:
@@ -88,6 +103,33 @@ TEST_F(WormholeMatrix, DebugBit11WidensAFace) {
     issue(op::Zeroacc{.mode = kWholeFace, .where = 1});
     EXPECT_THAT(rows_with_flag(false), ElementsAre(32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55));
     EXPECT_THAT(findings, ElementsAre(Rule::ZeroaccWidenedByDebugBit));
+}
+
+TEST_F(WormholeMatrix, StepsNameWhatSteersThemOnThisChip) {
+    LastStep step;
+    state.events.attach(step);
+    const auto settings_of = [&](const auto& op) {
+        issue(op);
+        return step.settings;
+    };
+    EXPECT_THAT(settings_of(op::Elwadd{}), Contains("ALU_FORMAT_SPEC_REG1_SrcB"));
+    EXPECT_THAT(settings_of(op::Movb2d{}), Contains("ALU_FORMAT_SPEC_REG1_SrcB"));
+    EXPECT_THAT(settings_of(op::Movb2a{}), Contains("ALU_FORMAT_SPEC_REG1_SrcB"));
+    EXPECT_THAT(settings_of(op::Zeroacc{}), Contains("ALU_ACC_CTRL_Fp32_enabled"));
+    EXPECT_THAT(settings_of(op::Zeroacc{.mode = kWholeFace}), ElementsAre("debug feature bit 11"));
+}
+
+TEST_F(WormholeMatrix, APoolsIndexIsNotDescribedAsPartOfItsMaximum) {
+    LastStep step;
+    state.events.attach(step);
+    use_fp32();
+    issue(op::Gmpool{.mode = 1, .with_index = 1});
+    const Cell high = cell_at(Space::Dst, 0, 0, 3);
+    const Cell low = cell_at(Space::Dst, 0, DstLayout::kLowHalfOffset, 3);
+    EXPECT_THAT(step.derive(high).result.cells, ElementsAre(high));
+    EXPECT_EQ(step.derive(high).kind, Derivation::Kind::Maximum);
+    EXPECT_THAT(step.derive(low).result.cells, ElementsAre(low));
+    EXPECT_EQ(step.derive(low).kind, Derivation::Kind::Function);
 }
 
 TEST_F(WormholeMatrix, APoolGivesTheIndexOfTheMaximumOfEightRows) {

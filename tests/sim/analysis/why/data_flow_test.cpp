@@ -76,11 +76,11 @@ private:
     Derive derive_;
 };
 
-TEST(DataFlow, EveryChangeIsDescribedAndWatchingChangesNothing) {
+void check_random_programs(Arch arch) {
     std::set<Engine> engines;
     for (uint64_t seed = 0; seed < 60; ++seed) {
         SCOPED_TRACE(seed);
-        const fuzz::Program program = fuzz::generate(seed);
+        const fuzz::Program program = fuzz::generate(seed, arch);
         Shadow shadow;
         const fuzz::Outcome watched = fuzz::run_here(program, {&shadow});
         const fuzz::Outcome plain = fuzz::run_here(program);
@@ -91,6 +91,13 @@ TEST(DataFlow, EveryChangeIsDescribedAndWatchingChangesNothing) {
     }
     for (const Engine engine : {Engine::Unpacker0, Engine::Unpacker1, Engine::Matrix, Engine::Vector, Engine::Packer}) {
         EXPECT_TRUE(engines.contains(engine));
+    }
+}
+
+TEST(DataFlow, EveryChangeIsDescribedAndWatchingChangesNothing) {
+    for (const Arch arch : kArchs) {
+        SCOPED_TRACE(name_of(arch));
+        check_random_programs(arch);
     }
 }
 
@@ -107,7 +114,7 @@ TEST(DataFlow, AnObserverCanStopListening) {
         unsigned begun = 0;
         unsigned ended = 0;
     } brief;
-    fuzz::run_here(fuzz::generate(1), {&brief});
+    fuzz::run_here(fuzz::generate(1, Arch::Blackhole), {&brief});
     EXPECT_EQ(brief.begun, 3);
     EXPECT_EQ(brief.ended, 3);
 }
