@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <vector>
 
 #include "sim/job/files.h"
@@ -19,6 +20,14 @@ namespace {
 constexpr size_t kRunsKept = 20;
 constexpr uint64_t kBlockBytes = 4096;
 
+// Other tools keep `runs/run-*` too, and a user may rename a run to keep it.
+bool is_named_by_us(const fs::path& folder) {
+    const std::string name = folder.filename();
+    int length = 0;
+    std::sscanf(name.c_str(), "run-%*8[0-9]-%*6[0-9]-%*[0-9-]%n", &length);
+    return static_cast<size_t>(length) == name.size();
+}
+
 // The workers of one parallel test run must not remove each other's reports, so a recent run stays, up to a point.
 void remove_old_runs(const fs::path& parent) {
     constexpr size_t kRecentRunsKept = 200;
@@ -26,7 +35,7 @@ void remove_old_runs(const fs::path& parent) {
     std::vector<fs::path> runs;
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
-        if (entry.path().filename().string().starts_with("run-")) {
+        if (is_named_by_us(entry.path())) {
             runs.push_back(entry.path());
         }
     }

@@ -209,10 +209,13 @@ TEST_F(Launches, FilesStopAtTheLimitExceptForFailures) {
 TEST_F(Launches, OnlyOldRunsInTheDefaultFolderAreRemoved) {
     for (unsigned run = 10; run < 40; ++run) {
         for (const char* parent : {"ours/runs", "out"}) {
-            const fs::path folder = write(fmt::format("{}/run-2000{}/summary.json", parent, run), "").parent_path();
+            const fs::path folder = write(fmt::format("{}/run-20000101-000000-{}/summary.json", parent, run), "").parent_path();
             fs::last_write_time(folder, fs::last_write_time(folder) - std::chrono::hours(run == 10 ? 0 : 2));
         }
     }
+    const std::string foreign = "ours/runs/run-20000101-000000-11-keep";
+    fs::copy(path("ours/runs/run-20000101-000000-11"), path(foreign));
+    fs::last_write_time(path(foreign), fs::last_write_time(path(foreign)) - std::chrono::hours(2));
     set("TILESIM_CACHE_DIR", path("ours"));
     compile("count", kCount);
     for (const std::string& out : {path("out").string(), std::string()}) {
@@ -220,8 +223,12 @@ TEST_F(Launches, OnlyOldRunsInTheDefaultFolderAreRemoved) {
         boot();
         launch(kFirst, "count");
     }
-    EXPECT_TRUE(has("out/run-200011") && has("ours/runs/run-200010") && has("ours/runs/run-200021"));
-    EXPECT_FALSE(has("ours/runs/run-200020"));
+    for (const char* kept :
+         {"out/run-20000101-000000-11", "ours/runs/run-20000101-000000-10", "ours/runs/run-20000101-000000-21"}) {
+        EXPECT_TRUE(has(kept)) << kept;
+    }
+    EXPECT_TRUE(has(foreign));
+    EXPECT_FALSE(has("ours/runs/run-20000101-000000-20"));
 }
 
 TEST_F(Launches, RefusesABadVariableByName) {
