@@ -110,14 +110,16 @@ bool Card::settle() {
     return parts_->guarded([&] { return parts_->tracker.settle(); });
 }
 
-void Card::close() noexcept {
+int Card::close() noexcept {
     if (std::exchange(parts_->owner, 0) != getpid()) {
-        return;
+        return 0;
     }
+    int exit_code = 0;
     try {
         parts_->tracker.abandon();
     } catch (const CardError& error) {
         std::fprintf(stderr, "%s\n", error.what());
+        exit_code = error.exit_code();
     } catch (const std::exception& error) {
         tell(error.what());
     }
@@ -126,6 +128,7 @@ void Card::close() noexcept {
     } catch (const std::exception& error) {
         tell(error.what());
     }
+    return exit_code;
 }
 
 Chip& Card::chip() { return parts_->chip; }

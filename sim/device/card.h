@@ -46,7 +46,8 @@ public:
     bool settle();
 
     // Finishes the run's files and prints its summary. It never throws, and a second call does nothing.
-    void close() noexcept;
+    // Returns 0, or the exit code if a launch that was still under way has to stop the run.
+    int close() noexcept;
 
     // To plug in endpoints and translate places. Accesses must go through the card.
     Chip& chip();

@@ -283,7 +283,7 @@ void LaunchReporter::write_files(const LaunchRecord& launch, End how, RunResult&
 void LaunchReporter::announce(End how, RunResult result, const std::vector<ReportedFinding>& fresh) {
     const bool has_hung = result.status == RunResult::Status::Hang;
     const bool stops = how == End::Deadlock || how == End::CycleLimit || how == End::Unmodelled ||
-                       (settings_.stops_on_error && std::ranges::any_of(result.findings, is_surprise));
+                       (settings_.stops_on_error && result.status != RunResult::Status::Pass);
     if (!stops && !has_hung) {
         result.findings = fresh;
         std::erase_if(result.findings, std::not_fn(is_surprise));

@@ -105,10 +105,18 @@ Coordinate tile_at(uint32_t x, uint32_t y) {
     return card().place_of({static_cast<uint8_t>(x), static_cast<uint8_t>(y)}, 0);
 }
 
+// A host that leaves in the middle of a launch must not pass where it would otherwise have been stopped.
+void close_card() {
+    if (const int exit_code = card().close(); exit_code != 0) {
+        std::fflush(nullptr);
+        std::_Exit(exit_code);
+    }
+}
+
 // Many hosts end without libttsim_exit.
 [[gnu::destructor]] void close_at_unload() {
     if (library.card && !library.is_in_call) {
-        serve("exit", [] { library.card->close(); });
+        serve("exit", close_card);
     }
 }
 
@@ -132,7 +140,7 @@ void libttsim_init() {
 
 void libttsim_exit() {
     serve(__func__, [] {
-        card().close();
+        close_card();
         library.card.reset();
     });
 }

@@ -21,7 +21,7 @@ public:
 
     // Hosts give one clock for each read, so the chip runs on well past `clocks` while it has work.
     void run(Cycle clocks);
-    void close() noexcept { card_.close(); }
+    int close() noexcept { return card_.close(); }
 
     PcieTile& pcie() { return pcie_; }
 

@@ -89,6 +89,19 @@ print(host.word((1, 2), 0x1000))
                 self.assertIn(cause, done.stderr)
                 self.assertEqual((done.returncode, done.stdout), (exit_code, ""))
 
+    def test_a_host_that_leaves_a_failed_launch_running_is_stopped_if_asked(self):
+        for action, ending, exit_code in ("continue", "host.exit()", 0), ("stop", "host.exit()", 1), ("stop", "", 1):
+            with self.subTest(action=action, ending=ending):
+                done = in_child(f"""
+os.environ.update(TILESIM_ON_ERROR={action!r}, TILESIM_QUIET="0")
+host = Host()
+host.start(assemble("li t0, 0x1001; sw t0, 0(t0); 1: lw t1, 0x100(zero); fence; beqz t1, 1b"))
+host.clock(1)
+{ending}
+""")
+                self.assertIn("misaligned-access", done.stderr)
+                self.assertEqual(done.returncode, exit_code, done.stderr)
+
 
 class AsPeer(unittest.TestCase):
     def outputs(self, job, *arguments):
