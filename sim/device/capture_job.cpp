@@ -7,6 +7,7 @@
 #include <set>
 
 #include "sim/device/capture.h"
+#include "sim/device/descriptor_text.h"
 #include "sim/device/worker_view.h"
 #include "sim/job/files.h"
 #include "sim/job/tile_codecs.h"
@@ -24,28 +25,6 @@ constexpr const char* kData = "capture";
 constexpr const char* kMemoryFile = "capture/memory.bin";
 
 std::string hex(uint64_t number) { return fmt::format("{:#x}", number); }
-
-std::string soc_descriptor_of(const ChipSpec& chip) {
-    const auto list_of = [](const std::vector<Coordinate>& places) {
-        Json names = Json::array();
-        std::ranges::transform(places, std::back_inserter(names), place_name);
-        return names;
-    };
-    Json channels = Json::array();
-    std::ranges::transform(chip.dram_ports, std::back_inserter(channels), list_of);
-    // JSON is YAML too.
-    return Json{{"arch_name", chip.name},
-                {"grid", {{"x_size", chip.grid_size.x}, {"y_size", chip.grid_size.y}}},
-                {"functional_workers", list_of(chip.workers)},
-                {"dram", channels},
-                {"eth", list_of(chip.ethernet)},
-                {"pcie", list_of(chip.pcie)},
-                {"arc", list_of(chip.arc)},
-                {"worker_l1_size", chip.l1_bytes},
-                {"eth_l1_size", chip.ethernet_l1_bytes},
-                {"dram_bank_size", chip.dram_channel_bytes}}
-        .dump();
-}
 
 std::string_view contents_of(const ElfFile& file) {
     size_t size = 0;
@@ -76,7 +55,7 @@ public:
         }
         write_atomically(folder_ / kMemoryFile, {memory_bytes_});
         Json job{{"chip", capture_.spec_.name},
-                 {"soc_descriptor", save("soc_descriptor.yaml", soc_descriptor_of(capture_.spec_))},
+                 {"soc_descriptor", save("soc_descriptor.yaml", soc_descriptor_text(capture_.spec_))},
                  {"groups", groups_},
                  {"memory", memory_}};
         if (capture_.spec_.translates_coordinates) {

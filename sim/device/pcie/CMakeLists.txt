@@ -1,6 +1,6 @@
 add_library(tilesim_libttsim OBJECT kernel_scope.cpp libttsim.cpp pcie_card.cpp ../../library/sc_main.cpp)
 target_link_libraries(tilesim_libttsim PUBLIC tilesim_device)
-add_library(tilesim_descriptor OBJECT print_descriptor.cpp)
+add_library(tilesim_descriptor OBJECT print_descriptor.cpp ../descriptor_text.cpp)
 target_link_libraries(tilesim_descriptor PUBLIC tilesim_spec fmt::fmt)
 set_target_properties(tilesim_libttsim PROPERTIES POSITION_INDEPENDENT_CODE ON)
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "models/spec/grid.h"
+#include "sim/device/descriptor_text.h"
 #include "sim/job/files.h"
 #include "sim/run/text.h"
 
@@ -37,26 +38,12 @@ fi
 exit "$status"
 )sh";
 
-constexpr const char* kSocDescriptor = R"(# For ttnn 0.59, which needs no Ethernet, ARC or PCIe tile of a simulator.
-arch_name: {architecture}
-grid: {{x_size: {width}, y_size: {height}}}
-functional_workers: [{workers}]
-worker_l1_size: {l1_bytes}
-dram: [{channels}]
-dram_bank_size: {channel_bytes}
-dram_view_size: {view_bytes}
-dram_views:
-{views}arc: []
-pcie: []
-eth: []
-eth_l1_size: 0
-harvested_workers: []
-router_only: []
+constexpr const char* kOtherKeys = R"(router_only: []
 features:
-  unpacker: {{version: 2, inline_srca_trans_without_srca_trans_instr: true}}
-  math: {{dst_size_alignment: 32768}}
-  packer: {{version: 2}}
-  overlay: {{version: 2}}
+  unpacker: {version: 2, inline_srca_trans_without_srca_trans_instr: true}
+  math: {dst_size_alignment: 32768}
+  packer: {version: 2}
+  overlay: {version: 2}
 )";
 
 // tt-metal looks the grid up by product, by the axis of its dispatch cores and by the number of command queues.
@@ -71,39 +58,24 @@ constexpr const char* kCoreDescriptor = R"({product}:
   col: *queues
 )";
 
-// A bank of tt-metal's allocator: one part of a channel, reached through one of its ports.
-struct View {
-    size_t channel;
-    size_t port;
-    uint64_t part;
-};
-
 struct Vendor {
-    std::string_view architecture;
     std::string_view product;  // an unharvested chip
-    std::vector<View> views;
-    std::vector<View> peer_views;  // ttsim takes some ports only by their translated places, which 0.59 does not use
+    std::vector<DramView> views;
+    std::vector<DramView>
+        peer_views;  // ttsim takes some ports only by their translated places, which 0.59 does not use
 };
 
 const Vendor& vendor_of(const ChipSpec& chip) {
-    static const std::vector<View> wormhole_views = {{0, 2, 0}, {0, 1, 1}, {1, 0, 0}, {1, 2, 1}, {2, 1, 0}, {2, 2, 1},
-                                                     {3, 0, 0}, {3, 1, 1}, {4, 2, 0}, {4, 0, 1}, {5, 0, 0}, {5, 2, 1}};
+    static const std::vector<DramView> wormhole_views = {{0, {2}, 0}, {0, {1}, 1}, {1, {0}, 0}, {1, {2}, 1},
+                                                         {2, {1}, 0}, {2, {2}, 1}, {3, {0}, 0}, {3, {1}, 1},
+                                                         {4, {2}, 0}, {4, {0}, 1}, {5, {0}, 0}, {5, {2}, 1}};
     static const PerArch<Vendor> vendors = {
-        {"BLACKHOLE",
-         "unharvested",
-         {{0, 2, 0}, {1, 2, 0}, {2, 2, 0}, {3, 2, 0}, {4, 2, 0}, {5, 2, 0}, {6, 2, 0}, {7, 2, 0}},
-         {{0, 0, 0}, {0, 0, 1}, {0, 0, 2}, {0, 0, 3}, {4, 0, 0}, {4, 0, 1}, {4, 0, 2}, {4, 0, 3}}},
-        {"WORMHOLE_B0", "galaxy", wormhole_views, wormhole_views},
+        {"unharvested",
+         {{0, {2}, 0}, {1, {2}, 0}, {2, {2}, 0}, {3, {2}, 0}, {4, {2}, 0}, {5, {2}, 0}, {6, {2}, 0}, {7, {2}, 0}},
+         {{0, {0}, 0}, {0, {0}, 1}, {0, {0}, 2}, {0, {0}, 3}, {4, {0}, 0}, {4, {0}, 1}, {4, {0}, 2}, {4, {0}, 3}}},
+        {"galaxy", wormhole_views, wormhole_views},
     };
     return vendors[chip.arch];
-}
-
-std::string listed(const std::vector<Coordinate>& places) {
-    std::string text;
-    for (const Coordinate place : places) {
-        text += fmt::format("{}{}-{}", text.empty() ? "" : ", ", place.x, place.y);
-    }
-    return text;
 }
 
 std::set<uint8_t> lines_of(const ChipSpec& chip, uint8_t Coordinate::*axis) {
@@ -122,30 +94,12 @@ std::vector<Coordinate> workers_in(const ChipSpec& chip, GridSize grid) {
     return workers;
 }
 
-std::string soc_descriptor(const ChipSpec& chip, const std::vector<Coordinate>& workers,
-                           const std::vector<View>& views) {
-    uint64_t parts = 1;
-    for (const View& view : views) {
-        parts = std::max(parts, view.part + 1);
-    }
-    const uint64_t view_bytes = chip.dram_channel_bytes / parts;
-    std::string view_lines;
-    for (const View& view : views) {
-        view_lines +=
-            fmt::format("  - {{channel: {0}, eth_endpoint: {1}, worker_endpoint: {1}, address_offset: {2}}}\n",
-                        view.channel, view.port, view.part * view_bytes);
-    }
-    std::vector<std::string> channels;
-    channels.reserve(chip.dram_ports.size());
-    for (const std::vector<Coordinate>& ports : chip.dram_ports) {
-        channels.push_back("[" + listed(ports) + "]");
-    }
-    return fmt::format(fmt::runtime(kSocDescriptor), fmt::arg("architecture", vendor_of(chip).architecture),
-                       fmt::arg("width", chip.grid_size.x), fmt::arg("height", chip.grid_size.y),
-                       fmt::arg("workers", listed(workers)), fmt::arg("l1_bytes", chip.l1_bytes),
-                       fmt::arg("channels", fmt::join(channels, ", ")),
-                       fmt::arg("channel_bytes", chip.dram_channel_bytes), fmt::arg("view_bytes", view_bytes),
-                       fmt::arg("views", view_lines));
+std::string soc_descriptor(ChipSpec chip, const std::vector<Coordinate>& workers, const std::vector<DramView>& views) {
+    chip.workers = workers;
+    chip.ethernet = chip.arc = chip.pcie = {};
+    chip.ethernet_l1_bytes = 0;
+    return "# For ttnn 0.59, which needs no Ethernet, ARC or PCIe tile of a simulator.\n" + soc_descriptor_text(chip) +
+           dram_views_text(chip, views) + kOtherKeys;
 }
 
 }  // namespace
@@ -157,7 +111,7 @@ GridSize whole_grid(const ChipSpec& chip) {
 void prepare_folder(const fs::path& folder, const ChipSpec& chip, GridSize grid, const fs::path& peer) {
     const Vendor& vendor = vendor_of(chip);
     create_folder(folder);
-    const std::vector<View>& views = peer.empty() ? vendor.views : vendor.peer_views;
+    const std::vector<DramView>& views = peer.empty() ? vendor.views : vendor.peer_views;
     const std::vector<Coordinate> workers = workers_in(chip, grid);
     // The host translates nothing for a simulator, yet its kernels need translated places. So it is given those.
     std::vector<Coordinate> translated = workers;
