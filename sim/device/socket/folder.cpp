@@ -8,6 +8,7 @@
 #include "models/spec/grid.h"
 #include "sim/device/descriptor_text.h"
 #include "sim/job/files.h"
+#include "sim/job/input_error.h"
 #include "sim/run/text.h"
 
 namespace tilesim {
@@ -102,6 +103,21 @@ std::string soc_descriptor(ChipSpec chip, const std::vector<Coordinate>& workers
            dram_views_text(chip, views) + kOtherKeys;
 }
 
+// These are common names, and the folder may be a project's, or another simulator's.
+void refuse_foreign_files(const fs::path& folder) {
+    const std::string_view script = kScript;
+    const std::string_view heading = script.substr(0, script.find("\ncd "));
+    if (fs::exists(folder / "run.sh") && read_file(folder / "run.sh").starts_with(heading)) {
+        return;
+    }
+    for (const char* name : {"run.sh", "soc_descriptor.yaml", "noc0_descriptor.yaml", "core_descriptor.yaml"}) {
+        if (fs::exists(fs::symlink_status(folder / name))) {
+            throw InputError(fmt::format("{}: tilesim did not write this, and will not replace it; name another folder",
+                                         display_path(folder / name)));
+        }
+    }
+}
+
 }  // namespace
 
 GridSize whole_grid(const ChipSpec& chip) {
@@ -111,6 +127,7 @@ GridSize whole_grid(const ChipSpec& chip) {
 void prepare_folder(const fs::path& folder, const ChipSpec& chip, GridSize grid, const fs::path& peer) {
     const Vendor& vendor = vendor_of(chip);
     create_folder(folder);
+    refuse_foreign_files(folder);
     const std::vector<DramView>& views = peer.empty() ? vendor.views : vendor.peer_views;
     const std::vector<Coordinate> workers = workers_in(chip, grid);
     // The host translates nothing for a simulator, yet its kernels need translated places. So it is given those.
@@ -119,12 +136,7 @@ void prepare_folder(const fs::path& folder, const ChipSpec& chip, GridSize grid,
         worker = translated_coordinates(chip, worker);
     }
     const char* descriptor = translated == workers ? "soc_descriptor.yaml" : "noc0_descriptor.yaml";
-    write_atomically(folder / "soc_descriptor.yaml", {soc_descriptor(chip, translated, views)});
-    write_atomically(folder / descriptor, {soc_descriptor(chip, workers, views)});
-    write_atomically(folder / "core_descriptor.yaml",
-                     {fmt::format(fmt::runtime(kCoreDescriptor), fmt::arg("product", vendor.product),
-                                  fmt::arg("last_column", grid.columns - 1), fmt::arg("last_row", grid.rows - 1))});
-    // The path is relative, so that an installed tree can move.
+    // The script comes first, as it marks the folder as ours. Its path is relative, so that a tree can move.
     const fs::path program = fs::relative("/proc/self/exe", folder);
     write_atomically(folder / "run.sh",
                      {fmt::format(fmt::runtime(kScript), fmt::arg("program", shell_word(program)),
@@ -132,6 +144,11 @@ void prepare_folder(const fs::path& folder, const ChipSpec& chip, GridSize grid,
                                   fmt::arg("peer", peer.empty() ? "" : " --peer " + shell_word(fs::absolute(peer))))});
     fs::permissions(folder / "run.sh", fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                     fs::perm_options::add);
+    write_atomically(folder / "soc_descriptor.yaml", {soc_descriptor(chip, translated, views)});
+    write_atomically(folder / descriptor, {soc_descriptor(chip, workers, views)});
+    write_atomically(folder / "core_descriptor.yaml",
+                     {fmt::format(fmt::runtime(kCoreDescriptor), fmt::arg("product", vendor.product),
+                                  fmt::arg("last_column", grid.columns - 1), fmt::arg("last_row", grid.rows - 1))});
 }
 
 }  // namespace tilesim

@@ -121,6 +121,20 @@ class ServerTest(unittest.TestCase):
         self.assert_ends(self.start(launcher=starter), 0)  # the pipe closes only when the server has left
         self.assertFalse(os.path.exists(self.path))
 
+    def test_prepare_replaces_its_own_files_and_no_others(self):
+        for name in "run.sh", "soc_descriptor.yaml":
+            with self.subTest(name):
+                file = self.scratch / f"with-{name}" / name
+                file.parent.mkdir()
+                file.write_text("mine")
+                result = subprocess.run([PROGRAM, "prepare", file.parent], capture_output=True, text=True)
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(f"{name}: tilesim did not write this", result.stderr)
+                self.assertEqual([each.read_text() for each in file.parent.iterdir()], ["mine"])
+        for grid in "2x2", "1x1":
+            subprocess.run([PROGRAM, "prepare", self.scratch, "--grid", grid], check=True)
+        self.assertIn("functional_workers: [1-2]", (self.scratch / "soc_descriptor.yaml").read_text())
+
     def test_bad_options_are_refused(self):
         for option, text in [
             ("--grid=15x1", "from 1x1 to 14x10"),
