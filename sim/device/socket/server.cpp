@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <vector>
 
 #include "models/spec/grid.h"
-#include "sim/cli/commands.h"
 #include "sim/device/card.h"
 #include "sim/device/socket/channel.h"
 #include "sim/device/socket/target.h"
@@ -62,9 +62,9 @@ int report_failure() {
     } catch (const CardError& error) {
         return complain(error.exit_code(), "", error.what());
     } catch (const InputError& error) {
-        return complain(static_cast<int>(ExitCode::InputFault), "tilesim: error: ", error.what());
+        return complain(static_cast<int>(CardError::Fault::Input), "tilesim: error: ", error.what());
     } catch (const std::exception& error) {
-        return complain(static_cast<int>(ExitCode::SimulatorFault), "error in tilesim: ", error.what());
+        return complain(static_cast<int>(CardError::Fault::Simulator), "error in tilesim: ", error.what());
     }
 }
 
@@ -77,7 +77,7 @@ int serve(const std::filesystem::path& descriptor, const std::filesystem::path& 
         chip.translates_coordinates = true;  // tt-metal's kernels name a core in one way on both NoCs
         target = peer.empty() ? card_target(chip) : peer_target(peer, chip);
         serve_requests(channel, *target, chip);
-        return static_cast<int>(ExitCode::Passed);
+        return EXIT_SUCCESS;
     } catch (const std::exception&) {
         const int code = report_failure();
         target.reset();  // the run's files are whole before anyone looks for them
