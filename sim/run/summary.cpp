@@ -7,6 +7,7 @@
 #include <cmath>
 #include <fstream>
 #include <functional>
+#include <span>
 
 #include "sim/job/files.h"
 #include "sim/run/text.h"
@@ -24,6 +25,8 @@ std::string briefly(double value) {
 
 constexpr size_t kFindingsShown = 8;
 constexpr size_t kStatesShown = 6;
+constexpr size_t kRightOutputsShown = 16;  // a capture has some for each core
+constexpr size_t kFilesShown = 40;
 
 // The line's text with no indent, or nothing if the file is not on this machine.
 std::string source_text(const SourceLocation& source) {
@@ -147,6 +150,19 @@ public:
         text += diagnosis ? to_text(diagnosis->map) + "\n" : "\n";
     }
 
+    void add_outputs(const std::vector<Output>& outputs) {
+        const auto is_right = [](const Output& output) { return output.comparison && output.comparison->wrong == 0; };
+        const size_t right = std::ranges::count_if(outputs, is_right);
+        if (right > kRightOutputsShown) {
+            text += fmt::format("{} as expected\n\n", paint(counted(right, "output"), fmt::terminal_color::green));
+        }
+        for (const Output& output : outputs) {
+            if (output.comparison && (right <= kRightOutputsShown || !is_right(output))) {
+                add_comparison(output, *output.comparison);
+            }
+        }
+    }
+
     void add_kernels(const std::vector<KernelResult>& kernels) {
         for (const KernelResult& kernel : kernels) {
             if (!kernel.name.empty() && kernel.cycles) {
@@ -251,10 +267,8 @@ std::string summary(const RunResult& result, const std::filesystem::path& folder
     if (result.assertion) {
         summary.add_assertion(*result.assertion);
     }
-    for (const Output& output : result.outputs) {
-        if (output.comparison && result.status != RunResult::Status::Hang && !result.assertion) {
-            summary.add_comparison(output, *output.comparison);
-        }
+    if (result.status != RunResult::Status::Hang && !result.assertion) {
+        summary.add_outputs(result.outputs);
     }
     if (result.checks == "partial") {
         summary.text += "The slower checks covered only the start of this run; --checks all covers the whole.\n\n";
@@ -262,8 +276,11 @@ std::string summary(const RunResult& result, const std::filesystem::path& folder
     summary.add_kernels(result.kernels);
     summary.add_verdict(result);
     if (!result.files.empty()) {
-        summary.text +=
-            fmt::format("files  {}: {}\n", printable(display_path(folder / "")), fmt::join(result.files, ", "));
+        const size_t shown = result.files.size() > kFilesShown ? kFilesShown / 4 : result.files.size();
+        summary.text += fmt::format(
+            "files  {}: {}{}\n", printable(display_path(folder / "")),
+            fmt::join(std::span(result.files).first(shown), ", "),
+            shown == result.files.size() ? "" : fmt::format(" and {} more", with_commas(result.files.size() - shown)));
     }
     return summary.text;
 }
