@@ -1,6 +1,7 @@
 """Runs a command in this folder, with ttnn 0.59 on its PATH and pointed at tilesim, and passes on its exit code."""
 
 import argparse
+import contextlib
 import fcntl
 import hashlib
 import itertools
@@ -20,6 +21,7 @@ TREE = (BUILD / "tt-metal").resolve()
 RUNS = (BUILD / "ttnn-runs").resolve()
 # Under a simulator, tt-metal takes its grid from these, whatever their names say.
 CORE_DESCRIPTORS = ("blackhole_simulation_1x2_arch.yaml", "wormhole_b0_versim_1x1_arch.yaml")
+BAD_INPUT = 2
 COMMAND_NOT_RUN = 127
 KILLED_BY_SIGNAL = 128
 
@@ -113,20 +115,30 @@ def environment_for(simulator: Path, home: Path, slot: Path) -> dict[str, str]:
     return defaults | dict(os.environ) | fixed
 
 
-def relay(source: int) -> None:
+def open_log() -> IO[bytes]:
+    path = os.environ.get("TILESIM_LOG")
+    try:
+        return Path(path).open("ab") if path else sys.stderr.buffer
+    except OSError as error:
+        print(f"scripts/with-ttnn: TILESIM_LOG: cannot write {path}: {error.strerror}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+def relay(source: int, log: IO[bytes]) -> None:
     while text := os.read(source, 1 << 16):
-        sys.stderr.buffer.write(text)
-        sys.stderr.buffer.flush()
+        with contextlib.suppress(OSError):  # if nobody read the pipe, the simulator would block on it
+            log.write(text)
+            log.flush()
 
 
 def run(command: list[str], environment: dict[str, str]) -> int:
     """The simulator prints through a pipe of ours, which pytest cannot capture, and whose end says that it has left."""
     reader, writer = os.pipe()
-    messages = threading.Thread(target=relay, args=(reader,), daemon=True)
+    messages = threading.Thread(target=relay, args=(reader, open_log()), daemon=True)
     messages.start()
     log = {"TILESIM_LOG": f"/proc/{os.getpid()}/fd/{writer}"}
     try:
-        child = subprocess.Popen(command, env=log | environment, close_fds=False)
+        child = subprocess.Popen(command, env=environment | log, close_fds=False)
     except OSError as error:
         print(f"scripts/with-ttnn: cannot run {command[0]}: {error.strerror}", file=sys.stderr)
         return COMMAND_NOT_RUN
