@@ -136,10 +136,12 @@ void Lineage::fill(Node& node, const Use& use) const {
 
 // Renames a remote datum as the worker that holds it or wrote it does. Returns the reader as that worker would have it.
 const Step& Lineage::go_to_source(Use& use, const Step& reader) {
-    const bool may_cross = use.datum.cells[0].space == Space::Remote && replays_.prepared().workers().size() > 1;
+    const Cell first = use.datum.cells[0];
     const std::optional<Replays::Source> source =
-        may_cross ? replays_.source_of(use.datum.cells[0], reader) : std::nullopt;
-    if (!source) {
+        first.space == Space::Remote ? replays_.source_of(first, reader) : std::nullopt;
+    // A lone worker's own history has the rest, unless it wrote through another port of the DRAM channel.
+    if (!source ||
+        (replays_.prepared().workers().size() == 1 && (source->space != first.space || source->bank == first.bank))) {
         return reader;
     }
     use.worker = source->worker;

@@ -1,1 +1,1 @@
-tilesim_test(card tilesim_device tilesim_test_workspace)
+tilesim_test(card tilesim_analysis tilesim_device tilesim_test_workspace)

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "sim/analysis/why/explanation.h"
 #include "sim/run/run.h"
 #include "tests/sim/card/host.h"
 
@@ -298,6 +299,12 @@ TEST_F(Captures, ReplayWithWhatEarlierLaunchesLeftAndOnlyTheDramThatMatters) {
     EXPECT_EQ(result.outputs[0].raw_bytes.substr(0, 4), std::string(reinterpret_cast<const char*>(&sum), 4));
     EXPECT_TRUE(result.outputs[0].comparison);
     EXPECT_EQ(read_file(folder_of(3) / "capture/memory.bin").find("\x0D\xF0\xED\xFE"), std::string::npos);
+
+    // The job names the channel by another port than the kernel does.
+    Job asked = read_job(folder_of(3) / "job.json", {});
+    const why::Explanation explanation = why::explain(asked, "dram_0_0_40000[0]", false);
+    ASSERT_FALSE(explanation.steps.empty());
+    EXPECT_EQ(explanation.steps[0].deed.name, "NoC write");
 
     std::string state = read_file(folder_of(3) / "capture/1-2.state");
     state[random() % state.size()] ^= 1;
