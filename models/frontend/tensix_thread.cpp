@@ -42,21 +42,32 @@ TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, 
     : sc_module(name),
       Actor(state.scheduler, ActorId::Thread0 + index),
       state_(state),
-      queue_(state, index),
+      routes_(routes_of(state.spec.arch)),
+      units_(units),
+      issue_{.serial = ~uint64_t{0}, .thread = static_cast<uint16_t>(index), .arch = state.spec.arch},
       gate_(index, state, sync),
-      issue_{.serial = ~uint64_t{0}, .thread = static_cast<uint16_t>(index), .arch = state.spec.arch} {
-    for (uint32_t opcode = 0; opcode < routes_.size(); ++opcode) {
-        const uint32_t word = opcode << 24;
-        const Unit unit = has_instruction(issue_.arch, word) ? instruction_info(word).unit : Unit::Invalid;
-        routes_[opcode] = {units[static_cast<unsigned>(unit)], WaitGate::blockers_of(word, issue_.arch),
-                           WaitGate::is_wait(word, issue_.arch)};
-    }
+      queue_(state, index) {}
+
+// All threads of a grid share one table, which thus stays in the host's cache.
+const TensixThread::Routes& TensixThread::routes_of(Arch arch) {
+    const auto list = [](Arch chip) {
+        Routes routes{};
+        for (uint32_t opcode = 0; opcode < routes.size(); ++opcode) {
+            const uint32_t word = opcode << 24;
+            routes[opcode] = {static_cast<uint16_t>(WaitGate::blockers_of(word, chip)),
+                              has_instruction(chip, word) ? instruction_info(word).unit : Unit::Invalid,
+                              WaitGate::is_wait(word, chip)};
+        }
+        return routes;
+    };
+    static const PerArch<Routes> kRoutes{list(Arch::Blackhole), list(Arch::Wormhole)};
+    return kRoutes[arch];
 }
 
 void TensixThread::inject(DelaySource& delays) {
-    for (Route& route : routes_) {
-        if (route.unit != nullptr) {
-            route.unit = &delaying_units_.emplace_back(*route.unit, delays);
+    for (BackendUnit*& unit : units_) {
+        if (unit != nullptr) {
+            unit = &delaying_units_.emplace_back(*unit, delays);
         }
     }
 }
@@ -90,7 +101,8 @@ Cycle TensixThread::act(Cycle now) {
         stall(gate_.reason(), now, &issue_);
         return gate_.opens_at();
     }
-    const Dispatch dispatch = route.unit != nullptr ? route.unit->present(issue_) : present_without_unit();
+    BackendUnit* unit = units_[static_cast<unsigned>(route.unit)];
+    const Dispatch dispatch = unit != nullptr ? unit->present(issue_) : present_without_unit();
     if (dispatch.stall != Stall::None) {
         stall(dispatch.stall, now, &issue_);
         return std::min(dispatch.next, gate_.opens_at());

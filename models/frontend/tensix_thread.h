@@ -61,10 +61,13 @@ private:
     friend class TileState;
 
     struct Route {
-        BackendUnit* unit;
-        uint32_t blockers;
+        uint16_t blockers;
+        Unit unit;
         bool is_wait;
     };
+    using Routes = std::array<Route, 256>;  // by opcode
+
+    static const Routes& routes_of(Arch arch);
 
     Cycle act(Cycle now) override;
     Cycle step(Cycle now);
@@ -73,14 +76,15 @@ private:
     void stall(Stall reason, Cycle now, const Issue* waiting);
 
     TensixState& state_;
-    InstructionQueue queue_;
-    WaitGate gate_;
-    std::array<Route, 256> routes_{};  // by opcode
+    const Routes& routes_;
+    BackendUnits units_;
     Issue issue_;
     bool at_gate_ = false;  // issue_ holds an instruction that has yet to pass
     bool starved_ = true;
     Cycle free_at_ = 0;
     Stall stall_ = Stall::NoInstruction;
+    WaitGate gate_;
+    InstructionQueue queue_;
     std::deque<DelayingUnit> delaying_units_;
 };
 
