@@ -1,7 +1,8 @@
-set(message_header "${TILESIM_GENERATED_DIR}/sim/device/socket/message_generated.h")
-add_custom_command(OUTPUT "${message_header}" DEPENDS message.fbs
-    COMMAND "${FLATC}" --cpp --scoped-enums -o "${TILESIM_GENERATED_DIR}/sim/device/socket"
-        "${CMAKE_CURRENT_SOURCE_DIR}/message.fbs")
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/flatc")
+add_custom_command(OUTPUT "${generated}/message_generated.h" DEPENDS message.fbs
+    COMMAND "${FLATC}" --cpp --scoped-enums -o "${generated}" "${CMAKE_CURRENT_SOURCE_DIR}/message.fbs")
+add_custom_target(tilesim_socket_header DEPENDS "${generated}/message_generated.h")
 
 tilesim_library(socket tilesim_device "${NNG_LIBRARY}")
-target_sources(tilesim_socket PRIVATE "${message_header}")
+add_dependencies(tilesim_socket tilesim_socket_header)
+target_include_directories(tilesim_socket SYSTEM PRIVATE "${generated}")

@@ -1,6 +1,7 @@
 #include "sim/device/socket/channel.h"
 
 #include <fmt/core.h>
+#include <message_generated.h>
 #include <nng/nng.h>
 #include <nng/protocol/pair1/pair.h>
 #include <poll.h>
@@ -13,7 +14,6 @@
 #include <utility>
 
 #include "sim/device/socket/address.h"
-#include "sim/device/socket/message_generated.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 
