@@ -107,7 +107,10 @@ void Card::release(Coordinate worker) {
 void Card::hold(Coordinate worker) { set_soft_reset(*this, worker, firmware::soft_reset_hold); }
 
 bool Card::settle() {
-    return parts_->guarded([&] { return parts_->tracker.settle(); });
+    return parts_->guarded([&] {
+        parts_->reporter.limit_traces();
+        return parts_->tracker.settle();
+    });
 }
 
 int Card::close() noexcept {

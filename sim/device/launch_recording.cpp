@@ -51,11 +51,23 @@ void LaunchRecording::add(const LaunchRecord::Worker& worker, const std::string&
     if (choice_.measures_engines) {
         attach(worker.place, engines_.emplace_back());
     }
-    if (trace_ && std::ranges::count(traced_, worker.place) != 0) {
+    if (is_tracing() && std::ranges::count(traced_, worker.place) != 0) {
         trace_->begin(worker.place, name, worker.start,
                       [code](Core core, uint32_t pc) { return code->sources.find(core, pc); });
         for (Observer* observer : trace_->observers_of(worker.place)) {
             attach(worker.place, *observer);
+        }
+    }
+}
+
+void LaunchRecording::cut_traces() {
+    if (!trace_) {
+        return;
+    }
+    cut_at_ = chip_.now();
+    for (const Coordinate worker : traced_) {
+        for (const Observer* observer : trace_->observers_of(worker)) {
+            WorkerView(chip_, worker).detach(*observer);
         }
     }
 }
@@ -66,7 +78,7 @@ void LaunchRecording::finish_traces(const LaunchRecord& launch, const RunSummary
     }
     for (const LaunchRecord::Worker& worker : launch.workers) {
         if (std::ranges::count(traced_, worker.place) != 0) {
-            trace_->end(worker.place, worker.end.value_or(launch.end));
+            trace_->end(worker.place, std::min(worker.end.value_or(launch.end), cut_at_.value_or(kNever)));
         }
     }
     trace_->finish(summary);

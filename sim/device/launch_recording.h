@@ -29,6 +29,10 @@ public:
     void add(const LaunchRecord::Worker& worker, const std::string& name, const std::shared_ptr<const WorkerCode>& code,
              const BufferTable& table);
 
+    // The traces keep what they have, and take no more.
+    void cut_traces();
+    bool is_tracing() const { return trace_ && !cut_at_; }
+
     // Throws InputError.
     void finish_traces(const LaunchRecord& launch, const RunSummary& summary);
     bool has_traces() const { return trace_.has_value(); }
@@ -42,6 +46,7 @@ private:
     Choice choice_;
     std::vector<Coordinate> traced_;  // workers that join later have no traces
     std::optional<ChipTrace> trace_;
+    std::optional<Cycle> cut_at_;
     std::optional<Capture> capture_;
     std::deque<EngineUse> engines_;
     std::vector<std::pair<Coordinate, const Observer*>> attached_;

@@ -142,6 +142,16 @@ void LaunchReporter::start_recording(const LaunchRecord& launch, size_t first_ne
     }
 }
 
+void LaunchReporter::limit_traces() {
+    if (current_ && current_->recording && current_->recording->is_tracing() &&
+        folder_->is_full_with(folder_->of_launch(current_->number))) {
+        current_->recording->cut_traces();
+        tell(fmt::format(
+            "the traces of {} end at cycle {}, as this run's files have reached {} MB; TILESIM_MAX_MB sets this limit",
+            current_->title(), with_commas(chip_.now()), settings_.most_bytes >> 20));
+    }
+}
+
 std::string LaunchReporter::note_failure(const Unmodelled& error) {
     if (error.origin().core == Core::Host) {
         return fmt::format("an access by the host: {}", error.what());

@@ -28,6 +28,9 @@ public:
     // Throws CardError if the host program must end.
     void end(const LaunchRecord& launch, LaunchRecord::End how) override;
 
+    // Call it between slices: one long launch could otherwise fill the disk with its traces.
+    void limit_traces();
+
     // Says where the simulator failed. The launch's report will say the same.
     std::string note_failure(const Unmodelled& error);
     void finish();

@@ -71,13 +71,14 @@ RunFolder::RunFolder(const fs::path& parent, uint64_t most_bytes) : most_bytes_(
 
 fs::path RunFolder::of_launch(uint64_t number) const { return path_ / fmt::format("launch-{:05}", number); }
 
-void RunFolder::count(const fs::path& folder) {
-    used_ += kBlockBytes;
+uint64_t RunFolder::bytes_in(const fs::path& folder) {
+    uint64_t bytes = kBlockBytes;
     std::error_code ignored;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, ignored)) {
-        used_ +=
+        bytes +=
             kBlockBytes + (entry.is_regular_file(ignored) ? entry.file_size(ignored) / kBlockBytes * kBlockBytes : 0);
     }
+    return bytes;
 }
 
 }  // namespace tilesim

@@ -18,10 +18,13 @@ public:
     std::filesystem::path of_launch(uint64_t number) const;
 
     void count(uint64_t bytes) { used_ += bytes; }
-    void count(const std::filesystem::path& folder);
+    void count(const std::filesystem::path& folder) { used_ += bytes_in(folder); }
     bool is_full() const { return used_ >= most_bytes_; }
+    bool is_full_with(const std::filesystem::path& folder) const { return used_ + bytes_in(folder) >= most_bytes_; }
 
 private:
+    static uint64_t bytes_in(const std::filesystem::path& folder);
+
     std::filesystem::path path_;
     std::optional<FileLock> in_use_;
     uint64_t most_bytes_;

@@ -207,10 +207,26 @@ TEST_F(Launches, FilesStopAtTheLimitExceptForFailures) {
     EXPECT_EQ(json_in(run_folder() / "summary.json")["launches"], 201);
 }
 
+TEST_F(Launches, TheTracesOfALongLaunchStopAtTheLimit) {
+    set("TILESIM_MAX_MB", "1");
+    set("TILESIM_TRACE", "json,perfetto");
+    compile("long", "1: " + transfer(false, 0x20000, kDram, 0) + "; addi a0, a0, -1; bnez a0, 1b");
+    boot();
+    launch(kFirst, "long", 40'000);
+    uint64_t last = 0;
+    const auto trace = json_in(folder_of(1) / "perfetto.json");
+    for (const auto& event : trace["traceEvents"]) {
+        last = std::max(last, event.value<uint64_t>("ts", 0));
+    }
+    EXPECT_GT(last, 10'000);
+    EXPECT_LT(last, report_of(1)["cycles"].get<uint64_t>() / 2);
+}
+
 TEST_F(Launches, OnlyOldRunsInTheDefaultFolderAreRemoved) {
     for (unsigned run = 10; run < 40; ++run) {
         for (const char* parent : {"ours/runs", "out"}) {
-            const fs::path folder = write(fmt::format("{}/run-20000101-000000-{}/summary.json", parent, run), "").parent_path();
+            const fs::path folder =
+                write(fmt::format("{}/run-20000101-000000-{}/summary.json", parent, run), "").parent_path();
             fs::last_write_time(folder, fs::last_write_time(folder) - std::chrono::hours(run == 10 ? 0 : 2));
         }
     }
