@@ -2,8 +2,11 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <cstdio>
+#include <fstream>
 
 #include "sim/device/pcie/kernel_scope.h"
 #include "sim/device/pcie/own_chip.h"
@@ -45,9 +48,17 @@ PcieCard& card() {
     return *library.card;
 }
 
+// pytest points standard error at a file with no name, which nobody can read once the process has ended.
+void print_last_words(const std::string& report) {
+    std::fprintf(stderr, "%s\n", report.c_str());
+    if (struct stat file{}; fstat(STDERR_FILENO, &file) == 0 && S_ISREG(file.st_mode) && file.st_nlink == 0) {
+        std::ofstream("/dev/tty", std::ios::in) << '\n' << report << '\n';
+    }
+}
+
 [[noreturn]] void end_host(const std::string& report, int exit_code) {
     std::fflush(nullptr);
-    std::fprintf(stderr, "%s\n", report.c_str());
+    print_last_words(report);
     if (library.card) {
         library.card->close();
     }

@@ -89,6 +89,21 @@ print(host.word((1, 2), 0x1000))
                 self.assertIn(cause, done.stderr)
                 self.assertEqual((done.returncode, done.stdout), (exit_code, ""))
 
+    def test_the_cause_reaches_the_terminal_when_pytest_has_captured_standard_error(self):
+        done = in_child("""
+import pty, tempfile
+child, terminal = pty.fork()
+if child == 0:
+    captured = tempfile.TemporaryFile()
+    os.dup2(captured.fileno(), 2)
+    Host().init()
+shown = b""
+while b"running" not in shown:
+    shown += os.read(terminal, 1000)
+print(shown)
+""")
+        self.assertIn("the simulator is already running", done.stdout, done.stderr)
+
     def test_a_host_that_leaves_a_failed_launch_running_is_stopped_if_asked(self):
         for action, ending, exit_code in ("continue", "host.exit()", 0), ("stop", "host.exit()", 1), ("stop", "", 1):
             with self.subTest(action=action, ending=ending):
