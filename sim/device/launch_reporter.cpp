@@ -282,7 +282,9 @@ void LaunchReporter::write_files(const LaunchRecord& launch, End how, RunResult&
     }
     result.files = {kReportFileName};
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-        result.files.push_back(entry.path().filename());
+        if (entry.path().extension() != ".partial") {  // a trace's scratch file, which goes with its writer
+            result.files.push_back(entry.path().filename());
+        }
     }
     std::ranges::sort(result.files);
     write_atomically(folder / kReportFileName, {launch_report_text(result, chip_.spec().name, current_->number, launch,
