@@ -39,7 +39,7 @@ HWY_INLINE Cells encode_fp16(Halves rounded, Cells signs, Cells common) {
 // Rounds a sum with ten fraction bits to a cell. Its magnitude can need all 16 bits, so the signs come separately.
 template <bool Fp16>
 HWY_INLINE Cells round_to_cell(Cells sum, Cells signs, Cells common) {
-    const Columns magnitude = join(all(0), negate_where(signs, sum));
+    const Columns magnitude = as_low(negate_where(signs, sum));
     const Words half_unit = hn::Set(kWords, Fp16 ? 0x1000 : 0x8000);
     const Halves rounded =
         split(hn::Add(normalise(magnitude.even), half_unit), hn::Add(normalise(magnitude.odd), half_unit));
@@ -68,12 +68,12 @@ HWY_INLINE Cells accumulate_narrow(Cells old_cell, Terms... terms) {
     return round_to_cell<Fp16>(sum, hn::BroadcastSignBit(clamped), common);
 }
 
-// `doubled` is twice a value. Gives that value at the exponent `common`, with ties upwards.
-HWY_INLINE Columns align_wide(Columns doubled, Cells exponent, Cells common) {
-    const Columns shift = join(all(0), hn::Min(hn::Sub(common, exponent), all(31)));
+// Shifts right by one place more than `places`, with ties upwards.
+HWY_INLINE Columns shift_and_round(Columns value, Cells places) {
+    const Columns shift = as_low(hn::Min(places, all(31)));
     const Words one = hn::Set(kWords, 1);
-    return {hn::ShiftRight<1>(hn::Add(hn::Shr(doubled.even, shift.even), one)),
-            hn::ShiftRight<1>(hn::Add(hn::Shr(doubled.odd, shift.odd), one))};
+    return {hn::ShiftRight<1>(hn::Add(hn::Shr(value.even, shift.even), one)),
+            hn::ShiftRight<1>(hn::Add(hn::Shr(value.odd, shift.odd), one))};
 }
 
 // Twice the magnitude, as a float with ties away from zero: where bits are dropped, an extra one breaks the tie.
@@ -102,14 +102,13 @@ HWY_INLINE Halves accumulate_wide(Halves old, bool* misnormalised, Terms... term
     const Columns significand = join(hn::IfThenZeroElse(zero, shift_down<8>(hn::Or(old.high, all(kSignBit)))),
                                      hn::IfThenZeroElse(zero, old.low));
     const Columns magnitude =
-        align_wide({hn::Add(significand.even, significand.even), hn::Add(significand.odd, significand.odd)},
-                   exponent_of(old), common);
-    const Columns signs = join(signs_of(old), signs_of(old));
+        shift_and_round({hn::Add(significand.even, significand.even), hn::Add(significand.odd, significand.odd)},
+                        hn::Sub(common, exponent_of(old)));
+    const Columns highs{hn::BitCast(kWords, even_to_odd(old.high)), hn::BitCast(kWords, old.high)};
+    const Columns signs{hn::BroadcastSignBit(highs.even), hn::BroadcastSignBit(highs.odd)};
     Columns sum{negate_where(signs.even, magnitude.even), negate_where(signs.odd, magnitude.odd)};
     const auto add = [&](Term term) HWY_ATTR {
-        const Columns value = join(term.value, all(0));
-        const Columns aligned =
-            align_wide({hn::ShiftRight<2>(value.even), hn::ShiftRight<2>(value.odd)}, term.exponent, common);
+        const Columns aligned = shift_and_round(as_high(term.value), hn::Sub(hn::Add(common, all(2)), term.exponent));
         sum = {hn::Add(sum.even, aligned.even), hn::Add(sum.odd, aligned.odd)};
     };
     (add(terms), ...);
@@ -139,7 +138,7 @@ template <bool Fp16>
 HWY_INLINE void assign(const Operands& operands, unsigned i, unsigned column, Term term) {
     const Cells signs = hn::BroadcastSignBit(term.value);
     if (operands.wide) {
-        const Columns magnitude = join(all(0), hn::Abs(term.value));
+        const Columns magnitude = as_low(hn::Abs(term.value));
         const Halves result =
             encode(split(normalise(magnitude.even), normalise(magnitude.odd)), signs, term.exponent, kFractionBits);
         store(result.high, operands.dst.high(i), column);

@@ -63,12 +63,14 @@ HWY_NOINLINE void multiply_matrices_as(const Operands& given) {
     }
     for (unsigned column = 0; column < kColumns; column += kStep) {
         Factor a[kDepth];
+#pragma GCC unroll 4
         for (unsigned k = 0; k < kDepth; ++k) {
             a[k] = src_a_factor(load(operands.a[k], column), operands.phase);
         }
         constexpr std::make_index_sequence<kLaneProducts> kProducts;
         Term sums[DstSpan::kMaxRows][2];
         for (unsigned i = 0; i < rows; ++i) {
+            asm("" : : "r"(a) : "memory");  // or GCC copies all the factors to other places on the stack
             sums[i][0] = sum_products<Fp16, 0>(a, b[i], operands, kProducts);
             sums[i][1] = sum_products<Fp16, kLaneProducts>(a, b[i], operands, kProducts);
         }

@@ -69,6 +69,15 @@ HWY_INLINE Columns join(Cells high, Cells low) {
     return {hn::BitCast(kWords, hn::OddEven(even_to_odd(high), low)),
             hn::BitCast(kWords, hn::OddEven(high, odd_to_even(low)))};
 }
+// The same with a low cell of zero, in a step less.
+HWY_INLINE Columns as_high(Cells high) {
+    return {hn::BitCast(kWords, even_to_odd(high)), hn::BitCast(kWords, hn::OddEven(high, all(0)))};
+}
+// And with a high cell of zero.
+HWY_INLINE Columns as_low(Cells low) {
+    const auto words = hn::BitCast(hn::RebindToUnsigned<WordTag>(), low);
+    return {hn::BitCast(kWords, hn::OddEven(all(0), low)), hn::BitCast(kWords, hn::ShiftRight<16>(words))};
+}
 HWY_INLINE Halves split(Words even, Words odd) {
     const Cells evens = hn::BitCast(kCells, even);
     const Cells odds = hn::BitCast(kCells, odd);

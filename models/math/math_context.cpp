@@ -6,6 +6,23 @@
 #include "models/spec/timing.h"
 
 namespace tilesim {
+namespace {
+
+[[gnu::noinline]] const WideRow* truncated_copy(const MathContext& math, Src src, const WideRow* rows, unsigned count) {
+    math.report(Rule::SrcTruncated, src == Src::A ? "the bank is SrcA's" : "the bank is SrcB's");
+    const DroppedBits dropped = math.settings.dropped[static_cast<unsigned>(src)];
+    WideRow* kept = math.copies[static_cast<unsigned>(src)].data();
+    for (unsigned i = 0; i < count; ++i) {
+        kept[i] = rows[i];
+        for (unsigned column = 0; column < kColumns; ++column) {
+            kept[i].high[column] &= ~dropped.high;
+            kept[i].low[column] &= ~dropped.low;
+        }
+    }
+    return kept;
+}
+
+}  // namespace
 
 void MathContext::report(Rule rule, std::string_view detail) const {
     state.events.report(issue.cycle, issue, rule, detail);
@@ -32,19 +49,8 @@ void MathContext::set_flags(unsigned first_row, unsigned rows, bool valid) const
 
 const WideRow* MathContext::truncated(Src src, const WideRow* rows, unsigned count) const {
     const DroppedBits dropped = settings.dropped[static_cast<unsigned>(src)];
-    if (!datapath::holds_bits(rows, count, dropped.high, dropped.low)) [[likely]] {
-        return rows;
-    }
-    report(Rule::SrcTruncated, src == Src::A ? "the bank is SrcA's" : "the bank is SrcB's");
-    WideRow* kept = copies[static_cast<unsigned>(src)].data();
-    for (unsigned i = 0; i < count; ++i) {
-        kept[i] = rows[i];
-        for (unsigned column = 0; column < kColumns; ++column) {
-            kept[i].high[column] &= ~dropped.high;
-            kept[i].low[column] &= ~dropped.low;
-        }
-    }
-    return kept;
+    return datapath::holds_bits(rows, count, dropped.high, dropped.low) ? truncated_copy(*this, src, rows, count)
+                                                                        : rows;
 }
 
 void MathContext::require_modelled(DataFormat format) const {

@@ -69,11 +69,19 @@ inline void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool fl
 
 inline bool holds_bits(const WideRow* rows, unsigned count, uint16_t high, uint16_t low) {
     Halves seen{all(0), all(0)};
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < count; ++i) {
+    const auto see = [&](const WideRow& row) HWY_ATTR {
         for (unsigned column = 0; column < kColumns; column += kStep) {
-            seen = {hn::Or(seen.high, load(rows[i].high, column)), hn::Or(seen.low, load(rows[i].low, column))};
+            seen = {hn::Or(seen.high, load(row.high, column)), hn::Or(seen.low, load(row.low, column))};
         }
+    };
+    for (; count >= DstSpan::kMaxRows; count -= DstSpan::kMaxRows, rows += DstSpan::kMaxRows) {
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < DstSpan::kMaxRows; ++i) {
+            see(rows[i]);
+        }
+    }
+    for (unsigned i = 0; i < count; ++i) {
+        see(rows[i]);
     }
     return !hn::AllTrue(kCells, hn::Eq(hn::Or(hn::And(seen.high, all(high)), hn::And(seen.low, all(low))), all(0)));
 }
