@@ -75,7 +75,7 @@ uint32_t WaitGate::unit_conditions_of(uint32_t wait, Arch arch) {
     return opcode_of(wait) == Opcode::Semwait && op::Semwait::decode(wait).conditions == 0 ? kDefaultConditions : 0;
 }
 
-void WaitGate::latch(const Issue& issue) {
+[[gnu::flatten]] void WaitGate::latch(const Issue& issue) {
     if (block_mask_ != 0 && !met_) [[unlikely]] {
         state_.events.report(issue.cycle, issue, Rule::WaitForgotten);
     }

@@ -31,6 +31,10 @@ Noc::Noc(const sc_core::sc_module_name& name, const ChipSpec& spec)
       links_(spec.grid_size, timing_),
       backlogs_(size_t{spec.grid_size.x} * spec.grid_size.y) {}
 
+[[gnu::always_inline]] inline Cycle Noc::latency(const Request& request, Coordinate from, Coordinate to) const {
+    return latency(std::max(torus(request.noc).hops(from, to), 1U));
+}
+
 Cycle Noc::send(Coordinate sender, Packet packet) { return push(torus(0).index_of(sender), std::move(packet)); }
 
 void Noc::later(Packet packet) { push(kNetworkRank, std::move(packet)); }
@@ -209,10 +213,6 @@ void Noc::hand_over(Coordinate place, Packet packet) {
     end_ = std::min(end_, packet.due);
     woken.push_back(place);
     places[place].tile->receive(std::move(packet));
-}
-
-Cycle Noc::latency(const Request& request, Coordinate from, Coordinate to) const {
-    return latency(std::max(torus(request.noc).hops(from, to), 1U));
 }
 
 }  // namespace tilesim

@@ -190,21 +190,4 @@ unsigned NocInterface::waiting_in(unsigned noc, unsigned initiator, Cycle now) {
     return std::ranges::count(waiting, initiator, &std::pair<Cycle, unsigned>::second);
 }
 
-void NocInterface::count(const Request& request, unsigned counter, uint32_t by, Cycle now) {
-    Unit& unit = units_[request.noc];
-    uint32_t& value = unit.registers.counters[counter];
-    value += by;
-    if (counter - kOutstandingById < 2 * kIds) {
-        value &= 0xff;
-        unit.registers.returned_to_zero |= (value == 0 && by == ~0U && counter < kOutgoingById ? 1U : 0) << request.id;
-    }
-    if ((unit.counters_read >> counter & 1) != 0) {
-        state_.write_watch.written(kAddress + request.noc * kBytesPerNoc + kCountersOffset + 4 * counter, 4, now);
-    }
-}
-
-void NocInterface::count_pair(const Request& request, unsigned counter, uint32_t by, Cycle now) {
-    count(request, counter + (request.is_acknowledged ? 0 : 1), by, now);
-}
-
 }  // namespace tilesim

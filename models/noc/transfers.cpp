@@ -22,6 +22,25 @@ bool stays_in_tile(const Request& request) { return !request.is_legal || (reques
 
 }  // namespace
 
+[[gnu::always_inline]] inline void NocInterface::count(const Request& request, unsigned counter, uint32_t by,
+                                                       Cycle now) {
+    Unit& unit = units_[request.noc];
+    uint32_t& value = unit.registers.counters[counter];
+    value += by;
+    if (counter - kOutstandingById < 2 * kIds) {
+        value &= 0xff;
+        unit.registers.returned_to_zero |= (value == 0 && by == ~0U && counter < kOutgoingById ? 1U : 0) << request.id;
+    }
+    if ((unit.counters_read >> counter & 1) != 0) {
+        state_.write_watch.written(kAddress + request.noc * kBytesPerNoc + kCountersOffset + 4 * counter, 4, now);
+    }
+}
+
+[[gnu::always_inline]] inline void NocInterface::count_pair(const Request& request, unsigned counter, uint32_t by,
+                                                            Cycle now) {
+    count(request, counter + (request.is_acknowledged ? 0 : 1), by, now);
+}
+
 // Returns when the request sets out.
 Cycle NocInterface::launch(RequestPtr made, Cycle reservation) {
     Request& request = *made;

@@ -4,6 +4,7 @@
 #include "models/formats/layout.h"
 #include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
+#include "models/packer/pinned.h"
 #include "models/state/dst_place.h"
 
 namespace tilesim {
@@ -32,7 +33,7 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
     ConvertedTile* tile = nullptr;
     Row* largest_exponents = nullptr;
     for (; index < jobs.size() && jobs[index].reads_at <= now; ++index) {
-        PackJob& job = jobs[index];
+        PackJob& job = pinned(jobs[index]);
         if (job.is_plain && job.issue.thread + job.packer * 4 != stream) {
             stream = job.issue.thread + job.packer * 4;
             tile = &tiles_[job.packer];
@@ -76,7 +77,7 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
 }
 
 [[gnu::flatten, gnu::noinline]] void PackPipeline::convert(PackJob& job, Cycle now) {
-    const PackSettings& settings = settings_for(job);
+    const PackSettings& settings = pinned(settings_for(job));
     if (job.rows != 0) {
         MaskedRows rows;
         read_dst(settings, job, now, rows);

@@ -6,6 +6,7 @@
 #include "models/formats/layout.h"
 #include "models/isa/tensix.h"
 #include "models/packer/pack_flow.h"
+#include "models/packer/pinned.h"
 
 namespace tilesim {
 namespace {
@@ -35,7 +36,7 @@ PackRuns::Load PackRuns::start(const Issue& issue) {
 }
 
 inline PackRuns::Run& PackRuns::add_run(unsigned packer, const PackSettings& settings) {
-    Run& run = runs_[run_count_++];
+    Run& run = pinned(runs_[run_count_++]);
     run.settings = &settings;
     run.packer = packer;
     run.source = Source::Zeros;
@@ -186,9 +187,11 @@ void PackRuns::start_register_write(const op::PacrSetreg& op) {
     const PackSettings& settings = *run.settings;
     DatumPosition& position = streams_[run.packer].position;
     if (settings.treats_rows_alike) {
+        DatumPosition moved = position;  // a copy, as its bytes could alias the settings
         for (unsigned row = 0; row < job.rows; ++row) {
-            position.advance(datums, settings.rows_per_face, settings.counts_faces_first);
+            moved.advance(datums, settings.rows_per_face, settings.counts_faces_first);
         }
+        position = moved;
         return;
     }
     const auto mask_here = [&] { return settings.edge_masks.of(run.first_face + position.face, position.row); };
@@ -203,9 +206,9 @@ void PackRuns::start_register_write(const op::PacrSetreg& op) {
 }
 
 void PackRuns::take_job(PackJob& job) {
-    Run& run = runs_[next_run_];
+    Run& run = pinned(runs_[next_run_]);
     const PackSettings& settings = *run.settings;
-    Stream& stream = streams_[run.packer];
+    Stream& stream = pinned(streams_[run.packer]);
     copy_issue(issue_, job.issue);
     job.number = jobs_++;
     job.sampled = &settings;

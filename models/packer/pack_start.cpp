@@ -5,6 +5,7 @@
 #include "models/isa/tensix.h"
 #include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
+#include "models/packer/pinned.h"
 
 namespace tilesim {
 namespace {
@@ -81,8 +82,8 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     if ((issue.word | kFreeBits) != kFreeBits || opcode_of(issue.word) != Opcode::Pacr || !started_.is_open) {
         return false;
     }
-    const PackSettings& settings = settings_[0].of(issue.thread, state_.timing, 0U);
-    AddressCounters& counters = state_.adc[issue.thread][kPackerCounters];
+    const PackSettings& settings = pinned(settings_[0].of(issue.thread, state_.timing, 0U));
+    AddressCounters& counters = pinned(state_.adc[issue.thread][kPackerCounters]);
     if (settings.is_unusual || started_.datums < settings.settling_datums || counters[0].x.value != 0 ||
         counters[1].x.value != kColumns - 1 || (context_counters_[0] | context_counters_[1]) != 0) {
         return false;
@@ -107,7 +108,7 @@ void PackPipeline::start_pacr(const Issue& issue, PackJob& job) {
     uint8_t& context_counter = context_counters_[state_.config.state_of(issue.thread)];
     const bool counts = (op.context_control & kUseContextCounter) != 0;
     job.context = counts ? context_counter : op.config_context;
-    const PackSettings& settings = settings_for(job);
+    const PackSettings& settings = pinned(settings_for(job));
     context_counter = counts ? (context_counter + (settings.counts_contexts ? op.last : 0)) % kPackContexts : 0;
     AddressCounters& counters =
         state_.adc[op.override_thread != 0 ? op.counter_context : issue.thread][kPackerCounters];

@@ -3,9 +3,13 @@
 
 #include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
+#include "models/packer/pinned.h"
 
 namespace tilesim {
 namespace {
+
+// Four rows of 16-bit datums. A copy of a known size needs no call.
+constexpr size_t kUsualBytes = kReadInterfaces * sizeof(Row);
 
 // Adding zero is not the same as doing nothing: it flushes denormals, for one.
 void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
@@ -30,6 +34,8 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
     if (adder != Adder::None) {
         accumulate(adder, {bytes, output.bytes}, to);
         accumulate_zeros(adder, output.zeros, to + output.bytes);
+    } else if (output.bytes == kUsualBytes && output.zeros == 0) {
+        std::memcpy(to, bytes, kUsualBytes);
     } else {
         std::memcpy(to, bytes, output.bytes);
         if (output.zeros != 0) {
@@ -52,7 +58,7 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
 
 uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now) {
     for (; converted > 0 && jobs.front().writes_at <= now; --converted) {
-        PackJob& job = jobs.front();
+        PackJob& job = pinned(jobs.front());
         if (job.unusual.any() || !unsettled_.empty()) [[unlikely]] {
             write_unusual(job, now);
         } else {

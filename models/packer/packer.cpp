@@ -1,5 +1,6 @@
 #include "models/packer/packer.h"
 
+#include "models/packer/pinned.h"
 #include "models/spec/timing.h"
 #include "models/spec/traits/packer.h"
 
@@ -59,7 +60,7 @@ Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
 void Packer::queue_runs() {
     PackRuns& runs = pipeline_.runs();
     while (!in_flight_.full()) {
-        PackJob& job = in_flight_.grow();
+        PackJob& job = pinned(in_flight_.grow());
         runs.take_job(job);
         job.reads_at = runs_read_at_;
         job.writes_at = last_write_at_;
@@ -101,7 +102,7 @@ Dispatch Packer::present(const Issue& issue) {
         return Dispatch::retry_at(free_at_, Stall::PackerBusy);
     }
     state_.events.emit(InstructionIssued{issue});
-    PackJob& job = in_flight_.grow();
+    PackJob& job = pinned(in_flight_.grow());
     pipeline_.start(issue, job);
 
     const Timing& timing = state_.timing;
