@@ -8,6 +8,7 @@
 #include <hwy/highway.h>
 
 #include "models/formats/decode-inl.h"
+#include "models/formats/dispatch.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tilesim::HWY_NAMESPACE {
@@ -102,16 +103,16 @@ HWY_EXPORT(narrow);
 HWY_EXPORT(transpose_halves);
 
 void decode_rows(Decoding decoding, const EncodedRows& from, std::span<WideRow> to) {
-    HWY_DYNAMIC_DISPATCH(decode)(decoding, from, to);
+    TILESIM_DISPATCH(decode)(decoding, from, to);
 }
 
 void decode_face_transposed(Decoding decoding, const EncodedRows& from, std::span<WideRow, kFaceRows> face) {
-    HWY_DYNAMIC_DISPATCH(decode_transposed)(decoding, from, face);
+    TILESIM_DISPATCH(decode_transposed)(decoding, from, face);
 }
 
-void narrow_fp16(std::span<WideRow> rows) { HWY_DYNAMIC_DISPATCH(narrow)(rows); }
+void narrow_fp16(std::span<WideRow> rows) { TILESIM_DISPATCH(narrow)(rows); }
 
-void transpose_face(std::span<WideRow, kFaceRows> face) { HWY_DYNAMIC_DISPATCH(transpose_halves)(face); }
+void transpose_face(std::span<WideRow, kFaceRows> face) { TILESIM_DISPATCH(transpose_halves)(face); }
 
 }  // namespace tilesim
 #endif

@@ -5,6 +5,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "models/formats/dispatch.h"
 #include "models/formats/pack_early-inl.h"
 #include "models/formats/pack_late-inl.h"
 
@@ -68,20 +69,20 @@ HWY_EXPORT(threshold_stage);
 HWY_EXPORT(late_stages);
 
 void encode_rows(const Encoding& encoding, const MaskedRows& from, PackedRows& to, Row& largest_exponents) {
-    HWY_DYNAMIC_DISPATCH(all_stages)(encoding, from, to, largest_exponents);
+    TILESIM_DISPATCH(all_stages)(encoding, from, to, largest_exponents);
 }
 
 void convert_early(const Encoding& encoding, const MaskedRows& from, const Noise* noise, IntermediateRows& to,
                    Row& largest_exponents) {
-    HWY_DYNAMIC_DISPATCH(early_stages)(encoding, from, noise, to, largest_exponents);
+    TILESIM_DISPATCH(early_stages)(encoding, from, noise, to, largest_exponents);
 }
 
 void apply_threshold(const Encoding& encoding, IntermediateRows& rows) {
-    HWY_DYNAMIC_DISPATCH(threshold_stage)(encoding, rows);
+    TILESIM_DISPATCH(threshold_stage)(encoding, rows);
 }
 
 void convert_late(const Encoding& encoding, const IntermediateRows& from, const Noise* noise, PackedRows& to) {
-    HWY_DYNAMIC_DISPATCH(late_stages)(encoding, from, noise, to);
+    TILESIM_DISPATCH(late_stages)(encoding, from, noise, to);
 }
 
 }  // namespace tilesim

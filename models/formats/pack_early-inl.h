@@ -18,11 +18,15 @@ HWY_INLINE void apply_edge_masks(const MaskedRows& from, uint16_t masked_cell, S
         0x1, 0x2, 0x4, 0x8, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
     HWY_UNROLL(4)
     for (size_t index = 0; index < kStageVectors; ++index) {
-        const size_t row = row_at(index);
-        const size_t column = column_at(index);
-        const auto kept = hn::TestBit(all(from.kept_columns[row]), hn::Load(kCells, kColumnBits + column));
-        to[index].high = hn::IfThenElse(kept, hn::Load(kCells, from.high[row]->data() + column), all(masked_cell));
-        to[index].low = hn::IfThenElseZero(kept, hn::Load(kCells, from.low[row]->data() + column));
+        to[index].high = hn::Load(kCells, from.high[row_at(index)]->data() + column_at(index));
+        to[index].low = hn::Load(kCells, from.low[row_at(index)]->data() + column_at(index));
+    }
+    if (std::bit_cast<uint64_t>(from.kept_columns) != UINT64_MAX) {
+        change_each(to, [&](Datums cells, size_t index) HWY_ATTR {
+            const Cells bits = hn::Load(kCells, kColumnBits + column_at(index));
+            const auto kept = hn::TestBit(all(from.kept_columns[row_at(index)]), bits);
+            return Datums{hn::IfThenElse(kept, cells.high, all(masked_cell)), hn::IfThenElseZero(kept, cells.low)};
+        });
     }
 }
 

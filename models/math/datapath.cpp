@@ -10,6 +10,7 @@
 #include <hwy/foreach_target.h>  // must come before highway.h
 #include <hwy/highway.h>
 
+#include "models/formats/dispatch.h"
 #include "models/math/arithmetic-inl.h"
 #include "models/math/integers-inl.h"
 #include "models/math/maxima-inl.h"
@@ -32,37 +33,37 @@ HWY_EXPORT(leaders_of);
 HWY_EXPORT(holds_bits);
 
 void multiply_matrices(const Operands& operands) {
-    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(multiply_integer_matrices)
-                                      : HWY_DYNAMIC_DISPATCH(multiply_matrices))(operands);
+    (operands.style == Style::Integer ? TILESIM_DISPATCH(multiply_integer_matrices)
+                                      : TILESIM_DISPATCH(multiply_matrices))(operands);
 }
 
 void multiply_elements(const Operands& operands, Broadcast broadcast) {
-    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(multiply_integers)
-                                      : HWY_DYNAMIC_DISPATCH(multiply_elements))(operands, broadcast);
+    (operands.style == Style::Integer ? TILESIM_DISPATCH(multiply_integers) : TILESIM_DISPATCH(multiply_elements))(
+        operands, broadcast);
 }
 
 void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate) {
-    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(add_integers) : HWY_DYNAMIC_DISPATCH(add_elements))(
+    (operands.style == Style::Integer ? TILESIM_DISPATCH(add_integers) : TILESIM_DISPATCH(add_elements))(
         operands, broadcast, subtract, accumulate);
 }
 
 void fold_maxima(const Operands& operands) {
-    (operands.style == Style::Integer ? HWY_DYNAMIC_DISPATCH(fold_integer_maxima)
-                                      : HWY_DYNAMIC_DISPATCH(fold_maxima))(operands);
+    (operands.style == Style::Integer ? TILESIM_DISPATCH(fold_integer_maxima)
+                                      : TILESIM_DISPATCH(fold_maxima))(operands);
 }
 
-Row leaders_of(const Operands& operands) { return HWY_DYNAMIC_DISPATCH(leaders_of)(operands); }
+Row leaders_of(const Operands& operands) { return TILESIM_DISPATCH(leaders_of)(operands); }
 
 bool holds_bits(const WideRow* rows, unsigned count, uint16_t high, uint16_t low) {
-    return HWY_DYNAMIC_DISPATCH(holds_bits)(rows, count, high, low);
+    return TILESIM_DISPATCH(holds_bits)(rows, count, high, low);
 }
 
 void move_to_dst(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast, bool flush_denormals) {
-    HWY_DYNAMIC_DISPATCH(move_to_dst)(from, to, target, broadcast, flush_denormals);
+    TILESIM_DISPATCH(move_to_dst)(from, to, target, broadcast, flush_denormals);
 }
 
 void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals) {
-    HWY_DYNAMIC_DISPATCH(move_to_src)(from, to, rows, flush_denormals);
+    TILESIM_DISPATCH(move_to_src)(from, to, rows, flush_denormals);
 }
 
 }  // namespace tilesim::datapath

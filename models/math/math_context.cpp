@@ -29,6 +29,7 @@ void MathContext::report(Rule rule, std::string_view detail) const {
 }
 
 void MathContext::pass_banks(unsigned release, unsigned flip) const {
+#pragma GCC unroll 2
     for (unsigned i = 0; i < state.src.size(); ++i) {
         SrcFile& src = state.src[i];
         if ((release >> i & 1) != 0) {

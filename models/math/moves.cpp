@@ -190,7 +190,10 @@ void move_from_dst(const Op& op, Src src, const MathContext& math) {
 }  // namespace
 
 [[gnu::flatten]] void execute(const op::Mova2d& op, const MathContext& math) {
-    move_to_dst(op, Src::A, math.style(math.bank(Src::A).tag), rows_of(op.mode, 8, math), {}, math);
+    const unsigned rows = rows_of(op.mode, 8, math);
+    const Style style = math.style(math.bank(Src::A).tag);
+    // A constant count of rows shortens a tile copy.
+    rows == 8 ? move_to_dst(op, Src::A, style, 8, {}, math) : move_to_dst(op, Src::A, style, rows, {}, math);
 }
 
 [[gnu::flatten]] void execute(const op::Movb2d& op, const MathContext& math) {

@@ -4,8 +4,8 @@
 #include "models/formats/layout.h"
 #include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
-#include "models/packer/pinned.h"
 #include "models/state/dst_place.h"
+#include "models/state/pinned.h"
 
 namespace tilesim {
 namespace {

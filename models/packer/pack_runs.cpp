@@ -6,7 +6,7 @@
 #include "models/formats/layout.h"
 #include "models/isa/tensix.h"
 #include "models/packer/pack_flow.h"
-#include "models/packer/pinned.h"
+#include "models/state/pinned.h"
 
 namespace tilesim {
 namespace {

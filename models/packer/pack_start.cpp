@@ -5,7 +5,7 @@
 #include "models/isa/tensix.h"
 #include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
-#include "models/packer/pinned.h"
+#include "models/state/pinned.h"
 
 namespace tilesim {
 namespace {
@@ -67,7 +67,7 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     job.context = job.zero_datums = job.zero_blocks = 0;
     job.opens_tile = job.ends_tile = job.holds_output = job.hangs = job.is_plain = false;
     job.unusual = {};
-    if (!continue_tile(issue, job)) {
+    if (!continue_tile(issue, job)) [[unlikely]] {
         job.rows = 0;
         opcode_of(issue.word) == Opcode::Pacr ? start_pacr(issue, job) : start_register_write(job);
     }

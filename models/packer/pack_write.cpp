@@ -3,7 +3,7 @@
 
 #include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
-#include "models/packer/pinned.h"
+#include "models/state/pinned.h"
 
 namespace tilesim {
 namespace {
@@ -47,7 +47,9 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
         written_from_ = output.address;
     }
     written_until_ = output.address + size;
-    state_.events.emit(L1Packed{now, issue, output.address, size});
+    if (state_.events.wants(interest::kOf<L1Packed>)) {
+        state_.events.emit(L1Packed{now, issue, output.address, size});
+    }
 }
 
 [[gnu::always_inline]] inline void PackPipeline::write_outputs(const PackJob& job, Cycle now) {

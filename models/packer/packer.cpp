@@ -1,8 +1,8 @@
 #include "models/packer/packer.h"
 
-#include "models/packer/pinned.h"
 #include "models/spec/timing.h"
 #include "models/spec/traits/packer.h"
+#include "models/state/pinned.h"
 
 namespace tilesim {
 
@@ -122,7 +122,9 @@ Dispatch Packer::present(const Issue& issue) {
     }
     job.writes_at = last_write_at_ = std::max(writes_at, last_write_at_);
     wake(job.reads_at);
-    state_.events.emit(EngineOccupied{issue, Engine::Packer, start, free_at_});
+    if (state_.events.wants(interest::kOf<EngineOccupied>)) {
+        state_.events.emit(EngineOccupied{issue, Engine::Packer, start, free_at_});
+    }
 
     state_.busy.packer.begin(issue.thread);
     if (held_) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/spec/timing.h"
+#include "models/state/pinned.h"
 
 namespace tilesim {
 namespace {
@@ -44,8 +45,9 @@ Cycle Unpacker::act(Cycle now) {
             return due;
         }
         now = std::max(now, due);
-        writer_.commit(jobs_.front(), now, oldest_done_at_);
-        busy_.finish(jobs_.front().issue.thread, oldest_done_at_);
+        const UnpackJob& job = pinned(jobs_.front());
+        writer_.commit(job, now, oldest_done_at_);
+        busy_.finish(job.issue.thread, oldest_done_at_);
         jobs_.pop();
         oldest_commits_at_ = kNever;
         has_room_.notify(now);
@@ -86,8 +88,10 @@ inline Cycle Unpacker::occupy(const UnpackJob& job, Cycle ready) {
         both_ports_free_at_ = (start_tick + datum_ticks) / kTicksPerCycle;
     }
     free_at_tick_ = start_tick + datum_ticks + load.exponent_ticks;
-    const Engine engine = src_.which == Src::A ? Engine::Unpacker0 : Engine::Unpacker1;
-    state_.events.emit(EngineOccupied{job.issue, engine, cycle_from(start_tick), cycle_from(free_at_tick_)});
+    if (state_.events.wants(interest::kOf<EngineOccupied>)) {
+        const Engine engine = src_.which == Src::A ? Engine::Unpacker0 : Engine::Unpacker1;
+        state_.events.emit(EngineOccupied{job.issue, engine, cycle_from(start_tick), cycle_from(free_at_tick_)});
+    }
     return cycle_from(free_at_tick_);
 }
 
@@ -111,7 +115,7 @@ Cycle Unpacker::schedule_to_dst(const UnpackJob& job, Cycle ready, Cycle now) {
 
 // Jobs overlap, so the start found here can lie in the past. The commit cannot.
 Cycle Unpacker::schedule_oldest(Cycle now) {
-    const UnpackJob& job = jobs_.front();
+    const UnpackJob& job = pinned(jobs_.front());
     const Cycle bank_free = bank_free_from(job.needs);
     if (bank_free == kNever) {
         src_.released.wait(actor_id());
