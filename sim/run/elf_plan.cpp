@@ -9,6 +9,7 @@
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/job/workers.h"
+#include "sim/run/entry_code.h"
 #include "sim/run/stage.h"
 #include "sim/run/tensor_layout.h"
 
@@ -101,24 +102,12 @@ void refuse_overlaps(const std::vector<RawWrite>& code, const std::vector<Extent
     }
 }
 
-RawWrite jump_from_reset(Core core, uint32_t start, uint32_t target, const std::string& origin) {
-    constexpr uint32_t kReach = 1 << 20;
-    constexpr uint32_t kJal = 0x6F;
-    const uint32_t offset = target - start;
-    if (offset + kReach >= 2 * kReach) {
-        throw InputError(fmt::format("{}: {} starts at {:#x}, and one jump cannot reach {:#x}", origin, name_of(core),
-                                     start, target));
-    }
-    const uint32_t word =
-        kJal | (offset & 0xFF000) | (offset & 0x800) << 9 | (offset & 0x7FE) << 20 | (offset & kReach) << 11;
-    return {start, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
-}
-
 // What all the workers of a group have in common.
 LaunchPlan plan_programs(const Job& job, const ElfLaunch& elf, const Programs& programs) {
     const auto code = std::make_shared<std::vector<RawWrite>>();
     LaunchPlan plan{.code = code};
     std::map<uint32_t, uint32_t> enables;
+    std::vector<Entry> entries;
     uint32_t held = 0;
     for (size_t core = 0; core < programs.size(); ++core) {
         const ResetControl& control = kResetControls[core];
@@ -135,9 +124,10 @@ LaunchPlan plan_programs(const Job& job, const ElfLaunch& elf, const Programs& p
             plan.registers.push_back({control.address_register, entry});
             enables[control.enable_register] |= control.enable_bit;
         } else if (entry != start && (is_brisc || program->released)) {  // else whoever releases it says where
-            code->push_back(jump_from_reset(static_cast<Core>(core), start, entry, program->origin));
+            entries.push_back({static_cast<Core>(core), entry, program->origin});
         }
     }
+    held = add_entry_code(*job.chip, entries, !elf.programs[static_cast<unsigned>(Core::Brisc)], held, *code);
     for (const auto& [address, bits] : enables) {
         plan.registers.push_back({address, bits});
     }
@@ -202,10 +192,6 @@ void add_buffers(const std::vector<Placement>& placements, LaunchPlan& plan) {
 }
 
 }  // namespace
-
-RawWrite jump_from_zero(uint32_t target, const std::string& origin) {
-    return jump_from_reset(Core::Brisc, 0, target, origin);
-}
 
 void plan_elf_launches(const Job& job, std::vector<ChipLaunch>& launches) {
     for (const Buffer& buffer : job.buffers) {

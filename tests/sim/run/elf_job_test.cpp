@@ -54,6 +54,16 @@ TEST_F(ElfJob, StartsEachCoreAtItsEntryAndWaitsForEveryWord) {
     EXPECT_THAT(partial.waits, Contains(Field(&ReportedWait::what, "waits for 0x62 at 0x404, which holds 0x0")));
 }
 
+TEST_F(ElfJob, StartsOnWormholeWhetherOrNotItsCodeCoversTheResetAddress) {
+    for (const char* address : {"0x5FF8", "0x20800"}) {
+        assemble("t", "j _start; j _start; j _start; go: li t0, 7; sw t0, 0x400(zero); 9: j 9b", address);
+        EXPECT_EQ(run_with({"chip=wormhole", R"(elf={"trisc0": {"entry": "go", "file": "t.elf"},)"
+                                             R"("done": [{"address": 1024, "value": 7}]})"})
+                      .status,
+                  Status::Pass);
+    }
+}
+
 TEST_F(ElfJob, PlacesSectionsAndWritesArguments) {
     assemble("a",
              "li t0, image; lw t0, 0(t0); lw t1, 0x600(zero); lw t2, 0x604(zero); add t0, t0, t1; add t0, t0, t2;"

@@ -1,0 +1,91 @@
+#include "sim/run/entry_code.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "firmware/launch_message.h"
+#include "isa/fields.h"
+#include "sim/job/input_error.h"
+
+namespace tilesim {
+namespace {
+
+constexpr uint32_t kJal = 0x6F;
+
+RawWrite jump_from_reset(Core core, uint32_t start, uint32_t target, const std::string& origin) {
+    constexpr uint32_t kReach = 1 << 20;
+    const uint32_t offset = target - start;
+    if (offset + kReach >= 2 * kReach) {
+        throw InputError(fmt::format("{}: {} starts at {:#x}, and one jump cannot reach {:#x}", origin, name_of(core),
+                                     start, target));
+    }
+    const uint32_t word =
+        kJal | (offset & 0xFF000) | (offset & 0x800) << 9 | (offset & 0x7FE) << 20 | (offset & kReach) << 11;
+    return {start, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
+}
+
+void add_store(uint32_t address, uint32_t value, std::vector<uint32_t>& words) {
+    constexpr uint32_t kLui = 0x37;
+    constexpr uint32_t kAddi = 0x13;
+    constexpr uint32_t kStoreX6AtX5 = 0x0062A023;
+    for (const auto& [reg, constant] : {std::pair{5U, address}, std::pair{6U, value}}) {
+        words.push_back(((constant + 0x800) & 0xFFFFF000) | reg << 7 | kLui);
+        words.push_back(constant << 20 | reg << 15 | reg << 7 | kAddi);
+    }
+    words.push_back(kStoreX6AtX5);
+}
+
+RawWrite boot_program(const ChipSpec& chip, const std::vector<Entry>& entries, uint32_t held) {
+    constexpr uint32_t kConfiguration = 0xFFEF0000;
+    std::vector<uint32_t> words;
+    const auto configure = [&](ConfigField field, uint32_t value) {
+        add_store(kConfiguration + 4 * field.on(chip.arch).word, value, words);
+    };
+    uint32_t triscs = 0;
+    for (const Entry& entry : entries) {
+        if (entry.core == Core::Ncrisc) {
+            configure(cfg::NCRISC_RESET_PC_PC, entry.address);
+            configure(cfg::NCRISC_RESET_PC_OVERRIDE_Reset_PC_Override_en, 1);
+        } else {
+            const unsigned trisc = static_cast<unsigned>(entry.core) - static_cast<unsigned>(Core::Trisc0);
+            configure(cfg::TRISC_RESET_PC_SEC_PC[trisc], entry.address);
+            configure(cfg::TRISC_RESET_PC_OVERRIDE_Reset_PC_Override_en, triscs |= 1U << trisc);
+        }
+    }
+    add_store(firmware::soft_reset_register, held, words);
+    words.push_back(kJal);
+    return {0,
+            {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)},
+            entries.front().origin + ": the BRISC code that starts it"};
+}
+
+}  // namespace
+
+RawWrite jump_from_zero(uint32_t target, const std::string& origin) {
+    return jump_from_reset(Core::Brisc, 0, target, origin);
+}
+
+uint32_t add_entry_code(const ChipSpec& chip, const std::vector<Entry>& entries, bool brisc_is_free, uint32_t held,
+                        std::vector<RawWrite>& code) {
+    const auto is_covered = [&](const Entry& entry) {
+        return std::ranges::any_of(code, [start = chip.core(entry.core).default_reset_pc](const RawWrite& write) {
+            return start - write.address < write.bytes.size();
+        });
+    };
+    if (brisc_is_free && std::ranges::any_of(entries, is_covered)) {
+        code.push_back(boot_program(chip, entries, held));
+        uint32_t all_but_brisc = 0;
+        for (const Core core : {Core::Trisc0, Core::Trisc1, Core::Trisc2, Core::Ncrisc}) {
+            all_but_brisc |= 1U << chip.core(core).soft_reset_bit;
+        }
+        return all_but_brisc;
+    }
+    for (const Entry& entry : entries) {
+        code.push_back(
+            jump_from_reset(entry.core, chip.core(entry.core).default_reset_pc, entry.address, entry.origin));
+    }
+    return held;
+}
+
+}  // namespace tilesim
