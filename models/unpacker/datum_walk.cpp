@@ -157,7 +157,7 @@ void walk_datums(const UnpackJob& job, const TensixState& state, Cycle now, cons
     if (walker.left_l1) {
         state.events.report(now, job.issue, Rule::UnpackOutsideL1);
     }
-    if (walker.left_src) {
+    if (walker.left_src && job.decoding != Decoding::Zeros) {  // the vendor's LLK aims such zeros anywhere
         state.events.report(now, job.issue, Rule::UnpackRange);
     }
 }

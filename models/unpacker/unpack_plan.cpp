@@ -210,7 +210,8 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
         report(job, *fault);
     }
     if (!settings.wraps_rows && settings.address_picks_face && !context.to_dst &&
-        output + selection.outputs > (kRowsBeforeFirst + SrcBank::kRows) * kColumns && !context.modes.compressed) {
+        output + selection.outputs > (kRowsBeforeFirst + SrcBank::kRows) * kColumns && !context.modes.compressed &&
+        op.zero_write == 0) {
         report(job, Rule::UnpackRange);
     }
     if (unpack_flow::wanted(state_)) {
