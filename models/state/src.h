@@ -85,7 +85,7 @@ public:
     unsigned unpacker_index = 0;
     unsigned matrix_index = 0;
     unsigned write_skew = 0;
-    bool unpacked_to_dst = false;  // by the latest UNPACR
+    bool unpacked_to_dst = false;   // by the latest UNPACR
     unsigned unpacking_thread = 0;  // the same
     DataFormat unpacked_format = DataFormat::Float32;
     // The unpacker's own counters, for each thread.

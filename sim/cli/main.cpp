@@ -15,7 +15,7 @@ namespace tilesim {
 
 namespace {
 
-constexpr const char* kHelp = R"(tilesim runs Tenstorrent kernels on the Tensix cores of a simulated Blackhole or Wormhole.
+constexpr const char* kHelp = R"(tilesim runs Tenstorrent kernels on a simulated Blackhole or Wormhole.
 
 Usage:
   tilesim run JOB [OPTION]...   Run a job, and write its outputs, report and traces

@@ -24,7 +24,8 @@ public:
     template <typename Op>
     void issue(const Op& op) {
         for (const Cycle deadline = now + kPatience; now < deadline; advance(1)) {
-            const Dispatch answer = unit.present({.cycle = now, .word = op.encode(state.spec.arch), .arch = state.spec.arch});
+            const Dispatch answer =
+                unit.present({.cycle = now, .word = op.encode(state.spec.arch), .arch = state.spec.arch});
             if (answer.stall == Stall::None) {
                 return advance(answer.next - now);
             }

@@ -1,8 +1,8 @@
 RULE(LowHalfWriteClobbersHighHalf, "TEN-4245", Error, Reported, "MOVB2D.md; tt-llk issue 449",
      "A low-half move in Tf32 style overwrites the high half of each Dst datum too.",
-     "Make the move in BF16 style: in a row reduce, give the scaler buffer the format Float16_b. Or avoid the split "
-     "move, with LLK_FIXED_ROW_REDUCE or without enforced fp32 accumulation. On Wormhole the style is SrcA's "
-     "configured format, so switch that to Float32 first.")
+     "Make the move in BF16 style. In a row reduce on Blackhole, give the scaler buffer the format Float16_b; on "
+     "Wormhole, configure SrcA as Float32 first. Or avoid the split move, with LLK_FIXED_ROW_REDUCE or without "
+     "enforced fp32 accumulation.")
 RULE(MoveValidatesWrongRow, "move-validates-wrong-row", Error, Reported, "MOVB2D.md; tt-metal pull request 47311",
      "A move wrote Dst at one width but set valid flags for the configured width. The written rows can read as zero, "
      "and other rows as stale data.",
