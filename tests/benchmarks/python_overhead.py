@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import tilesim
-from throughput import Kernel, write_job
+from jobs import write_example
 
 
 def main() -> None:
@@ -18,7 +18,7 @@ def main() -> None:
     for tiles in (4, 16384):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            file = write_job(Kernel("add"), tiles, folder, np.random.default_rng())
+            file = write_example("add", tiles, "blackhole", folder, np.random.default_rng())
             job = json.loads(file.read_text())
             for buffer in job["buffers"].values():
                 if "input" in buffer:

@@ -1,0 +1,64 @@
+"""Writes jobs with new random data, and times runs of them."""
+
+import json
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+EXAMPLES = ROOT / "examples"
+TILE = 32
+
+
+class RunError(Exception):
+    def __init__(self, job: Path, result: subprocess.CompletedProcess[str]) -> None:
+        super().__init__(f"{job}: exit code {result.returncode}\n{result.stdout}{result.stderr}")
+        self.status = result.returncode
+        self.reason = " ".join(result.stderr.split())
+
+
+@dataclass
+class Run:
+    simulation_seconds: float
+    command_seconds: float
+    peak_megabytes: float
+
+
+def run_job(tilesim: Path, job: Path, out: Path, arguments: list[str], expected_status: int = 0) -> Run:
+    # A child of this process would report our own peak memory, so GNU time stands between.
+    memory = out.with_suffix(".memory")
+    command = ["time", "-q", "-f", "%M", "-o", memory, tilesim, "run", job, "--out", out, "--quiet", *arguments]
+    started = time.perf_counter()
+    result = subprocess.run(command, capture_output=True, text=True)
+    seconds = time.perf_counter() - started
+    if result.returncode != expected_status:
+        raise RunError(job, result)
+    report = json.loads((out / "report.json").read_text())
+    return Run(report["simulation_seconds"], seconds, int(memory.read_text()) * 1024 / 1e6)
+
+
+def save_job(job: dict, folder: Path) -> Path:
+    (folder / "job.json").write_text(json.dumps(job))
+    return folder / "job.json"
+
+
+def save_normal(file: Path, shape: list[int], random: np.random.Generator) -> str:
+    np.save(file, random.standard_normal(shape, dtype=np.float32))
+    return file.name
+
+
+def write_example(name: str, tiles: int, chip: str, folder: Path, random: np.random.Generator) -> Path:
+    """The example's job, with `tiles` tiles of new data in each input."""
+    example = EXAMPLES / name
+    job = json.loads((example / "job.json").read_text()) | {"chip": chip}
+    job["compute"] |= {"source": str(example / job["compute"]["source"]), "runtime_args": [tiles]}
+    shape = [tiles * TILE, TILE]
+    for key, buffer in job["buffers"].items():
+        if "input" in buffer:
+            buffer["input"] = save_normal(folder / f"{key}.npy", shape, random)
+        elif buffer.get("output"):
+            buffer |= {"shape": shape, "expect": None}
+    return save_job(job, folder)
