@@ -16,6 +16,9 @@ using namespace p_sfpu;
 // As instructions name them after use_last_modifiers(true).
 constexpr uint32_t stay = ADDR_MOD_7 % chip::modifiers_in_reach, next_lanes = ADDR_MOD_6 % chip::modifiers_in_reach;
 
+// Mode 0 follows SrcB's configured format, which nothing sets where the banks carry their own.
+constexpr uint32_t dst_mode = !wide_dst && narrow_dst_format == DataFormat::Float16 ? 1 : 0;
+
 ALWI void init() {
     math::set_address_modifier(ADDR_MOD_7, {});
     math::set_address_modifier(ADDR_MOD_6, {.dst = {2}});
@@ -42,9 +45,9 @@ ALWI void map_tile(uint32_t slot) {
     TTI_STALLWAIT(p_stall::STALL_SFPU, p_stall::MATH);
 #pragma GCC unroll 8
     for (uint32_t step = 0; step < tile_rows / 2; ++step) {
-        TTI_SFPLOAD(LREG0, 0, stay, 0);
+        TTI_SFPLOAD(LREG0, dst_mode, stay, 0);
         compute();
-        TTI_SFPSTORE(LREG1, 0, next_lanes, 0);
+        TTI_SFPSTORE(LREG1, dst_mode, next_lanes, 0);
     }
     TTI_STALLWAIT(p_stall::STALL_MATH | p_stall::STALL_CFG, p_stall::WAIT_SFPU);
     use_last_modifiers(false);

@@ -47,6 +47,13 @@ TEST_P(OnEachChip, ExpKeepsFiveDigitsAndSaturates) {
     }
 }
 
+TEST_P(OnEachChip, ExpTakesFloat16) {
+    RunOptions options;
+    options.overrides = {"buffers.*.format=Float16", "buffers.out.rtol=0.01"};
+    const Outcome outcome = run_example("exp", options);
+    EXPECT_EQ(outcome.status, "pass") << outcome.text;
+}
+
 TEST_P(OnEachChip, TilizeAndUntilizeWorkInEveryDstMode) {
     for (const std::string name : {"tilize", "untilize"}) {
         for (const std::string mode : {"fp32_dest_acc_en", "dst_full_sync_en"}) {
