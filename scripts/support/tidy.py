@@ -78,9 +78,14 @@ def riscv_units(sources: list[Path], headers: list[Path]) -> list[Unit]:
     fixed = [unit for unit in units if unit.files[0].name == "reduce.h"]
     units += [replace(unit, flags=[*unit.flags, "-DLLK_FIXED_ROW_REDUCE"]) for unit in fixed]
     return [
-        replace(unit, flags=[*unit.flags, "-DARCH_WORMHOLE"]) if unit.files[0].parent.name == "wormhole" else unit
+        replace(unit, flags=[*unit.flags, "-DARCH_WORMHOLE"]) if is_for_wormhole(unit.files[0].parent) else unit
         for unit in units
     ]
+
+
+def is_for_wormhole(folder: Path) -> bool:
+    jobs = [job.read_text() for job in folder.glob("*.json")]
+    return folder.name == "wormhole" or (bool(jobs) and all('"chip": "wormhole"' in job for job in jobs))
 
 
 def threads_of(header: Path) -> tuple[str, ...]:
