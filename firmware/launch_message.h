@@ -19,7 +19,6 @@ constexpr uint32_t launch_message_address = 0x4000;
 constexpr uint32_t trisc_code_address[] = {0x6000, 0x16000, 0x26000};  // unpack, math, pack
 constexpr uint32_t first_buffer_address = 0x36000;
 constexpr uint32_t first_vendor_buffer_address = 0x45000;  // past vendor/memory.ld and console.h
-constexpr uint32_t l1_size = 0x180000;
 
 // Buffers and tensors start at multiples of this, in L1 and in DRAM. Every page size is a multiple too.
 constexpr uint32_t buffer_alignment = 64;

@@ -75,11 +75,7 @@ uint32_t add_entry_code(const ChipSpec& chip, const std::vector<Entry>& entries,
     };
     if (brisc_is_free && std::ranges::any_of(entries, is_covered)) {
         code.push_back(boot_program(chip, entries, held));
-        uint32_t all_but_brisc = 0;
-        for (const Core core : {Core::Trisc0, Core::Trisc1, Core::Trisc2, Core::Ncrisc}) {
-            all_but_brisc |= 1U << chip.core(core).soft_reset_bit;
-        }
-        return all_but_brisc;
+        return firmware::soft_reset_launch;
     }
     for (const Entry& entry : entries) {
         code.push_back(
