@@ -9,8 +9,8 @@
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
+#include "sim/job/trace_options.h"
 #include "sim/run/text.h"
-#include "sim/trace/trace_options.h"
 
 namespace tilesim {
 

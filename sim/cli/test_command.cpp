@@ -7,10 +7,10 @@
 #include "sim/cli/test_results.h"
 #include "sim/job/files.h"
 #include "sim/job/node.h"
+#include "sim/job/trace_options.h"
 #include "sim/regress/suite.h"
 #include "sim/run/summary.h"
 #include "sim/run/text.h"
-#include "sim/trace/trace_options.h"
 
 namespace tilesim {
 

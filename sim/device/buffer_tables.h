@@ -4,7 +4,7 @@
 
 #include "models/chip/chip.h"
 #include "sim/job/job.h"
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 

@@ -11,7 +11,7 @@
 #include "sim/device/worker_view.h"
 #include "sim/job/files.h"
 #include "sim/job/tile_codecs.h"
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/spec/chip_spec.h"
-#include "sim/trace/trace_options.h"
+#include "sim/job/trace_options.h"
 
 namespace tilesim {
 

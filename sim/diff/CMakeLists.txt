@@ -1,2 +1,2 @@
 find_package(Threads REQUIRED)
-tilesim_library(diff tilesim_trace_reader Threads::Threads)
+tilesim_library(diff tilesim_trace tilesim_trace_reader Threads::Threads)

@@ -14,8 +14,8 @@
 #include "sim/job/delay.h"
 #include "sim/job/tensor.h"
 #include "sim/job/tiles.h"
-#include "sim/trace/trace_options.h"
-#include "sim/trace/worker_names.h"
+#include "sim/job/trace_options.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/job/files.h"
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 

@@ -10,8 +10,8 @@
 #include <span>
 
 #include "sim/job/files.h"
+#include "sim/job/worker_names.h"
 #include "sim/run/text.h"
-#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 

@@ -1,4 +1,4 @@
-tilesim_library(trace tilesim_state fmt::fmt nlohmann_json::nlohmann_json)
+tilesim_library(trace tilesim_job fmt::fmt nlohmann_json::nlohmann_json)
 
 # The viewer's page becomes two strings. Each script uses only those before it while it loads.
 set(page_script "")

@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "sim/job/worker_names.h"
 #include "sim/trace/overview.h"
 #include "sim/trace/trace_writers.h"
-#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 

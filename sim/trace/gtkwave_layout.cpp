@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/trace/trace_options.h"
+#include "sim/job/trace_options.h"
 
 namespace tilesim {
 

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "models/isa/config_field.h"
+#include "sim/job/trace_units.h"
 #include "sim/trace/json_text.h"
 #include "sim/trace/text_cache.h"
 #include "sim/trace/trace_file.h"
 #include "sim/trace/trace_format.h"
 #include "sim/trace/trace_text.h"
-#include "sim/trace/trace_units.h"
 
 namespace tilesim {
 

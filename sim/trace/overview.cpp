@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/job/worker_names.h"
 #include "sim/trace/timeline_format.h"
 #include "sim/trace/trace_text.h"
-#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 

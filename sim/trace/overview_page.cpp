@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "sim/job/worker_names.h"
 #include "sim/trace/overview.h"
 #include "sim/trace/trace_file.h"
-#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "models/events/core_events.h"
+#include "sim/job/trace_units.h"
 #include "sim/trace/text_cache.h"
 #include "sim/trace/trace_format.h"
-#include "sim/trace/trace_units.h"
 
 namespace tilesim {
 

@@ -7,9 +7,9 @@
 
 #include "models/events/observer.h"
 #include "models/spec/chip_spec.h"
+#include "sim/job/trace_options.h"
 #include "sim/toolchain/source_map.h"
 #include "sim/trace/run_summary.h"
-#include "sim/trace/trace_options.h"
 
 namespace tilesim {
 

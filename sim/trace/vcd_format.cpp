@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
+#include "sim/job/trace_units.h"
 #include "sim/trace/gtkwave_layout.h"
 #include "sim/trace/text_cache.h"
 #include "sim/trace/trace_format.h"
 #include "sim/trace/trace_text.h"
-#include "sim/trace/trace_units.h"
 #include "sim/trace/vcd_file.h"
 #include "sim/trace/vcd_rows.h"
 #include "sim/trace/vcd_settings.h"

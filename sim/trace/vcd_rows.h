@@ -6,9 +6,9 @@
 
 #include "models/state/dst.h"
 #include "models/state/src.h"
+#include "sim/job/trace_options.h"
 #include "sim/trace/gtkwave_layout.h"
 #include "sim/trace/text_cache.h"
-#include "sim/trace/trace_options.h"
 #include "sim/trace/vcd_file.h"
 
 namespace tilesim {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "sim/job/trace_units.h"
 #include "sim/trace/gtkwave_layout.h"
-#include "sim/trace/trace_units.h"
 #include "sim/trace/tracked_settings.h"
 #include "sim/trace/vcd_file.h"
 

@@ -7,8 +7,8 @@
 
 #include "models/pcie/firmware_spec.h"
 #include "sim/analysis/profile/profile_files.h"
+#include "sim/job/worker_names.h"
 #include "sim/toolchain/targets.h"
-#include "sim/trace/worker_names.h"
 
 namespace tilesim {
 namespace {

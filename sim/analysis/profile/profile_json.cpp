@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/analysis/profile/profile_files.h"
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim::races {
 namespace {

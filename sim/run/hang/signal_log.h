@@ -4,7 +4,7 @@
 
 #include "models/events/observer.h"
 #include "models/events/wait.h"
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 

@@ -1,4 +1,4 @@
-#include "sim/trace/trace_options.h"
+#include "sim/job/trace_options.h"
 
 #include <fmt/core.h>
 
@@ -9,8 +9,8 @@
 #include <stdexcept>
 #include <tuple>
 
-#include "sim/trace/trace_units.h"
-#include "sim/trace/worker_names.h"
+#include "sim/job/trace_units.h"
+#include "sim/job/worker_names.h"
 
 namespace tilesim {
 

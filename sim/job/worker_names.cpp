@@ -1,4 +1,4 @@
-#include "sim/trace/worker_names.h"
+#include "sim/job/worker_names.h"
 
 #include <fmt/format.h>
 

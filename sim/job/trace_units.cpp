@@ -1,4 +1,4 @@
-#include "sim/trace/trace_units.h"
+#include "sim/job/trace_units.h"
 
 #include <fmt/format.h>
 
