@@ -34,6 +34,19 @@ public:
         return last_arrival_;
     }
 
+    // The same for `count` words that a TRISC has in line from `origin` on, none of them later than `cycle`.
+    void push_all(unsigned count, const auto& word_at, Origin origin, Cycle cycle) {
+        const Cycle arrival = last_arrival_ = cycle + state_.timing.push_latency;
+        uint32_t mops = 0;
+        for (unsigned index = 0; index < count; ++index, origin.pc += 4) {
+            const uint32_t word = word_at(index);
+            mops += opcode_of(word) == Opcode::Mop ? 1 : 0;
+            pushed_.grow().set(arrival, origin, word, kEndsPush);
+        }
+        unexpanded_mops_ += mops;
+        tracked_ += count;
+    }
+
     // Gives the next instruction's word and origin, if one has arrived. pass() must follow before the next call.
     [[gnu::always_inline]] bool take(Cycle now, Issue& issue) {
         if (left_to_replay_ != 0) {

@@ -36,6 +36,16 @@ public:
         return true;
     }
 
+    // The same for the words for which a TRISC has awaited places. `word_at` takes an index.
+    bool push_all(unsigned count, const auto& word_at, Origin origin, Cycle cycle) {
+        if (!push(word_at(0), origin, cycle)) {
+            return false;
+        }
+        queue_.push_all(
+            count - 1, [&](unsigned index) { return word_at(index + 1); }, {origin.pc + 4, origin.core}, cycle);
+        return true;
+    }
+
     // After a refused push, for a core that has several more to make.
     unsigned await_places(unsigned wanted) { return queue_.await_places(wanted); }
     bool awaits_places() const { return queue_.awaits_places(); }

@@ -52,6 +52,9 @@ public:
         horizon_ = std::min(horizon_, turn);
     }
 
+    // Between runs, for an actor that has been taken ahead by other means.
+    void postpone(ActorId id, Cycle cycle) { turns_[static_cast<unsigned>(id)] = turn_of(id, cycle); }
+
     // Whether the running actor may touch shared state at `cycle`, because nothing else can happen before it.
     bool is_turn(ActorId id, Cycle cycle) const { return turn_of(id, cycle) < horizon_; }
 
@@ -70,6 +73,10 @@ public:
     Cycle last_cycle() const { return private_last_; }
     Cycle next_due() const;  // kNever when all actors sleep
     bool is_asleep(ActorId id) const { return turns_[static_cast<unsigned>(id)] >= kAsleep; }
+    bool only_cores_are_awake() const {
+        return std::all_of(turns_.begin(), turns_.begin() + static_cast<unsigned>(ActorId::Brisc),
+                           [](Turn turn) { return turn >= kAsleep; });
+    }
     Cycle last_activity() const { return last_activity_; }
 
 private:

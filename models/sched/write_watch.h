@@ -30,6 +30,16 @@ public:
     // The cycle of the first such write since the last call, or kNever.
     Cycle take_stop() { return std::exchange(stopped_at_, kNever); }
 
+    // Whether a write to this word would wake a core or end the run.
+    bool is_watched(uint32_t word) const {
+        for (uint32_t cores = sleeping_; cores != 0; cores &= cores - 1) {
+            if (std::ranges::count(watched_[std::countr_zero(cores)], word) != 0) {
+                return true;
+            }
+        }
+        return word == host_word_;
+    }
+
     void written(uint32_t address, uint32_t bytes, Cycle cycle) {
         const auto covers = [first = address & ~3U, span = bytes + (address & 3)](uint32_t word) {
             return word - first < span;
