@@ -66,8 +66,7 @@ void clear_folder(const Job& job, const fs::path& folder, std::vector<std::strin
     std::erase_if(names, [](const std::string& name) { return name.find('/') != std::string::npos; });
     for (const std::string& name : names) {
         // A killed run leaves its drafts.
-        for (const fs::path& path : {folder / name, draft_of(folder / name), folder / (name + ".partial"),
-                                     folder / (name + ".changes.partial")}) {
+        for (const fs::path& path : {folder / name, draft_of(folder / name), folder / (name + ".partial")}) {
             if (std::error_code ignored; !fs::is_directory(path, ignored) && !is_input_of(job, path)) {
                 fs::remove(path, ignored);
             }

@@ -1,4 +1,5 @@
-tilesim_library(trace tilesim_job fmt::fmt nlohmann_json::nlohmann_json)
+find_package(Threads REQUIRED)
+tilesim_library(trace tilesim_job fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 # The viewer's page becomes two strings. Each script uses only those before it while it loads.
 set(page_script "")

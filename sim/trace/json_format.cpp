@@ -1,4 +1,3 @@
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <map>
@@ -20,8 +19,6 @@ namespace {
 // Raise it, and the one in traces/trace.schema.json, when a key changes its meaning or goes away.
 constexpr unsigned kJsonTraceVersion = 1;
 
-constexpr std::string_view json_bool(bool value) { return value ? "true" : "false"; }
-
 // Lines are put together from cached pieces: building a JSON object for each event would dwarf the simulation.
 class JsonFormat final : public TraceFormat {
 public:
@@ -29,6 +26,9 @@ public:
         : file_(setup.file(kJsonFileName)), units_(setup.options.units), find_source_(setup.find_source) {
         for (const NamedField& field : config_fields(setup.chip.arch)) {
             fields_[{field.per_thread, field.place.word}].push_back(field);
+        }
+        for (unsigned thread = 0; thread < kThreadCount; ++thread) {
+            thread_keys_[thread].assign(R"(,"thread":")", thread_name(thread), R"(","serial":)");
         }
         const TraceOptions& options = setup.options;
         file_ << fmt::format(
@@ -72,7 +72,8 @@ public:
 
     void on(const DstWritten& event) override {
         if (open_effect(event, "dst")) {
-            number("row", event.row) << R"(,"valid":)" << json_bool(event.valid);
+            number("row", event.row);
+            flag("valid", event.valid);
             word("cells", HexRow(event.cells)) << "}\n";
         }
     }
@@ -80,7 +81,8 @@ public:
     void on(const DstFlagsWritten& event) override {
         if (open_effect(event, "dst_flags")) {
             number("row", event.first_row);
-            number("rows", event.rows) << R"(,"valid":)" << json_bool(event.valid) << "}\n";
+            number("rows", event.rows);
+            flag("valid", event.valid) << "}\n";
         }
     }
 
@@ -89,7 +91,7 @@ public:
             number("bank", event.bank);
             number("row", event.row);
             word("high", HexRow(event.datums.high));
-            if (event.datums.low != Row{}) {
+            if (!same_cells(event.datums.low, {})) {
                 word("low", HexRow(event.datums.low));
             }
             file_ << "}\n";
@@ -202,17 +204,29 @@ private:
     using EffectKey = std::tuple<Cycle, const char*, uint32_t, uint64_t>;  // the name's address stands for it
 
     [[gnu::always_inline]] TraceFile& number(std::string_view key, uint64_t value) {
-        return file_ << ",\"" << key << "\":" << value;
+        return file_.put(",\"", key, "\":", value);
     }
 
     // For our own names, which need no escapes.
-    [[gnu::always_inline]] TraceFile& word(std::string_view key, std::string_view value) {
-        return file_ << ",\"" << key << "\":\"" << value << "\"";
+    template <typename Piece>
+    [[gnu::always_inline]] TraceFile& word(std::string_view key, const Piece& value) {
+        return file_.put(",\"", key, "\":\"", value, "\"");
+    }
+
+    [[gnu::always_inline]] TraceFile& flag(std::string_view key, bool value) {
+        return value ? file_.put(",\"", key, "\":true") : file_.put(",\"", key, "\":false");
+    }
+
+    // Many lines share a cycle.
+    const auto& opening_of(Cycle cycle) {
+        if (std::exchange(last_cycle_, cycle) != cycle) {
+            cycle_opening_.assign(R"({"cycle":)", cycle, R"(,"event":")");
+        }
+        return cycle_opening_;
     }
 
     [[gnu::always_inline]] void open(Cycle cycle, std::string_view event) {
-        file_ << R"({"cycle":)" << cycle;
-        word("event", event);
+        file_.put(opening_of(cycle), event, "\"");
         if (!started_) {
             file_ << R"(,"initial":true)";
         }
@@ -234,22 +248,15 @@ private:
         // One instruction writes many rows, whose lines all begin alike.
         const EffectKey key{event.cycle, name.data(), event.cause.issue->thread, event.cause.issue->serial};
         if (std::exchange(last_effect_, key) != key) {
-            effect_opening_.clear();
-            fmt::format_to(fmt::appender(effect_opening_),
-                           FMT_COMPILE(R"({{"cycle":{},"event":"{}","thread":"{}","serial":{})"), event.cycle, name,
-                           thread_name(event.cause.issue->thread), event.cause.issue->serial);
+            effect_opening_.assign(opening_of(event.cycle), name, "\"", thread_keys_[event.cause.issue->thread],
+                                   event.cause.issue->serial);
         }
-        file_ << std::string_view(effect_opening_.data(), effect_opening_.size());
+        file_ << effect_opening_;
         return true;
     }
 
-    void identify(const Issue& issue) {
-        word("thread", thread_name(issue.thread));
-        number("serial", issue.serial);
-    }
-
     void describe_instruction(const Issue& issue) {
-        identify(issue);
+        file_.put(thread_keys_[issue.thread], issue.serial);
         file_ << words_.get(issue.word, [&] {
             return fmt::format(R"(,"unit":"{}","word":{},"text":"{}")", name_of(instruction_info(issue.word).unit),
                                issue.word, disassemble_tensix(issue.word, issue.arch));
@@ -280,7 +287,10 @@ private:
     TextCache<> origins_;
     TextCache<std::string, 8> messages_;
     EffectKey last_effect_;
-    fmt::memory_buffer effect_opening_;
+    ShortText<128> effect_opening_;
+    Cycle last_cycle_ = kNever;
+    ShortText<48> cycle_opening_;
+    std::array<ShortText<32>, kThreadCount> thread_keys_;
     bool started_ = false;
 };
 

@@ -1,9 +1,12 @@
 #include "sim/trace/trace_file.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/sendfile.h>
+#include <unistd.h>
 
+#include <bit>
 #include <cerrno>
+#include <cstdio>
 #include <utility>
 
 #include "sim/job/input_error.h"
@@ -13,64 +16,68 @@ namespace tilesim {
 TraceFile::TraceFile(std::filesystem::path path, std::string_view draft_suffix)
     : path_(std::move(path)),
       draft_(path_.string().append(draft_suffix)),
-      buffer_(kBufferBytes),
-      stream_(std::fopen(draft_.c_str(), "w+be")) {
-    if (stream_ == nullptr) {
-        error_ = errno;
-        throw_if_failed();
+      descriptor_(open(draft_.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) {
+        fail(errno);
     }
-    std::setvbuf(stream_, nullptr, _IONBF, 0);
+    writer_.emplace(descriptor_);
 }
 
-void TraceFile::append(TraceFile& other) {
-    flush();
-    other.flush();
-    other.throw_if_failed();
-    constexpr size_t kBytesAtOnce = 1 << 30;
-    off_t offset = 0;
-    for (ssize_t sent = 1; sent != 0 && stream_ != nullptr;) {
-        sent = sendfile(fileno(stream_), fileno(other.stream_), &offset, kBytesAtOnce);
-        if (sent < 0) {
-            fail(errno);
-        }
+TraceFile::~TraceFile() {
+    if (writer_ && !writer_->is_in_forked_child()) {
+        writer_.reset();
+        close(descriptor_);
+        std::remove(draft_.c_str());
     }
 }
 
 void TraceFile::commit() {
-    flush();
-    throw_if_failed();
-    if (std::fclose(std::exchange(stream_, nullptr)) != 0 || std::rename(draft_.c_str(), path_.c_str()) != 0) {
-        error_ = errno;
+    if (writer_->is_in_forked_child()) {
+        return;
+    }
+    const std::string opening = opening_();
+    make_room_for(opening.size());
+    writer_->write(opening, 0);
+    writer_->write({block_.get(), next_}, room_ + stored_);
+    int error = writer_->wait();
+    writer_.reset();
+    if (close(descriptor_) != 0 || (error == 0 && std::rename(draft_.c_str(), path_.c_str()) != 0)) {
+        error = errno;
+    }
+    if (error != 0) {
         std::remove(draft_.c_str());
-    }
-    throw_if_failed();
-}
-
-void TraceFile::flush() { write({buffer_.data(), std::exchange(used_, 0)}); }
-
-void TraceFile::write(std::string_view text) {
-    if (stream_ != nullptr && std::fwrite(text.data(), 1, text.size(), stream_) != text.size()) {
-        fail(errno);
+        fail(error);
     }
 }
 
-// Gives the space back at once, for the outputs and the report.
-void TraceFile::fail(int error) {
-    error_ = error;
-    discard();
-}
-
-void TraceFile::discard() {
-    if (stream_ != nullptr) {
-        std::fclose(std::exchange(stream_, nullptr));
-        std::remove(draft_.c_str());
+void TraceFile::spill(std::string_view text) {
+    while (true) {
+        const size_t copied = text.copy(next_, end_ - next_);
+        next_ += copied;
+        text.remove_prefix(copied);
+        if (text.empty()) {
+            return;
+        }
+        // An opening mostly grows early. Looking whenever the file has doubled keeps the moves short and few.
+        if (std::has_single_bit(stored_ + BlockWriter::kBlockBytes)) {
+            make_room_for(opening_().size());
+        }
+        block_ = writer_->exchange(std::move(block_), room_ + stored_);
+        stored_ += BlockWriter::kBlockBytes;
+        next_ = block_.get();
+        end_ = next_ + BlockWriter::kBlockBytes;
     }
 }
 
-void TraceFile::throw_if_failed() const {
-    if (error_ != 0) {
-        throw InputError(fmt::format("{}: cannot write it: {}", path_.string(), std::strerror(error_)));
+void TraceFile::make_room_for(size_t opening_bytes) {
+    if (opening_bytes > room_) {
+        writer_->move_up(room_, stored_, opening_bytes - room_);
+        room_ = opening_bytes;
     }
+}
+
+void TraceFile::fail(int error) const {
+    throw InputError(fmt::format("{}: cannot write it: {}", path_.string(), std::strerror(error)));
 }
 
 }  // namespace tilesim

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <charconv>
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
-#include <vector>
+
+#include "sim/trace/block_writer.h"
+#include "sim/trace/text_pieces.h"
 
 namespace tilesim {
 
@@ -18,51 +19,49 @@ public:
     explicit TraceFile(std::filesystem::path path, std::string_view draft_suffix = ".partial");
     TraceFile(const TraceFile&) = delete;
     TraceFile& operator=(const TraceFile&) = delete;
-    ~TraceFile() { discard(); }
+    ~TraceFile();
 
     // Inlined, so that a literal is copied without a call.
-    [[gnu::always_inline]] TraceFile& operator<<(std::string_view text) {
-        if (text.size() > kBufferBytes - used_) [[unlikely]] {
-            flush();
-            write(text);
+    template <typename... Pieces>
+    [[gnu::always_inline]] TraceFile& put(const Pieces&... pieces) {
+        if ((most_bytes(pieces) + ...) <= static_cast<size_t>(end_ - next_)) [[likely]] {
+            next_ = write_pieces(next_, pieces...);
         } else {
-            std::memcpy(buffer_.data() + used_, text.data(), text.size());
-            used_ += text.size();
+            (put_across_blocks(pieces), ...);
         }
         return *this;
     }
 
-    TraceFile& operator<<(uint64_t number) {
-        constexpr size_t kMostDigits = 20;
-        if (kMostDigits > kBufferBytes - used_) [[unlikely]] {
-            flush();
-        }
-        char* next = buffer_.data() + used_;
-        used_ += std::to_chars(next, next + kMostDigits, number).ptr - next;
-        return *this;
+    template <typename Piece>
+    [[gnu::always_inline]] TraceFile& operator<<(const Piece& piece) {
+        return put(piece);
     }
 
-    // Adds all that has been written to `other`.
-    void append(TraceFile& other);
+    // For text that must come first, but may grow until commit(). All that follows it then has to move.
+    void open_with(std::function<std::string()> opening) { opening_ = std::move(opening); }
 
     // Throws InputError.
     void commit();
 
 private:
-    static constexpr size_t kBufferBytes = 256 << 10;
-
-    void flush();
-    void write(std::string_view text);
-    void fail(int error);
-    void discard();
-    void throw_if_failed() const;
+    template <typename Piece>
+    [[gnu::cold, gnu::noinline]] void put_across_blocks(const Piece& piece) {
+        spill(text_of_piece(piece));
+    }
+    void spill(std::string_view text);
+    void make_room_for(size_t opening_bytes);
+    [[noreturn]] void fail(int error) const;
 
     std::filesystem::path path_;
     std::filesystem::path draft_;
-    std::vector<char> buffer_;
-    size_t used_ = 0;
-    std::FILE* stream_;
-    int error_ = 0;
+    int descriptor_;
+    std::optional<BlockWriter> writer_;  // while the file is open
+    BlockWriter::Block block_ = BlockWriter::new_block();
+    char* next_ = block_.get();
+    char* end_ = next_ + BlockWriter::kBlockBytes;
+    std::function<std::string()> opening_ = [] { return ""; };
+    size_t room_ = 0;    // for the opening
+    size_t stored_ = 0;  // after that room
 };
 
 }  // namespace tilesim

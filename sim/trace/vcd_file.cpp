@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <map>
-#include <vector>
 
 namespace tilesim {
 
@@ -26,13 +25,7 @@ std::string code_for(size_t index) {
     return code;
 }
 
-void write_value(TraceFile& file, const VcdSignal& signal, std::string_view value) {
-    if (signal.width == 1) {
-        file << value << signal.code << "\n";
-    } else {
-        file << (signal.width == 0 ? "s" : "b") << value << " " << signal.code << "\n";
-    }
-}
+std::string_view prefix_of(const VcdSignal& signal) { return signal.width == 0 ? "s" : signal.width == 1 ? "" : "b"; }
 
 }  // namespace
 
@@ -50,16 +43,16 @@ std::string VcdSignal::full_name() const {
 }
 
 VcdFile::VcdFile(const std::filesystem::path& path, Cycle first_cycle)
-    : path_(path),
-      changes_(path, ".changes.partial"),
-      first_cycle_(first_cycle),
-      now_(first_cycle),
-      stamped_(first_cycle) {}
+    : file_(path), first_cycle_(first_cycle), now_(first_cycle), stamped_(first_cycle) {
+    file_.open_with([this] { return opening(); });
+}
 
 VcdSignal& VcdFile::add(std::string scope, std::string name, unsigned width, std::string_view value) {
-    signals_.push_back(
-        {std::move(scope), std::move(name), width, code_for(signals_.size()), std::string(value), std::string(value)});
-    return signals_.back();
+    signals_.push_back({std::move(scope), std::move(name), width, code_for(signals_.size())});
+    VcdSignal& signal = signals_.back();
+    signal.line_end.assign(width == 1 ? "" : " ", signal.code, "\n");
+    signal.initial = signal.value = value;
+    return signal;
 }
 
 VcdSignal& VcdFile::add_text(std::string scope, std::string name, std::string_view token) {
@@ -75,15 +68,13 @@ void VcdFile::set_text(VcdSignal* signal, std::string_view token) {
         return;
     }
     signal->value = token;
-    if (now_ == first_cycle_) {
+    if (signal->width == 0) {
+        change_text(*signal, token);
+    } else if (now_ == first_cycle_) {
         signal->initial = token;
-        return;
+    } else {
+        stamp().put(prefix_of(*signal), token, signal->line_end);
     }
-    if (stamped_ != now_) {
-        stamped_ = now_;
-        changes_ << "#" << now_ << "\n";
-    }
-    write_value(changes_, *signal, token);
 }
 
 void VcdFile::set_number(VcdSignal* signal, uint32_t value) {
@@ -91,37 +82,28 @@ void VcdFile::set_number(VcdSignal* signal, uint32_t value) {
     set_text(signal, {bits.data(), std::to_chars(bits.begin(), bits.end(), value, 2).ptr});
 }
 
-void VcdFile::declare_signals(TraceFile& file) const {
-    std::map<std::string_view, std::vector<const VcdSignal*>> scopes;
+std::string VcdFile::opening() const {
+    std::map<std::string_view, std::string> scopes;
+    std::string values;
     for (const VcdSignal& signal : signals_) {
-        scopes[signal.scope].push_back(&signal);
+        scopes[signal.scope] +=
+            fmt::format("$var {} {} {} {}{} $end\n", signal.width == 0 ? "string" : "wire", std::max(signal.width, 1U),
+                        signal.code, signal.name, signal.width > 1 ? fmt::format(" [{}:0]", signal.width - 1) : "");
+        values.append(prefix_of(signal)).append(signal.initial).append(signal.line_end.view());
     }
-    file << "$scope module " << kTopScope << " $end\n";
-    for (const auto& [scope, signals] : scopes) {
-        file << "$scope module " << scope << " $end\n";
-        for (const VcdSignal* signal : signals) {
-            file << "$var " << (signal->width == 0 ? "string " : "wire ") << std::max(signal->width, 1U) << " "
-                 << signal->code << " " << signal->name;
-            file << (signal->width > 1 ? fmt::format(" [{}:0]", signal->width - 1) : "") << " $end\n";
-        }
-        file << "$upscope $end\n";
+    std::string declarations;
+    for (const auto& [scope, variables] : scopes) {
+        declarations += fmt::format("$scope module {} $end\n{}$upscope $end\n", scope, variables);
     }
-    file << "$upscope $end\n";
+    return fmt::format(
+        "$version tilesim trace {} $end\n$comment One nanosecond stands for one cycle. $end\n$timescale 1ns $end\n"
+        "$scope module {} $end\n{}$upscope $end\n$enddefinitions $end\n#{}\n$dumpvars\n{}$end\n",
+        kVcdTraceVersion, kTopScope, declarations, first_cycle_, values);
 }
 
 void VcdFile::finish(Cycle last_cycle) {
-    TraceFile file(path_);
-    file << "$version tilesim trace " << kVcdTraceVersion << " $end\n"
-         << "$comment One nanosecond stands for one cycle. $end\n$timescale 1ns $end\n";
-    declare_signals(file);
-    file << "$enddefinitions $end\n#" << first_cycle_ << "\n$dumpvars\n";
-    for (const VcdSignal& signal : signals_) {
-        write_value(file, signal, signal.initial);
-    }
-    file << "$end\n";
-    file.append(changes_);
-    file << "#" << std::max(last_cycle, now_) + 1 << "\n";
-    file.commit();
+    file_.put("#", std::max(last_cycle, now_) + 1, "\n");
+    file_.commit();
 }
 
 }  // namespace tilesim

@@ -18,15 +18,16 @@ struct VcdSignal {
     std::string name;
     unsigned width;  // in bits, or 0 for text
     std::string code;
+    ShortText<8> line_end;  // what follows a value
     std::string initial;
-    std::string value;
+    std::string value;  // for set_text and set_number
 
     // As a viewer knows it.
     std::string full_name() const;
 };
 
-// A value change dump, with one nanosecond a cycle. Signals can be added at any time, because the changes are spooled
-// and the declarations are put before them at the end.
+// A value change dump, with one nanosecond a cycle. Signals can be added at any time, because the declarations are
+// written last.
 class VcdFile {
 public:
     VcdFile(const std::filesystem::path& path, Cycle first_cycle);
@@ -38,6 +39,16 @@ public:
     void set_text(VcdSignal* signal, std::string_view token);
     void set_number(VcdSignal* signal, uint32_t value);
 
+    // For a text signal whose owner keeps its value in a form that is cheaper to compare.
+    template <typename Piece>
+    void change_text(VcdSignal& signal, const Piece& token) {
+        if (now_ == first_cycle_) [[unlikely]] {
+            signal.initial = text_of_piece(token);
+        } else {
+            stamp().put("s", token, signal.line_end);
+        }
+    }
+
     Cycle now() const { return now_; }
     void advance(Cycle cycle) { now_ = cycle; }
 
@@ -46,10 +57,17 @@ public:
 
 private:
     VcdSignal& add(std::string scope, std::string name, unsigned width, std::string_view value);
-    void declare_signals(TraceFile& file) const;
+    std::string opening() const;
 
-    std::filesystem::path path_;
-    TraceFile changes_;
+    TraceFile& stamp() {
+        if (stamped_ != now_) {
+            stamped_ = now_;
+            file_.put("#", now_, "\n");
+        }
+        return file_;
+    }
+
+    TraceFile file_;
     std::deque<VcdSignal> signals_;
     Cycle first_cycle_;
     Cycle now_;

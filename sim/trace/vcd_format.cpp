@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "sim/job/trace_units.h"
 #include "sim/trace/gtkwave_layout.h"
 #include "sim/trace/text_cache.h"
@@ -14,6 +16,7 @@ namespace tilesim {
 namespace {
 
 constexpr unsigned kSemaphores = 8;
+constexpr unsigned kLregs = 17;
 constexpr std::string_view kNothing = "-";
 
 // Units choose which signals there are. A signal of state follows every write, whoever makes it.
@@ -71,7 +74,10 @@ public:
         if (signal == nullptr) {
             signal = &file_.add_text("vector", fmt::format("lreg{}", event.index));
         }
-        file_.set_text(signal, HexLanes(event.lanes));
+        if (lanes_shown_[event.index] != event.lanes) {
+            lanes_shown_[event.index] = event.lanes;
+            file_.change_text(*signal, HexLanes(event.lanes));
+        }
     }
 
     void on(const BankChanged& event) override {
@@ -100,7 +106,12 @@ public:
         }
     }
 
-    void forget_sources() override { places_ = {}; }
+    void forget_sources() override {
+        places_ = {};
+        for (ThreadSignals& signals : threads_) {
+            signals.origin.reset();
+        }
+    }
 
     void finish(Cycle last_cycle, const RunSummary& /*summary*/) override {
         rows_.flush();
@@ -115,6 +126,10 @@ private:
         VcdSignal* source;
         VcdSignal* instruction;
         VcdSignal* stall;
+        // What they show, since a loop often repeats it.
+        const char* reason = nullptr;
+        std::optional<uint32_t> word;
+        std::optional<uint64_t> origin;
     };
     struct Place {
         std::string api_call;
@@ -149,17 +164,25 @@ private:
     }
 
     void show_thread(unsigned thread, const Issue* issue, std::string_view stall) {
-        const ThreadSignals& signals = threads_[thread];
-        file_.set_text(signals.stall, stall);
+        ThreadSignals& signals = threads_[thread];
+        if (std::exchange(signals.reason, stall.data()) != stall.data()) {
+            file_.set_text(signals.stall, stall);
+        }
         if (issue == nullptr) {
+            signals.word.reset();
             file_.set_text(signals.instruction, kNothing);
             return;
         }
-        file_.set_text(signals.instruction,
-                       words_.get(issue->word, [&] { return vcd_text(disassemble_tensix(issue->word, issue->arch)); }));
-        const Place& place = place_of(issue->origin);
-        file_.set_text(signals.api_call, place.api_call);
-        file_.set_text(signals.source, place.source);
+        if (std::exchange(signals.word, issue->word) != issue->word) {
+            file_.set_text(signals.instruction, words_.get(issue->word, [&] {
+                return vcd_text(disassemble_tensix(issue->word, issue->arch));
+            }));
+        }
+        if (std::exchange(signals.origin, key_of(issue->origin)) != key_of(issue->origin)) {
+            const Place& place = place_of(issue->origin);
+            file_.set_text(signals.api_call, place.api_call);
+            file_.set_text(signals.source, place.source);
+        }
     }
 
     GtkwaveLayout layout() const {
@@ -191,7 +214,8 @@ private:
     std::array<ThreadSignals, kThreadCount> threads_{};
     std::vector<VcdSignal*> owners_ = std::vector<VcdSignal*>(4);
     std::vector<VcdSignal*> tags_ = std::vector<VcdSignal*>(4);
-    std::vector<VcdSignal*> lregs_ = std::vector<VcdSignal*>(17);
+    std::vector<VcdSignal*> lregs_ = std::vector<VcdSignal*>(kLregs);
+    std::array<std::optional<std::array<uint32_t, 32>>, kLregs> lanes_shown_;
     std::vector<VcdSignal*> semaphores_ = std::vector<VcdSignal*>(kSemaphores);
     VcdSignal* error_ = &file_.add_text("findings", "error");
     VcdSignal* warning_ = &file_.add_text("findings", "warning");

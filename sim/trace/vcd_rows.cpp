@@ -2,11 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-#include <charconv>
-#include <cstring>
-#include <utility>
-
 #include "sim/trace/trace_text.h"
 
 namespace tilesim {
@@ -15,6 +10,7 @@ namespace {
 
 constexpr std::string_view kInvalid = "invalid";
 constexpr unsigned kRowsInFocus = 8;
+constexpr Row kZeros{};
 
 }  // namespace
 
@@ -59,27 +55,48 @@ void VcdRows::map_physical_rows() {
 
 VcdRows::DstSignals& VcdRows::dst_signals(bool wide, unsigned row) {
     DstSignals& signals = dst_signals_[wide][row];
-    if (signals.values == nullptr) {
-        signals.values = &file_.add_text(wide ? "dst32" : "dst16", fmt::format("row{}", row));
+    if (signals.values.signal == nullptr) {
+        signals.values.signal = &file_.add_text(wide ? "dst32" : "dst16", fmt::format("row{}", row));
         if (wide) {
-            signals.high = &file_.add_text("dst32", fmt::format("row{}_high", row));
-            signals.low = &file_.add_text("dst32", fmt::format("row{}_low", row));
+            signals.high.signal = &file_.add_text("dst32", fmt::format("row{}_high", row));
+            signals.low.signal = &file_.add_text("dst32", fmt::format("row{}_low", row));
         }
     }
     return signals;
 }
 
-VcdSignal* VcdRows::src_signal(Src src, unsigned bank, unsigned row) {
-    VcdSignal*& signal = src_signals_[static_cast<unsigned>(src)][bank][row];
-    if (signal == nullptr) {
-        signal = &file_.add_text(fmt::format("{}{}", name_of(src), bank), fmt::format("row{}", row));
+inline VcdRows::RowSignal& VcdRows::src_signal(Src src, unsigned bank, unsigned row) {
+    RowSignal& shown = src_signals_[static_cast<unsigned>(src)][bank][row];
+    if (shown.signal == nullptr) [[unlikely]] {
+        shown.signal = &file_.add_text(fmt::format("{}{}", name_of(src), bank), fmt::format("row{}", row));
     }
-    return signal;
+    return shown;
 }
 
-void VcdRows::touch(bool wide, unsigned row, bool may_add) {
+inline bool VcdRows::RowSignal::take(const Row& high, const Row& low) {
+    if (shows == Shows::Cells && same_cells(cells.high, high) && same_cells(cells.low, low)) {
+        return false;
+    }
+    shows = Shows::Cells;
+    cells.high = high;
+    cells.low = low;
+    return true;
+}
+
+inline void VcdRows::show(RowSignal& row, const Row& high, const Row& low, bool valid) {
+    if (valid) {
+        if (row.take(high, low)) {
+            file_.change_text(*row.signal, RowNumbers{numbers_, high, low});
+        }
+    } else if (row.shows != RowSignal::Shows::Invalid) {
+        row.shows = RowSignal::Shows::Invalid;
+        file_.change_text(*row.signal, kInvalid);
+    }
+}
+
+inline void VcdRows::touch(bool wide, unsigned row, bool may_add) {
     DstSignals& signals = dst_signals_[wide][row];
-    if (!signals.changed && (signals.values != nullptr || (may_add && watched_.dst[row]))) {
+    if (!signals.changed && (signals.values.signal != nullptr || (may_add && watched_.dst[row]))) {
         signals.changed = true;
         changed_.emplace_back(wide, row);
     }
@@ -105,7 +122,7 @@ void VcdRows::on(const DstFlagsWritten& event) {
 
 void VcdRows::on(const SrcWritten& event) {
     if (watched_.src[static_cast<unsigned>(event.src)][event.row]) {
-        file_.set_text(src_signal(event.src, event.bank, event.row), values_of(event.datums.high, event.datums.low));
+        show(src_signal(event.src, event.bank, event.row), event.datums.high, event.datums.low);
     }
 }
 
@@ -119,47 +136,17 @@ void VcdRows::flush() {
         if (wide) {
             const Row& high = dst_.rows[layout_.wide_row(row)];
             const Row& low = dst_.rows[layout_.wide_row(row) + DstLayout::kLowHalfOffset];
-            file_.set_text(signals.values, dst_.valid[layout_.wide_flag_row(row)] ? values_of(high, low) : kInvalid);
-            file_.set_text(signals.high, values_of(high, {}));
-            file_.set_text(signals.low, HexRow(low));
+            show(signals.values, high, low, dst_.valid[layout_.wide_flag_row(row)]);
+            show(signals.high, high, kZeros);
+            if (signals.low.take(kZeros, low)) {
+                file_.change_text(*signals.low.signal, HexRow(low));
+            }
         } else {
             const unsigned physical = layout_.narrow_row(row);
-            file_.set_text(signals.values, dst_.valid[physical] ? values_of(dst_.rows[physical], {}) : kInvalid);
+            show(signals.values, dst_.rows[physical], kZeros, dst_.valid[physical]);
         }
     }
     changed_.clear();
-}
-
-VcdRows::NumberText::NumberText(float value) {
-    char* end = std::to_chars(text.begin(), text.end() - 1, value).ptr;
-    *end = ',';
-    size = end + 1 - text.begin();
-}
-
-inline const VcdRows::NumberText& VcdRows::text_of(uint16_t high, uint16_t low) {
-    if (low != 0) {
-        return wide_numbers_.get(uint32_t{low} << 16 | high, [&] { return NumberText(register_value(high, low)); });
-    }
-    // By exponent first, so that the values of one tensor lie close together.
-    NumberText& number = narrow_numbers_[std::rotl(high, 8)];
-    if (number.size == 0) [[unlikely]] {
-        number = NumberText(register_value(high, 0));
-    }
-    return number;
-}
-
-std::string_view VcdRows::values_of(const Row& high, const Row& low) {
-    if (const WideRow row{high, low}; std::exchange(last_row_, row) == row && !last_text_.empty()) {
-        return last_text_;  // clears and broadcasts repeat one row many times
-    }
-    char* next = row_text_.data();
-    for (unsigned column = 0; column < kColumns; ++column) {
-        const NumberText& number = text_of(high[column], low[column]);
-        std::memcpy(next, &number, sizeof(number));
-        next += number.size;
-    }
-    last_text_ = {row_text_.data(), next - 1};
-    return last_text_;
 }
 
 void VcdRows::add_unwritten_rows() {
@@ -167,8 +154,8 @@ void VcdRows::add_unwritten_rows() {
         return;
     }
     for (unsigned row = 0; row < Dst::kRows; ++row) {
-        if (watched_.dst[row] && dst_signals_[0][row].values == nullptr) {
-            dst_signals((wide_ && row < kWideRows) || dst_signals_[1][row].values != nullptr, row);
+        if (watched_.dst[row] && dst_signals_[0][row].values.signal == nullptr) {
+            dst_signals((wide_ && row < kWideRows) || dst_signals_[1][row].values.signal != nullptr, row);
         }
     }
     for (const Src src : {Src::A, Src::B}) {
@@ -183,10 +170,10 @@ void VcdRows::add_unwritten_rows() {
 
 void VcdRows::add_to(GtkwaveLayout& layout) const {
     using enum GtkwaveLayout::Colour;
-    const auto dst_column = [&](bool wide, VcdSignal* DstSignals::*member) {
+    const auto dst_column = [&](bool wide, RowSignal DstSignals::*member) {
         std::vector<VcdSignal*> column;
         for (const DstSignals& signals : dst_signals_[wide]) {
-            column.push_back(signals.*member);
+            column.push_back((signals.*member).signal);
         }
         return column;
     };
@@ -198,9 +185,11 @@ void VcdRows::add_to(GtkwaveLayout& layout) const {
     }
     for (const Src src : {Src::A, Src::B}) {
         for (const unsigned bank : {0U, 1U}) {
-            const SrcSignals& rows = src_signals_[static_cast<unsigned>(src)][bank];
-            layout.add_closed_group(fmt::format("Src{} bank {} rows", src == Src::A ? 'A' : 'B', bank),
-                                    {rows.begin(), rows.end()}, Green);
+            std::vector<VcdSignal*> rows;
+            for (const RowSignal& row : src_signals_[static_cast<unsigned>(src)][bank]) {
+                rows.push_back(row.signal);
+            }
+            layout.add_closed_group(fmt::format("Src{} bank {} rows", src == Src::A ? 'A' : 'B', bank), rows, Green);
         }
     }
     layout.add_closed_group("Dst high halves", dst_column(true, &DstSignals::high), Green);

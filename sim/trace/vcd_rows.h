@@ -8,7 +8,7 @@
 #include "models/state/src.h"
 #include "sim/job/trace_options.h"
 #include "sim/trace/gtkwave_layout.h"
-#include "sim/trace/text_cache.h"
+#include "sim/trace/row_numbers.h"
 #include "sim/trace/vcd_file.h"
 
 namespace tilesim {
@@ -39,27 +39,30 @@ public:
 private:
     static constexpr unsigned kWideRows = Dst::kRows / 2;
 
-    struct DstSignals {
-        VcdSignal* values = nullptr;
-        VcdSignal* high = nullptr;
-        VcdSignal* low = nullptr;
-        bool changed = false;
-    };
-    struct NumberText {
-        NumberText() = default;
-        explicit NumberText(float value);
+    // A signal and what it shows, since cells are cheaper to compare than their text.
+    struct RowSignal {
+        enum class Shows : uint8_t { Nothing, Invalid, Cells };
 
-        std::array<char, 16> text{};  // with a comma at its end
-        uint8_t size = 0;
+        // Returns false if it shows these already.
+        bool take(const Row& high, const Row& low);
+
+        VcdSignal* signal = nullptr;
+        Shows shows = Shows::Nothing;
+        WideRow cells;
     };
-    using SrcSignals = std::array<VcdSignal*, SrcBank::kRows>;
+    struct DstSignals {
+        bool changed = false;
+        RowSignal values;
+        RowSignal high;
+        RowSignal low;
+    };
+    using SrcSignals = std::array<RowSignal, SrcBank::kRows>;
 
     void map_physical_rows();
     DstSignals& dst_signals(bool wide, unsigned row);
-    VcdSignal* src_signal(Src src, unsigned bank, unsigned row);
+    RowSignal& src_signal(Src src, unsigned bank, unsigned row);
     void touch(bool wide, unsigned row, bool may_add);
-    const NumberText& text_of(uint16_t high, uint16_t low);
-    std::string_view values_of(const Row& high, const Row& low);
+    void show(RowSignal& row, const Row& high, const Row& low, bool valid = true);
 
     VcdFile& file_;
     WatchedRows watched_;
@@ -77,12 +80,7 @@ private:
     std::optional<std::pair<bool, unsigned>> focus_;
 
     std::array<std::array<SrcSignals, 2>, 2> src_signals_{};
-
-    std::vector<NumberText> narrow_numbers_ = std::vector<NumberText>(1U << 16);
-    TextCache<NumberText, 14> wide_numbers_;
-    std::array<char, sizeof(NumberText) * kColumns> row_text_{};
-    std::string_view last_text_;
-    WideRow last_row_;
+    NumberTexts numbers_;
 };
 
 }  // namespace tilesim

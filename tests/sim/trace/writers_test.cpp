@@ -1,13 +1,18 @@
 // The writers, fed with events by hand. command_test.py covers traces of real runs.
 #include <rapidcheck.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <nlohmann/json.hpp>
+#include <numeric>
+#include <random>
 #include <sstream>
 
 #include "isa/fields.h"
 #include "sim/trace/text_cache.h"
+#include "sim/trace/trace_file.h"
 #include "sim/trace/trace_writers.h"
 #include "tests/sim/job/workspace.h"
 
@@ -159,14 +164,90 @@ TEST_F(TraceWriters, AnUnfinishedTraceLeavesNothing) {
 TEST_F(TraceWriters, EventsReachTheDiskWhileTheRunGoesOn) {
     open();
     for (uint16_t cycle = 1; cycle < 50000; ++cycle) {
-        emit(DstWritten{cycle, nop, 0, row_of(cycle), true});
+        Row row;
+        row.fill(cycle);
+        emit(DstWritten{cycle, nop, 0, row, true});
     }
     const auto json_bytes = std::filesystem::file_size(path("trace.jsonl.partial"));
-    const auto vcd_bytes = std::filesystem::file_size(path("trace.vcd.changes.partial"));
+    const auto vcd_bytes = std::filesystem::file_size(path("trace.vcd.partial"));
     finish();
-    EXPECT_LT(std::filesystem::file_size(path("trace.jsonl")) - json_bytes, 300'000);
-    EXPECT_LT(std::filesystem::file_size(path("trace.vcd")) - vcd_bytes, 300'000);
+    constexpr size_t kMostInMemory = 4 << 20;
+    EXPECT_GT(std::min(json_bytes, vcd_bytes), 0);
+    EXPECT_LE(std::filesystem::file_size(path("trace.jsonl")) - json_bytes, kMostInMemory);
+    EXPECT_LE(std::filesystem::file_size(path("trace.vcd")) - vcd_bytes, kMostInMemory);
     EXPECT_EQ(events().size(), 50001);
+}
+
+TEST_F(TraceWriters, ALongVcdMayDeclareSignalsLast) {
+    options = {.vcd = true};
+    open();
+    Cycle cycle = 1;
+    for (; cycle < 40000; ++cycle) {
+        emit(DstWritten{cycle, nop, 0, row_of(kFiveInDst + cycle % 2), true});
+    }
+    const auto write_all_of_dst = [&] {
+        for (uint32_t row = 0; row < 1024; ++row) {
+            emit(DstWritten{cycle, nop, row, row_of(kFiveInDst), true});
+        }
+    };
+    write_all_of_dst();
+    set(++cycle, cfg::ALU_ACC_CTRL_Fp32_enabled);
+    write_all_of_dst();
+    for (uint32_t row = 0; row < 256; ++row) {
+        emit(SrcWritten{cycle, nop, static_cast<Src>(row / 128), row / 64 % 2, row % 64, {row_of(kFiveInDst)}});
+        emit(LregWritten{cycle, nop, row % 17, {}});
+    }
+    finish();
+    ASSERT_GT(std::filesystem::file_size(path("trace.vcd")), BlockWriter::kBlockBytes);
+    EXPECT_THAT(changes("srcb1.row63"), ElementsAre("0 -", then_zeros("40001 5")));
+    EXPECT_THAT(changes("dst32.row511_high"), ElementsAre("0 -", then_zeros("40001 5")));
+}
+
+TEST_F(TraceWriters, AnOpeningMayGrowAtAnyTime) {
+    for (unsigned seed = 0; seed < 8; ++seed) {
+        std::mt19937 random(seed);
+        std::string opening;
+        std::string rest;
+        TraceFile file(path("file"));
+        file.open_with([&] { return opening; });
+        for (unsigned step = 0; step < 2 * seed; ++step) {
+            opening.append(random() % 2 * (random() % 5000), static_cast<char>('A' + step));
+            std::string text(random() % BlockWriter::kBlockBytes, ' ');
+            std::iota(text.begin(), text.end(), static_cast<uint8_t>(step));
+            file << text;
+            rest += text;
+        }
+        file.commit();
+        EXPECT_TRUE(read("file") == opening + rest) << "seed " << seed;
+    }
+}
+
+TEST_F(TraceWriters, AForkedChildLeavesItsParentsFileAlone) {
+    const std::string long_text(5 * BlockWriter::kBlockBytes + 1, 'p');
+    auto file = std::make_unique<TraceFile>(path("file"));
+    *file << long_text;
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        *file << std::string(long_text.size(), 'c');
+        file.reset();
+        _exit(0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+    file->commit();
+    EXPECT_TRUE(read("file") == long_text);
+}
+
+TEST(TextPieces, NumbersReadAsTheLibraryWritesThem) {
+    EXPECT_TRUE(rc::check([](uint64_t bits, uint8_t shift) {
+        const uint64_t number = bits >> shift % 64;
+        RC_ASSERT(text_of_piece(number) == std::to_string(number));
+    }));
+    for (const uint64_t number : {0UL, 9UL, 10UL, 99UL, 100UL, 999UL, 1000UL, 1'000'001UL, UINT64_MAX}) {
+        EXPECT_EQ(text_of_piece(number), std::to_string(number));
+    }
 }
 
 TEST_F(TraceWriters, AFailedWriteIsReportedAndLeavesNothing) {
@@ -179,9 +260,9 @@ TEST_F(TraceWriters, AFailedWriteIsReportedAndLeavesNothing) {
     for (uint16_t cycle = 1; cycle < 20000; ++cycle) {
         emit(DstWritten{cycle, nop, 0, row_of(cycle), true});
     }
-    setrlimit(RLIMIT_FSIZE, &usual);
     EXPECT_THAT(refusal([&] { writers[0]->finish({}); }), HasSubstr("trace.vcd: cannot write it: File too large"));
     EXPECT_THAT(refusal([&] { writers[1]->finish({}); }), HasSubstr("trace.jsonl: cannot write it: File too large"));
+    setrlimit(RLIMIT_FSIZE, &usual);
     EXPECT_EQ(files_left(), 0);
 }
 
