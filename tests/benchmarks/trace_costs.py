@@ -1,27 +1,121 @@
-"""Measures what each trace format adds to a run: scripts/benchmark --traces"""
+"""Measures what each trace format adds to a run, and how the tools grow with its length: scripts/benchmark --traces"""
 
 import argparse
+import json
 import shutil
+import subprocess
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from jobs import run_job, write_example
+from jobs import ROOT, write_example
+from usage import Usage, run_command
 
 TRACE_FILES = {"vcd": "trace.vcd", "json": "trace.jsonl", "perfetto": "perfetto.json", "html": "trace.html"}
+FLOAT32 = ["--set=buffers.*.format=Float32", "--set=compute.fp32_dest_acc_en=true"]
+KERNELS = {
+    "Copy": ("copy", []),
+    "Add": ("add", []),
+    "Row sum": ("reduce", []),
+    "Matmul": ("matmul", []),
+    "Add, Float32": ("add", FLOAT32),
+}
+GROWTH = 10
+DIFFERS = 1  # the exit code of tilesim diff
+
+
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_heading(caption: str, *cells: str) -> None:
+    print(f"{caption}\n")
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def best_of(rounds: int, commands: dict[str, Callable[[], Usage]]) -> dict[str, Usage]:
+    """The commands take turns, so that a busy spell of the machine does not fall on one alone."""
+    runs = [{name: command() for name, command in commands.items()} for _ in range(rounds)]
+    return {
+        name: Usage(
+            min(run[name].seconds for run in runs),
+            min(run[name].processor_seconds for run in runs),
+            max(run[name].peak_megabytes for run in runs),
+        )
+        for name in commands
+    }
+
+
+def into(out: Path, *command: str | Path) -> Callable[[], Usage]:
+    """Removing the last run's trace is not counted."""
+
+    def run() -> Usage:
+        shutil.rmtree(out, ignore_errors=True)
+        return run_command([*command, "--out", out, "--quiet"], out.parent)
+
+    return run
+
+
+def runs_of(tilesim: Path, job: Path, overrides: list[str]) -> dict[str, Callable[[], Usage]]:
+    """A plain run and one for each format, each into the folder of its name."""
+    command = [tilesim, "run", job, *overrides]
+    runs = {"plain": into(job.with_name("plain"), *command)}
+    runs["plain"]()  # fills the compile cache
+    return runs | {trace: into(job.with_name(trace), *command, "--trace", trace) for trace in TRACE_FILES}
+
+
+def print_costs(options: argparse.Namespace, chip: str, folder: Path) -> None:
+    caption = f"{chip}, {options.tiles} tiles, against a plain run: wall time (processor time), and the trace's size"
+    print_heading(caption, "Kernel", *(f"`{trace}`" for trace in TRACE_FILES))
+    for title, (example, overrides) in KERNELS.items():
+        job = write_example(example, options.tiles, chip, folder, np.random.default_rng(options.seed))
+        best = best_of(options.rounds, runs_of(options.tilesim, job, overrides))
+        plain = best["plain"]
+        cells = [
+            f"{best[trace].seconds / plain.seconds:.1f}x "
+            f"({best[trace].processor_seconds / plain.processor_seconds:.1f}x), "
+            f"{(folder / trace / file).stat().st_size / 1e6:.0f} MB"
+            for trace, file in TRACE_FILES.items()
+        ]
+        print_row(title, *cells)
+
+
+def measure_page(page: Path) -> dict[str, Usage]:
+    command = [sys.executable, "-B", ROOT / "tests/sim/trace/page_benchmark.py", page]
+    found = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    seconds = {"Opening the page": found["opening"], "Its slowest key, click or search": max(found["actions"].values())}
+    return {name: Usage(time, time, found["peak_megabytes"]) for name, time in seconds.items()}
+
+
+def measure_tools(options: argparse.Namespace, tiles: int, chip: str, folder: Path) -> dict[str, Usage]:
+    tilesim = options.tilesim
+    job = write_example("matmul", tiles, chip, folder, np.random.default_rng(options.seed))
+    into(folder / "other", tilesim, "run", job, "--trace", "json", "--set", "compute.math_fidelity=HiFi2")()
+    commands = {
+        "`run`" if trace == "plain" else f"`run --trace {trace}`": run
+        for trace, run in runs_of(tilesim, job, []).items()
+    }
+    commands["`profile`"] = into(folder / "profile", tilesim, "profile", job)
+    diff = [tilesim, "diff", folder / "json"]
+    commands["`diff` of equal runs"] = lambda: run_command([*diff, folder / "json"], folder)
+    commands["`diff` of HiFi4 and HiFi2"] = lambda: run_command([*diff, folder / "other"], folder, DIFFERS)
+    return best_of(options.rounds, commands) | measure_page(folder / "html/trace.html")
+
+
+def print_growth(options: argparse.Namespace, chip: str, folder: Path) -> None:
+    tiles = max(options.tiles // GROWTH, 1)
+    small = measure_tools(options, tiles, chip, folder)
+    large = measure_tools(options, GROWTH * tiles, chip, folder)
+    caption = f"\n{chip}, a matmul: processor time and peak memory"
+    print_heading(caption, "Command", f"{tiles:,} tiles", f"{GROWTH * tiles:,} tiles", "Growth in time")
+    for name in small:
+        both = (small[name], large[name])
+        cells = [f"{usage.processor_seconds * 1e3:,.0f} ms, {usage.peak_megabytes:.0f} MB" for usage in both]
+        print_row(name, *cells, f"{large[name].processor_seconds / small[name].processor_seconds:.1f}x")
 
 
 def print_trace_costs(options: argparse.Namespace, chip: str, folder: Path) -> None:
-    print(f"Whole command on {chip}, traced against plain: {options.tiles} tiles, best of {options.rounds} rounds")
-    print(f"{'':<8}" + "".join(f"{name:>20}" for name in TRACE_FILES))
-    random = np.random.default_rng(options.seed)
-    for name in ("copy", "add", "reduce", "matmul"):
-        job = write_example(name, options.tiles, chip, folder, random)
-        seconds: dict[str, list[float]] = {trace: [] for trace in ["plain", *TRACE_FILES]}
-        for _ in range(options.rounds):
-            for trace, times in seconds.items():
-                shutil.rmtree(folder / trace, ignore_errors=True)
-                arguments = [] if trace == "plain" else ["--trace", trace]
-                times.append(run_job(options.tilesim, job, folder / trace, arguments).command_seconds)
-        ratios = {trace: min(times) / min(seconds["plain"]) for trace, times in seconds.items()}
-        sizes = {trace: (folder / trace / file).stat().st_size / 1e6 for trace, file in TRACE_FILES.items()}
-        print(f"{name:<8}" + "".join(f"{ratios[trace]:>11.1f}x{size:>5.0f} MB" for trace, size in sizes.items()))
+    print_costs(options, chip, folder)
+    print_growth(options, chip, folder)

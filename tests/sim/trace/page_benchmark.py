@@ -1,5 +1,8 @@
-"""Times a page's loading and its answers to keys and clicks in Chromium: page_benchmark.py trace.html"""
+"""Times a page's loading and its answers to keys and clicks in Chromium, as JSON: page_benchmark.py trace.html"""
 
+import json
+import re
+import statistics
 import sys
 from pathlib import Path
 
@@ -17,26 +20,33 @@ ACTIONS = {
 UNTIL_DRAWN = "requestAnimationFrame(() => setTimeout(arguments[0]))"
 
 
+def peak_megabytes(process: str) -> float:
+    """Of the largest among this process and those below it."""
+    folder = Path("/proc") / process
+    peak = re.search(r"VmHWM:\s*(\d+)", (folder / "status").read_text())
+    children = [child for file in folder.glob("task/*/children") for child in file.read_text().split()]
+    return max([int(peak[1]) * 1024 / 1e6 if peak else 0, *map(peak_megabytes, children)])
+
+
 def main(page: Path) -> None:
     """Gives the processor time of the page's thread, which a busy machine hardly changes."""
     with Browser() as browser:
 
-        def milliseconds() -> float:
+        def seconds() -> float:
             metrics = browser.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
-            return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
+            return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime")
 
         def timed(action: str) -> float:
-            started = milliseconds()
+            started = seconds()
             browser.execute_async_script(f"{action}; {UNTIL_DRAWN}")
-            return milliseconds() - started
+            return seconds() - started
 
         browser.execute_cdp_cmd("Performance.enable", {})
         browser.open(page)
-        loading = milliseconds()
-        print(f"{browser.one('#extent').text}, {page.stat().st_size / 1e6:.0f} MB: opens in {loading:.0f} ms")
-        for name, action in ACTIONS.items():
-            times = sorted(timed(action) for _ in range(7))
-            print(f"{name}: median {times[len(times) // 2]:.0f} ms, worst {times[-1]:.0f} ms")
+        opening = seconds()
+        actions = {name: statistics.median(timed(action) for _ in range(7)) for name, action in ACTIONS.items()}
+        memory = peak_megabytes(str(browser.service.process.pid))
+        print(json.dumps({"opening": opening, "actions": actions, "peak_megabytes": memory}))
 
 
 if __name__ == "__main__":
