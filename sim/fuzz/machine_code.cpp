@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "models/isa/riscv_encoder.h"
 #include "sim/fuzz/registers.h"
 
 namespace tilesim::fuzz {
@@ -9,9 +10,6 @@ namespace {
 
 // Scalar, unpackers, packers, matrix, the core's stores and vector.
 constexpr PerArch<uint32_t> kAllUnitsIdle{0xc1f, 0x60ff};
-constexpr uint32_t kAddressRegister = 5;
-constexpr uint32_t kValueRegister = 6;
-constexpr uint32_t kJumpToSelf = 0x6f;
 
 class Assembler {
 public:
@@ -26,8 +24,8 @@ public:
             case Step::Kind::Push: push(step.value); break;
             case Step::Kind::Store: store_constant(step.address, step.value); break;
             case Step::Kind::Capture:
-                load(step.address);
-                store(step.value);
+                code().load(step.address);
+                code().store(step.value);
                 break;
         }
     }
@@ -35,43 +33,27 @@ public:
     MachineCode finish() {
         move_to(Unit::Invalid);
         store_constant(kDoneAddress, 1);
-        for (auto& words : code_) {
-            words.push_back(kJumpToSelf);
+        MachineCode finished;
+        for (unsigned thread = 0; thread < kThreadCount; ++thread) {
+            code_[thread].park();
+            finished[thread] = std::move(code_[thread].words);
         }
-        return std::move(code_);
+        return finished;
     }
 
 private:
-    void emit(uint32_t word) { code_[thread_].push_back(word); }
-    void push(uint32_t word) { emit(std::rotl(word, 2)); }
-
-    // Emits LUI, and returns the 12 bits that remain to be added.
-    uint32_t load_upper(uint32_t destination, uint32_t value) {
-        emit(((value + 0x800) & ~0xfffU) | destination << 7 | 0x37);
-        return value & 0xfff;
-    }
-
-    void add_immediate(uint32_t low) { emit(low << 20 | kValueRegister << 15 | kValueRegister << 7 | 0x13); }
-
-    void load(uint32_t address) {
-        const uint32_t low = load_upper(kAddressRegister, address);
-        emit(low << 20 | kAddressRegister << 15 | 2 << 12 | kValueRegister << 7 | 0x03);
-    }
-
-    void store(uint32_t address) {
-        const uint32_t low = load_upper(kAddressRegister, address);
-        emit(low >> 5 << 25 | kValueRegister << 20 | kAddressRegister << 15 | 2 << 12 | low % 32 << 7 | 0x23);
-    }
+    RiscvEncoder& code() { return code_[thread_]; }
+    void push(uint32_t word) { code().emit(std::rotl(word, 2)); }
 
     void store_constant(uint32_t address, uint32_t value) {
-        add_immediate(load_upper(kValueRegister, value));
-        store(address);
+        code().set_value(value);
+        code().store(address);
     }
 
     void hold_core() {
         store_constant(kThreadIdleRegister, 0);
-        load(kThreadIdleRegister);
-        add_immediate(0);  // the core waits for a load only when it uses the result
+        code().load(kThreadIdleRegister);
+        code().use_value();
     }
 
     // Unit::Invalid stands for the core.
@@ -98,17 +80,13 @@ private:
         unit_ = Unit::Invalid;
     }
 
-    MachineCode code_;
+    std::array<RiscvEncoder, kThreadCount> code_;
     Arch arch_;
     unsigned thread_;
     Unit unit_ = Unit::Invalid;
 };
 
 }  // namespace
-
-uint32_t jump_by(uint32_t offset) {
-    return kJumpToSelf | (offset & 0xFF000) | (offset & 0x800) << 9 | (offset & 0x7FE) << 20;
-}
 
 MachineCode assemble(const Program& program) {
     const std::vector<Step>& steps = program.steps;

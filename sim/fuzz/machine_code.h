@@ -17,7 +17,4 @@ using MachineCode = std::array<std::vector<uint32_t>, kThreadCount>;
 // to another unit or thread, so that no removal of steps can make a race.
 MachineCode assemble(const Program& program);
 
-// JAL to a later address.
-uint32_t jump_by(uint32_t offset);
-
 }  // namespace tilesim::fuzz

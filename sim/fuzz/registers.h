@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "models/isa/riscv_encoder.h"
+
 namespace tilesim::fuzz {
 
 constexpr uint32_t kSoftResetRegister = 0xFFB121B0;
@@ -12,6 +14,5 @@ constexpr uint32_t kMopRegisterCount = 9;
 constexpr uint32_t kGprRegisters = 0xFFE00000;
 constexpr uint32_t kThreadIdleRegister = 0xFFE80004;
 constexpr uint32_t kSemaphoreRegisters = 0xFFE80020;
-constexpr uint32_t kConfigRegisters = 0xFFEF0000;
 
 }  // namespace tilesim::fuzz

@@ -1,6 +1,7 @@
 #include "sim/fuzz/runner.h"
 
 #include "models/events/unmodelled.h"
+#include "models/isa/riscv_encoder.h"
 #include "sim/fuzz/machine_code.h"
 #include "sim/fuzz/registers.h"
 #include "sim/job/input_error.h"
@@ -47,7 +48,7 @@ uint64_t execute(const Program& program, Device& device, Coordinate tile, uint64
     for (unsigned thread = 0; thread < kThreadCount; ++thread) {
         device.write(tile, kCodeAddress + thread * kCodeBytes, std::as_bytes(std::span(code[thread])));
         const uint32_t start = chip.cores[static_cast<unsigned>(Core::Trisc0) + thread].default_reset_pc;
-        write_word(start, jump_by(kCodeAddress + thread * kCodeBytes - start));
+        write_word(start, encode_jump(kCodeAddress + thread * kCodeBytes - start));
     }
     device.write(tile, Program::kMemoryAddress, std::as_bytes(std::span(program.memory)));
     hold_in_reset(device, chip, tile, {Core::Brisc, Core::Ncrisc});

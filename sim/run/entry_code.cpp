@@ -6,12 +6,11 @@
 
 #include "firmware/launch_message.h"
 #include "isa/fields.h"
+#include "models/isa/riscv_encoder.h"
 #include "sim/job/input_error.h"
 
 namespace tilesim {
 namespace {
-
-constexpr uint32_t kJal = 0x6F;
 
 RawWrite jump_from_reset(Core core, uint32_t start, uint32_t target, const std::string& origin) {
     constexpr uint32_t kReach = 1 << 20;
@@ -20,27 +19,19 @@ RawWrite jump_from_reset(Core core, uint32_t start, uint32_t target, const std::
         throw InputError(fmt::format("{}: {} starts at {:#x}, and one jump cannot reach {:#x}", origin, name_of(core),
                                      start, target));
     }
-    const uint32_t word =
-        kJal | (offset & 0xFF000) | (offset & 0x800) << 9 | (offset & 0x7FE) << 20 | (offset & kReach) << 11;
+    const uint32_t word = encode_jump(offset);
     return {start, {reinterpret_cast<const char*>(&word), sizeof(word)}, origin + ": the jump to its entry"};
 }
 
-void add_store(uint32_t address, uint32_t value, std::vector<uint32_t>& words) {
-    constexpr uint32_t kLui = 0x37;
-    constexpr uint32_t kAddi = 0x13;
-    constexpr uint32_t kStoreX6AtX5 = 0x0062A023;
-    for (const auto& [reg, constant] : {std::pair{5U, address}, std::pair{6U, value}}) {
-        words.push_back(((constant + 0x800) & 0xFFFFF000) | reg << 7 | kLui);
-        words.push_back(constant << 20 | reg << 15 | reg << 7 | kAddi);
-    }
-    words.push_back(kStoreX6AtX5);
-}
-
 RawWrite boot_program(const ChipSpec& chip, const std::vector<Entry>& entries, uint32_t held) {
-    constexpr uint32_t kConfiguration = 0xFFEF0000;
-    std::vector<uint32_t> words;
+    RiscvEncoder code;
+    const auto store = [&code](uint32_t address, uint32_t value) {
+        code.set_address(address);
+        code.set_value(value);
+        code.store();
+    };
     const auto configure = [&](ConfigField field, uint32_t value) {
-        add_store(kConfiguration + 4 * field.on(chip.arch).word, value, words);
+        store(kConfigRegisters + 4 * field.on(chip.arch).word, value);
     };
     uint32_t triscs = 0;
     for (const Entry& entry : entries) {
@@ -53,10 +44,10 @@ RawWrite boot_program(const ChipSpec& chip, const std::vector<Entry>& entries, u
             configure(cfg::TRISC_RESET_PC_OVERRIDE_Reset_PC_Override_en, triscs |= 1U << trisc);
         }
     }
-    add_store(firmware::soft_reset_register, held, words);
-    words.push_back(kJal);
+    store(firmware::soft_reset_register, held);
+    code.park();
     return {0,
-            {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)},
+            {reinterpret_cast<const char*>(code.words.data()), code.words.size() * sizeof(uint32_t)},
             entries.front().origin + ": the BRISC code that starts it"};
 }
 
