@@ -18,6 +18,7 @@ Grid::Grid(const sc_core::sc_module_name& name, const ChipSpec& spec, std::span<
     : sc_module(name),
       noc("noc", spec),
       failed_worker(spec.worker),
+      decoder_(spec),
       tiles_(std::max<size_t>(live.size(), 1) * sizeof(TensixTile)),
       slots_(size_t{spec.grid_size.x} * spec.grid_size.y) {
     for (const Coordinate place : live) {
@@ -27,7 +28,7 @@ Grid::Grid(const sc_core::sc_module_name& name, const ChipSpec& spec, std::span<
         if (Slot& slot = slot_at(place); !slot.tile) {
             const std::string tile_name = fmt::format("worker_{}_{}", place.x, place.y);
             void* room = tiles_.data() + live_.size() * sizeof(TensixTile);
-            slot.tile.reset(new (room) TensixTile(tile_name.c_str(), spec, place, noc));
+            slot.tile.reset(new (room) TensixTile(tile_name.c_str(), spec, place, noc, decoder_));
             slot.place = place;
             noc.places.connect(place, slot.tile->socket, slot.tile->noc_interface);
             live_.push_back(place);
@@ -108,6 +109,8 @@ void Grid::run_network(Cycle end) {
         fail(failed_worker, noc.last_activity());
     }
     for (const Coordinate place : noc.woken) {
+        TensixTile& tile = *slot_at(place).tile;
+        tile.sprint.cut_back(tile.state.scheduler.next_due() - 1);
         refresh(slot_at(place));
     }
     noc.woken.clear();
@@ -129,7 +132,9 @@ void Grid::run_window(Cycle first, Cycle second) {
 void Grid::run_tile(Slot& slot, Cycle last) {
     TensixState& state = slot.tile->state;
     try {
+        slot.tile->sprint.settle();
         state.scheduler.run_through(last, limit_);
+        slot.tile->sprint.run_if_wanted();
     } catch (...) {  // the kernel would turn it into a report of its own
         slot.has_failed = true;
         fail(slot.place, std::min(slot.tile->last_busy_cycle(), last));
@@ -155,6 +160,10 @@ void Grid::fail(Coordinate worker, Cycle cycle) {
 void Grid::end_after(Cycle cycle) {
     last_ = std::min(last_, cycle);
     limit_ = std::min(limit_, cycle);
+    for (Slot* slot : awake_) {
+        slot->tile->sprint.cut_back(limit_);
+        refresh(*slot);
+    }
 }
 
 void Grid::refresh(Slot& slot) {

@@ -6,6 +6,7 @@
 
 #include "models/chip/chip.h"
 #include "models/noc/noc.h"
+#include "models/riscv/decoded_code.h"
 
 namespace tilesim {
 
@@ -54,6 +55,7 @@ private:
     Slot& slot_at(Coordinate place) { return slots_[noc.torus(0).index_of(place)]; }
 
     std::vector<Coordinate> live_;
+    DecodedCode decoder_;
     ZeroedMemory tiles_;       // in one piece, so that many get large pages: each window visits them all
     std::vector<Slot> slots_;  // by place
     std::vector<Slot*> awake_;

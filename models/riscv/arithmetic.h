@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
 
 #include "models/isa/riscv.h"
 #include "models/spec/chip_spec.h"
 #include "models/spec/timing.h"
 
-// The RISC-V operations that take more than an operator.
+// The RISC-V operations on integers, in the general forms that CodeSlot describes.
 namespace tilesim::riscv {
 
 constexpr int32_t as_signed(uint32_t bits) { return static_cast<int32_t>(bits); }
@@ -28,6 +29,65 @@ constexpr uint32_t reverse_groups(uint32_t a, uint32_t control) {
         result |= (a >> bit & 1) << (bit ^ control);
     }
     return result;
+}
+
+// For the ops from Slt to Sub.
+[[gnu::always_inline]] constexpr uint32_t basic_result(RiscvOp op, uint32_t a, uint32_t b) {
+    using enum RiscvOp;
+    if (op >= Or) {
+        return op == And ? a & b : op == Or ? a | b : a - b;
+    }
+    if (op >= Xor) {
+        return op == Xor ? a ^ b : a >> b % 32;
+    }
+    return (op == Slt ? as_signed(a) < as_signed(b) : a < b) ? 1 : 0;
+}
+
+[[gnu::always_inline]] constexpr uint32_t product(RiscvOp op, uint32_t a, uint32_t b) {
+    if (op == RiscvOp::Mul) {
+        return a * b;
+    }
+    const uint64_t left = op == RiscvOp::Mulhu ? a : widened(a);
+    const uint64_t right = op == RiscvOp::Mulh ? widened(b) : b;
+    return left * right >> 32;
+}
+
+// Empty for any other op.
+[[gnu::always_inline]] constexpr std::optional<uint32_t> bit_manipulation_result(RiscvOp op, uint32_t a, uint32_t b) {
+    using enum RiscvOp;
+    switch (op) {
+        case Sll: return a << b % 32;
+        case Sra: return as_signed(a) >> b % 32;
+        case Andn: return a & ~b;
+        case Orn: return a | ~b;
+        case Xnor: return ~(a ^ b);
+        case Min: return signed_min(a, b);
+        case Max: return signed_max(a, b);
+        case Minu: return std::min(a, b);
+        case Maxu: return std::max(a, b);
+        case Rol: return std::rotl(a, as_signed(b % 32));
+        case Ror: return std::rotr(a, as_signed(b % 32));
+        case Clz: return std::countl_zero(a);
+        case Ctz: return std::countr_zero(a);
+        case Cpop: return std::popcount(a);
+        case SextB: return as_signed(a << 24) >> 24;
+        case SextH: return as_signed(a << 16) >> 16;
+        case ZextH: return a & 0xffff;
+        case OrcB: return or_combine_bytes(a);
+        case Pack: return (a & 0xffff) | b << 16;
+        case Brev8: return reverse_groups(a, 7);
+        case Grevi: return reverse_groups(a, b);
+        case Rev8: return __builtin_bswap32(a);
+        default: return std::nullopt;
+    }
+}
+
+[[gnu::always_inline]] constexpr bool is_taken(RiscvOp op, uint32_t a, uint32_t b) {
+    using enum RiscvOp;
+    if (op <= Bne) {
+        return (a == b) == (op == Beq);
+    }
+    return op <= Bge ? (as_signed(a) < as_signed(b)) == (op == Blt) : (a < b) == (op == Bltu);
 }
 
 struct Division {

@@ -20,7 +20,7 @@ public:
         // Some cycles come twice if a core is reset while it runs ahead, or the run pauses while it awaits room.
         if (cycle >= told_until_ || (cycle == last_executed_ && cycle + 1 == told_until_)) {
             last_executed_ = cycle;
-            events_.emit_from_core(CoreExecuted{cycle, origin, sent_to_, sent_});
+            events_.emit(CoreExecuted{cycle, origin, sent_to_, sent_});
             told_until_ = cycle + 1;
         }
         sent_to_ = 0;
@@ -29,7 +29,7 @@ public:
     // Gives `reason` the cycles before `until` that have none yet.
     void stalled(Cycle until, Origin origin, CoreStall reason, uint32_t address = 0) {
         if (until > told_until_) {
-            events_.emit_from_core(CoreStalled{told_until_, until, origin, reason, address});
+            events_.emit(CoreStalled{told_until_, until, origin, reason, address});
             told_until_ = until;
         }
     }

@@ -1,6 +1,5 @@
 // The instruction loop of a RiscvCore.
 #include <cstring>
-#include <utility>
 
 #include "models/riscv/arithmetic.h"
 #include "models/riscv/riscv_core.h"
@@ -10,326 +9,273 @@ namespace tilesim {
 
 using namespace riscv;
 
-// Runs until the core has to wait, and returns the cycle at which it goes on.
-// The position lives in locals, and is saved before anything that can look at it.
-template <bool Traced>
-Cycle RiscvCore::execute() {
-    using Slot = InstructionCache::Slot;
-    Slot* const code = code_.slots();
-    const Timing& timing = timing_;
-    Slot* slot = code + InstructionCache::index_of(pc_);
-    Cycle cycle = cycle_;
-    const auto pc = [&]() __attribute__((always_inline)) { return static_cast<uint32_t>(4 * (slot - code)); };
-    const auto save = [&]() __attribute__((always_inline)) {
-        pc_ = pc();
-        cycle_ = cycle;
-    };
-    const auto stall = [&](Cycle until, CoreStall reason) __attribute__((always_inline)) {
-        cycle = until;
-        if constexpr (Traced) {
-            timeline_.stalled(until, {pc(), core_}, reason);
-        }
-    };
-    const auto delay = [&]() __attribute__((always_inline)) {
-        if (Traced && delays_ != nullptr) {
-            save();
-            take_delay();
-            cycle = cycle_;
-        }
-    };
-    const auto retire = [&](Cycle occupancy = 1, CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
-        if constexpr (Traced) {
-            timeline_.executed(cycle, {pc(), core_});
-        }
-        stall(cycle + occupancy, reason);
-        ++slot;
-    };
+// Lives in the host's registers, and saves the core's position before anything that can look at it.
+// Each function that returns a bool carries out one instruction, and says whether the core can go on.
+template <Pace Chosen>
+class RiscvCore::Loop {
+public:
+    explicit Loop(RiscvCore& core) : core_(core) { reload(); }
 
-    for (;;) {
-        if (Traced && probe_ != nullptr) {
-            save();
-            if (!probe_->before_instruction()) {
-                return cycle;
+    // Hosts predict comparisons far better than a jump through a table, so the commonest ops are asked for first.
+    [[gnu::always_inline]] Cycle run() {
+        using enum RiscvOp;
+        for (bool goes_on = true; goes_on;) {
+            if (kTraced && core_.probe_ != nullptr) {
+                save();
+                if (!core_.probe_->before_instruction()) {
+                    break;
+                }
+                reload();
             }
-            slot = code + InstructionCache::index_of(pc_);
+            const RiscvInstruction& in = slot_->instruction;
+            if (in.op == Tensix) {
+                begin(cycle_);
+                goes_on = push_in_line();
+                continue;
+            }
+            begin(std::max({cycle_, core_.ready_at_[in.rs1], core_.ready_at_[in.rs2]}));
+            const uint32_t a = core_.x_[in.rs1];
+            const uint32_t b = core_.x_[in.rs2];
+            const RiscvOp op = in.op;
+            if (op == Add) {
+                goes_on = result((a << (slot_->shift & 31)) + b + in.immediate);
+            } else if (op > Sw) {
+                goes_on = compute(op, a, b + in.immediate);
+            } else if (op >= Lb) {
+                goes_on = access(op, a + in.immediate, b);
+            } else if (op >= Beq) {
+                goes_on = is_taken(op, a, b) ? jump(in.immediate) : jump(4);
+            } else if (op >= Jal) {
+                goes_on = jump(op == Jal ? in.immediate : ((a + in.immediate) & ~1U) - pc(), true);
+            } else {
+                goes_on = op == Undecoded && !kSprints ? fetch() : execute_rare();
+            }
         }
-        // References, so that each instruction reads only what it needs.
-        const RiscvInstruction& in = slot->instruction;
-        const uint32_t& a = x_[in.rs1];
-        const uint32_t& b = x_[in.rs2];
-        const uint32_t& imm = in.immediate;
-        stall(std::max({cycle, ready_at_[in.rs1], ready_at_[in.rs2]}), CoreStall::Operand);
-        delay();
+        return cycle_;
+    }
 
-        const auto write = [&](size_t rd, uint32_t value, Cycle ready_at) __attribute__((always_inline)) {
-            x_[rd] = value;
-            ready_at_[rd] = ready_at;
-        };
-        // Each instruction ends in one of these. All but the first two say whether the core can go on.
-        const auto result = [&](uint32_t value) __attribute__((always_inline)) {
-            write(in.rd, value, cycle);
-            retire();
-        };
-        const auto late_result = [&](uint32_t value, Cycle latency) __attribute__((always_inline)) {
-            write(in.rd, value, cycle + latency);
-            retire();
-        };
-        const auto product = [&](uint32_t value) __attribute__((always_inline)) {
-            write(in.rd, value, cycle + timing.multiply_latency);
-            retire(timing.multiply_cycles);
-        };
-        Cycle resume_at = 0;
-        const auto finish = [&](auto action, CoreStall reason = CoreStall::Operand) __attribute__((always_inline)) {
+private:
+    static constexpr bool kTraced = Chosen == Pace::Traced;
+    static constexpr bool kSprints = Chosen == Pace::Sprint;
+
+    [[gnu::always_inline]] uint32_t pc() const { return 4 * (slot_ - core_.code_.slots()); }
+    [[gnu::always_inline]] void save() {
+        core_.pc_ = pc();
+        core_.cycle_ = cycle_;
+    }
+    [[gnu::always_inline]] void reload() {
+        slot_ = core_.code_.slot_at(core_.pc_);
+        cycle_ = core_.cycle_;
+    }
+
+    [[gnu::always_inline]] void stall(Cycle until, CoreStall reason) {
+        cycle_ = until;
+        if constexpr (kTraced) {
+            core_.timeline_.stalled(until, {pc(), core_.core_}, reason);
+        }
+    }
+    [[gnu::always_inline]] void begin(Cycle operands_ready_at) {
+        stall(operands_ready_at, CoreStall::Operand);
+        if (kTraced && core_.delays_ != nullptr) {
             save();
-            const size_t rd = in.rd;  // the action may empty the instruction cache
-            const Outcome outcome = action();
-            resume_at = outcome.cycle;
-            cycle = cycle_;
-            if (outcome.done) {
-                write(rd, outcome.value, cycle + outcome.latency);
-                retire(outcome.cycle - cycle, reason);
-            }
-            return outcome.done;
-        };
-        // `offset` leads from this instruction to the next that runs.
-        const auto jump = [&](uint32_t offset, bool links) __attribute__((always_inline)) {
-            if (offset - 4 != slot->predicted_skip || cycle <= unpredicted_until_) [[unlikely]] {
-                save();
-                const Outcome outcome = jump_unforeseen(offset);
-                slot = code + InstructionCache::index_of(pc_);
-                cycle = cycle_;
-                resume_at = outcome.cycle;
-                return outcome.done;
-            }
-            if (links) {
-                write(in.rd, pc() + 4, cycle);
-            }
-            retire();
-            if (offset == 4) {
-                return true;
-            }
-            const int64_t skipped = as_signed(offset) / 4 - 1;
-            slot += skipped;
-            retired_less_position_ -= skipped;
-            if (cycle > scheduler().last_cycle()) [[unlikely]] {
-                save();
+            core_.take_delay();
+            cycle_ = core_.cycle_;
+        }
+    }
+    [[gnu::always_inline]] void write(size_t rd, uint32_t value, Cycle latency) {
+        core_.x_[rd] = value;
+        core_.ready_at_[rd] = cycle_ + latency;
+    }
+    [[gnu::always_inline]] bool retire(Cycle occupancy = 1, CoreStall reason = CoreStall::Operand) {
+        if constexpr (kTraced) {
+            core_.timeline_.executed(cycle_, {pc(), core_.core_});
+        }
+        stall(cycle_ + occupancy, reason);
+        ++slot_;
+        return true;
+    }
+    [[gnu::always_inline]] bool result(uint32_t value, Cycle latency = 0, Cycle occupancy = 1,
+                                       CoreStall reason = CoreStall::Operand) {
+        write(slot_->instruction.rd, value, latency);
+        return retire(occupancy, reason);
+    }
+
+    // For what the core does outside this loop.
+    [[gnu::always_inline]] bool finish(const auto& action, CoreStall reason = CoreStall::Operand) {
+        save();
+        const size_t rd = slot_->instruction.rd;  // the action may empty the instruction cache
+        const Outcome outcome = action();
+        cycle_ = core_.cycle_;
+        if (!outcome.done) {
+            cycle_ = std::max(cycle_, outcome.cycle);
+            return false;
+        }
+        write(rd, outcome.value, outcome.latency);
+        return retire(outcome.cycle - cycle_, reason);
+    }
+
+    [[gnu::always_inline]] bool give_up() {
+        core_.sprint_.give_up();
+        return false;
+    }
+
+    [[gnu::always_inline]] bool compute(RiscvOp op, uint32_t a, uint32_t b) {
+        using enum RiscvOp;
+        if (op >= Slt && op <= Sub) {
+            return result(basic_result(op, a, b));
+        }
+        if (op >= Mul && op <= Mulhu) {
+            return result(product(op, a, b), core_.timing_.multiply_latency, core_.timing_.multiply_cycles);
+        }
+        if (op >= Div && op <= Remu) {
+            const Division division = divide(op, a, b, core_.timing_);
+            return result(division.result, 0, division.cycles, CoreStall::Divide);
+        }
+        if (const std::optional<uint32_t> value = bit_manipulation_result(op, a, b)) {
+            return result(*value);
+        }
+        return execute_rare();
+    }
+
+    [[gnu::always_inline]] bool access(RiscvOp op, uint32_t address, uint32_t value) {
+        using enum RiscvOp;
+        if (op == Lw) {
+            return load<uint32_t>(address);
+        }
+        if (op == Sw) {
+            return store<uint32_t>(address, value);
+        }
+        switch (op) {
+            case Lb: return load<int8_t>(address);
+            case Lh: return load<int16_t>(address);
+            case Lbu: return load<uint8_t>(address);
+            case Lhu: return load<uint16_t>(address);
+            case Sb: return store<uint8_t>(address, value);
+            default: return store<uint16_t>(address, value);
+        }
+    }
+
+    template <typename Type>
+    [[gnu::always_inline]] bool is_local(uint32_t offset) const {
+        return offset < core_.local_ram_bytes_ && offset % sizeof(Type) == 0;
+    }
+
+    template <typename Type>
+    [[gnu::always_inline]] bool load(uint32_t address) {
+        if (const uint32_t offset = address - kLocalRamAddress; is_local<Type>(offset)) {
+            Type value{};
+            std::memcpy(&value, &core_.local_ram_[offset], sizeof value);
+            stall(std::max(cycle_, core_.lsu_.local_load_from(offset)), CoreStall::StoreQueue);
+            return result(value, core_.timing_.load_local);
+        }
+        return finish([&core = core_, address] {
+            Outcome outcome = kSprints ? core.load_in_sprint(address, sizeof(Type)) : core.load(address, sizeof(Type));
+            outcome.value = static_cast<Type>(outcome.value);  // NOLINT(bugprone-signed-char-misuse): lb extends
+            return outcome;
+        });
+    }
+
+    template <typename Type>
+    [[gnu::always_inline]] bool store(uint32_t address, Type value) {
+        if (kTraced && push_window_at(address) < kThreadCount) {
+            core_.timeline_.sends(address, value);
+        }
+        if (const uint32_t offset = address - kLocalRamAddress; is_local<Type>(offset)) {
+            uint8_t* const place = &core_.local_ram_[offset];
+            core_.poll_.reset_if(std::memcmp(place, &value, sizeof value) != 0);
+            std::memcpy(place, &value, sizeof value);
+            core_.lsu_.store_locally(offset, cycle_);
+            return retire();
+        }
+        if (!kSprints && sizeof value == 4 && address == kPushAddress && core_.try_push(value, pc(), cycle_)) {
+            return retire();
+        }
+        return finish([&core = core_, address, value] {
+            return kSprints ? core.store_in_sprint(address, value, sizeof value)
+                            : core.store(address, value, sizeof value);
+        });
+    }
+
+    [[gnu::always_inline]] bool push_in_line() {
+        if constexpr (kSprints) {
+            return give_up();
+        }
+        const uint32_t word = slot_->instruction.immediate;
+        if constexpr (kTraced) {
+            core_.timeline_.sends(kPushAddress, word);
+        }
+        if (!core_.try_push(word, pc(), cycle_)) [[unlikely]] {
+            save();
+            const Outcome outcome = core_.push(0, word);
+            cycle_ = core_.cycle_;
+            if (!outcome.done) {
+                cycle_ = std::max(cycle_, outcome.cycle);
                 return false;
             }
-            return true;
-        };
-        const auto branch = [&](bool taken) __attribute__((always_inline)) {
-            return taken ? jump(imm, false) : jump(4, false);
-        };
-        const auto is_local = [&](uint32_t offset, uint32_t bytes) __attribute__((always_inline)) {
-            return offset < local_ram_bytes_ && offset % bytes == 0;
-        };
-        const auto load_as = [&]<typename Type>(Type value) __attribute__((always_inline)) {
-            if (const uint32_t offset = a + imm - kLocalRamAddress; is_local(offset, sizeof value)) {
-                std::memcpy(&value, &local_ram_[offset], sizeof value);
-                stall(std::max(cycle, lsu_.local_load_from(offset)), CoreStall::StoreQueue);
-                late_result(value, timing.load_local);
-                return true;
-            }
-            return finish([&] {
-                Outcome outcome = load(a + imm, sizeof(Type));
-                outcome.value = static_cast<Type>(outcome.value);  // NOLINT(bugprone-signed-char-misuse): lb extends
-                return outcome;
-            });
-        };
-        const auto store_as = [&]<typename Type>(Type value) __attribute__((always_inline)) {
-            const uint32_t address = a + imm;
-            if (Traced && push_window_at(address) < kThreadCount) {
-                timeline_.sends(address, value);
-            }
-            if (const uint32_t offset = address - kLocalRamAddress; is_local(offset, sizeof value)) {
-                if (std::memcmp(&local_ram_[offset], &value, sizeof value) != 0) {
-                    std::memcpy(&local_ram_[offset], &value, sizeof value);
-                    poll_.reset();
-                }
-                lsu_.store_locally(offset, cycle);
-            } else if (sizeof value != 4 || address != kPushAddress || !try_push(value, pc(), cycle)) {
-                return finish([&] { return store(address, value, sizeof value); });
-            }
-            retire();
-            return true;
-        };
-        // Takes a whole run of them.
-        const auto push_in_line = [&]() __attribute__((always_inline)) {
-            do {
-                delay();
-                if constexpr (Traced) {
-                    timeline_.sends(kPushAddress, slot->instruction.immediate);
-                }
-                if (!try_push(slot->instruction.immediate, pc(), cycle)) {
-                    save();
-                    const Outcome outcome = push(0, slot->instruction.immediate);
-                    resume_at = outcome.cycle;
-                    cycle = cycle_;
-                    if (!outcome.done) {
-                        return false;
-                    }
-                }
-                const bool fuses_with_next = options_.fuses && (pc() + 4) % InstructionCache::kLineBytes != 0 &&
-                                             slot[1].instruction.op == RiscvOp::Tensix;
-                retire(fuses_with_next ? 0 : 1);
-            } while (slot->instruction.op == RiscvOp::Tensix && !(Traced && probe_ != nullptr));
-            return true;
-        };
-
-        bool goes_on = true;
-        switch (in.op) {
-            case RiscvOp::Lui: result(imm); break;
-            case RiscvOp::Auipc: result(pc() + imm); break;
-            case RiscvOp::Addi: result(a + imm); break;
-            case RiscvOp::Slti: result(as_signed(a) < as_signed(imm) ? 1 : 0); break;
-            case RiscvOp::Sltiu: result(a < imm ? 1 : 0); break;
-            case RiscvOp::Xori: result(a ^ imm); break;
-            case RiscvOp::Ori: result(a | imm); break;
-            case RiscvOp::Andi: result(a & imm); break;
-            case RiscvOp::Slli: result(a << imm); break;
-            case RiscvOp::Srli: result(a >> imm); break;
-            case RiscvOp::Srai: result(as_signed(a) >> imm); break;
-            case RiscvOp::Add: result(a + b); break;
-            case RiscvOp::Sub: result(a - b); break;
-            case RiscvOp::Slt: result(as_signed(a) < as_signed(b) ? 1 : 0); break;
-            case RiscvOp::Sltu: result(a < b ? 1 : 0); break;
-            case RiscvOp::Xor: result(a ^ b); break;
-            case RiscvOp::Or: result(a | b); break;
-            case RiscvOp::And: result(a & b); break;
-            case RiscvOp::Sll: result(a << b % 32); break;
-            case RiscvOp::Srl: result(a >> b % 32); break;
-            case RiscvOp::Sra: result(as_signed(a) >> b % 32); break;
-
-            case RiscvOp::Mul: product(a * b); break;
-            case RiscvOp::Mulh: product(widened(a) * widened(b) >> 32); break;
-            case RiscvOp::Mulhsu: product(widened(a) * int64_t{b} >> 32); break;
-            case RiscvOp::Mulhu: product(uint64_t{a} * b >> 32); break;
-            case RiscvOp::Div:
-            case RiscvOp::Divu:
-            case RiscvOp::Rem:
-            case RiscvOp::Remu: {
-                const Division division = divide(in.op, a, b, timing);
-                write(in.rd, division.result, cycle);
-                retire(division.cycles, CoreStall::Divide);
-                break;
-            }
-
-            case RiscvOp::Sh1add: result((a << 1) + b); break;
-            case RiscvOp::Sh2add: result((a << 2) + b); break;
-            case RiscvOp::Sh3add: result((a << 3) + b); break;
-            case RiscvOp::Andn: result(a & ~b); break;
-            case RiscvOp::Orn: result(a | ~b); break;
-            case RiscvOp::Xnor: result(~(a ^ b)); break;
-            case RiscvOp::Min: result(signed_min(a, b)); break;
-            case RiscvOp::Max: result(signed_max(a, b)); break;
-            case RiscvOp::Minu: result(std::min(a, b)); break;
-            case RiscvOp::Maxu: result(std::max(a, b)); break;
-            case RiscvOp::Rol: result(std::rotl(a, as_signed(b % 32))); break;
-            case RiscvOp::Ror: result(std::rotr(a, as_signed(b % 32))); break;
-            case RiscvOp::Rori: result(std::rotr(a, as_signed(imm))); break;
-            case RiscvOp::Clz: result(std::countl_zero(a)); break;
-            case RiscvOp::Ctz: result(std::countr_zero(a)); break;
-            case RiscvOp::Cpop: result(std::popcount(a)); break;
-            case RiscvOp::SextB: result(as_signed(a << 24) >> 24); break;
-            case RiscvOp::SextH: result(as_signed(a << 16) >> 16); break;
-            case RiscvOp::ZextH: result(a & 0xffff); break;
-            case RiscvOp::OrcB: result(or_combine_bytes(a)); break;
-            case RiscvOp::Pack: result((a & 0xffff) | b << 16); break;
-            case RiscvOp::Brev8: result(reverse_groups(a, 7)); break;
-            case RiscvOp::Grevi: result(reverse_groups(a, imm)); break;
-            case RiscvOp::Rev8: result(__builtin_bswap32(a)); break;
-
-            case RiscvOp::Jal: goes_on = jump(imm, true); break;
-            case RiscvOp::Jalr: goes_on = jump(((a + imm) & ~1U) - pc(), true); break;
-            case RiscvOp::Beq: goes_on = branch(a == b); break;
-            case RiscvOp::Bne: goes_on = branch(a != b); break;
-            case RiscvOp::Blt: goes_on = branch(as_signed(a) < as_signed(b)); break;
-            case RiscvOp::Bge: goes_on = branch(as_signed(a) >= as_signed(b)); break;
-            case RiscvOp::Bltu: goes_on = branch(a < b); break;
-            case RiscvOp::Bgeu: goes_on = branch(a >= b); break;
-
-            case RiscvOp::Lb: goes_on = load_as(int8_t{}); break;
-            case RiscvOp::Lh: goes_on = load_as(int16_t{}); break;
-            case RiscvOp::Lw: goes_on = load_as(uint32_t{}); break;
-            case RiscvOp::Lbu: goes_on = load_as(uint8_t{}); break;
-            case RiscvOp::Lhu: goes_on = load_as(uint16_t{}); break;
-            case RiscvOp::Sb: goes_on = store_as(static_cast<uint8_t>(b)); break;
-            case RiscvOp::Sh: goes_on = store_as(static_cast<uint16_t>(b)); break;
-            case RiscvOp::Sw: goes_on = store_as(b); break;
-            case RiscvOp::Tensix: goes_on = push_in_line(); break;
-            case RiscvOp::AmoaddW:
-            case RiscvOp::AmoswapW:
-            case RiscvOp::AmoxorW:
-            case RiscvOp::AmoorW:
-            case RiscvOp::AmoandW:
-            case RiscvOp::AmominW:
-            case RiscvOp::AmomaxW:
-            case RiscvOp::AmominuW:
-            case RiscvOp::AmomaxuW: goes_on = finish([&] { return modify_atomically(in.op, a, b); }); break;
-
-            case RiscvOp::FenceI:
-            case RiscvOp::Fence: finish([&] { return fence(in.op); }, CoreStall::Serialize); break;
-            case RiscvOp::Csrrw:
-            case RiscvOp::Csrrs:
-            case RiscvOp::Csrrc:
-            case RiscvOp::Csrrwi:
-            case RiscvOp::Csrrsi:
-            case RiscvOp::Csrrci: finish([&] { return access_csr(in, a); }, CoreStall::Serialize); break;
-            case RiscvOp::Ecall:
-            case RiscvOp::Ebreak: save(); return stop(Rule::CoreHalted, {}).cycle;
-            case RiscvOp::Unknown: save(); return stop_at_illegal(imm).cycle;
-            case RiscvOp::Undecoded:
-                save();
-                if (const Outcome outcome = fetch(); !outcome.done) {
-                    return outcome.cycle;
-                }
-                cycle = cycle_;
-                break;
-            default: goes_on = finish([&] { return execute_float(in, a); });
         }
-        if (!goes_on) {
-            return std::max(resume_at, cycle);
+        return retire(core_.options_.fuses && slot_->is_fusable ? 0 : 1);
+    }
+
+    // `offset` leads from this instruction to the next that runs.
+    [[gnu::always_inline]] bool jump(uint32_t offset, bool links = false) {
+        if (offset - 4 != slot_->predicted_skip || cycle_ <= core_.unpredicted_until_) [[unlikely]] {
+            save();
+            const Outcome outcome = core_.jump_unforeseen<Chosen>(offset);
+            reload();
+            cycle_ = std::max(cycle_, outcome.cycle);
+            return outcome.done;
         }
+        if (links) {
+            write(slot_->instruction.rd, pc() + 4, 0);
+        }
+        retire();
+        if (offset == 4) {
+            return true;
+        }
+        const int64_t skipped = (as_signed(offset) >> 2) - 1;
+        slot_ += skipped;
+        core_.retired_less_position_ -= skipped;
+        if (cycle_ > core_.scheduler().last_cycle()) [[unlikely]] {
+            save();
+            return false;
+        }
+        return true;
     }
+
+    [[gnu::always_inline]] bool fetch() {
+        save();
+        if (!core_.can_fetch(core_.pc_)) [[unlikely]] {
+            cycle_ = core_.stop_at_jump(core_.pc_).cycle;
+            return false;
+        }
+        const bool is_foreseen = core_.options_.prefetches && cycle_ != core_.redirected_at_;
+        core_.wait_until<Chosen>(core_.code_.fill(core_.pc_, cycle_, is_foreseen), CoreStall::Fetch);
+        cycle_ = core_.cycle_;
+        return true;
+    }
+
+    [[gnu::always_inline]] bool execute_rare() {
+        const RiscvInstruction& instruction = slot_->instruction;
+        if (kSprints && instruction.op != RiscvOp::Fence) {
+            return give_up();
+        }
+        const bool serializes = instruction.op >= RiscvOp::Csrrw && instruction.op <= RiscvOp::FenceI;
+        return finish([&core = core_, &instruction] { return core.execute_rare(instruction); },
+                      serializes ? CoreStall::Serialize : CoreStall::Operand);
+    }
+
+    RiscvCore& core_;
+    CodeSlot* slot_ = nullptr;
+    Cycle cycle_ = 0;  // once the loop has ended, the cycle at which the core goes on
+};
+
+template <Pace Chosen>
+Cycle RiscvCore::execute() {
+    return Loop<Chosen>(*this).run();
 }
 
-// A jump or branch that the predictor may have wrong. It does not predict the first instruction after a misprediction.
-RiscvCore::Outcome RiscvCore::jump_unforeseen(uint32_t offset) {
-    const uint32_t target = pc_ + (offset & ~InstructionCache::kTakenMark);
-    if (!can_fetch(target)) {
-        return stop_at_jump(target);
-    }
-    InstructionCache::Slot& slot = *code_.slot_at(pc_);
-    const bool is_mispredicted = offset - 4 != (cycle_ > unpredicted_until_ ? slot.predicted_skip : 0);
-    const bool parks = offset == 0 && slot.instruction.op != RiscvOp::Jalr;
-    if (timing_.predicted_branches != 0 && slot.predicted_skip == 0 && offset != 4) {
-        code_.make_room_for_branch(pc_);
-    }
-    slot.predicted_skip = parks ? 0 : offset - 4;
-    x_[slot.instruction.rd] = pc_ + 4;
-    ready_at_[slot.instruction.rd] = cycle_;
-    if (is_traced()) {
-        timeline_.executed(cycle_, origin());
-    }
-    ++cycle_;
-    if (is_mispredicted) {
-        wait_until(cycle_ + timing_.mispredict_bubble, CoreStall::Mispredict);
-        redirected_at_ = cycle_;
-        unpredicted_until_ = std::max(unpredicted_until_, cycle_);
-    }
-    move_to(target, retired() + 1);
-    mode_ = parks ? Mode::Parked : mode_;
-    return {cycle_, 0, 0, !parks && cycle_ <= scheduler().last_cycle()};
-}
-
-// An instruction may take several attempts, and is delayed at the first.
-void RiscvCore::take_delay() {
-    if (std::exchange(delay_asked_at_, retired()) != retired()) {
-        wait_until(cycle_ + delays_->before_instruction(origin()), CoreStall::Fetch);
-    }
-}
-
-template Cycle RiscvCore::execute<false>();
-template Cycle RiscvCore::execute<true>();
+template Cycle RiscvCore::execute<Pace::Plain>();
+template Cycle RiscvCore::execute<Pace::Traced>();
+template Cycle RiscvCore::execute<Pace::Sprint>();
 
 }  // namespace tilesim

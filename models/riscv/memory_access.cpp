@@ -16,16 +16,112 @@ uint32_t word_at(const uint8_t* bytes) {
     return word;
 }
 
+void store_in_word(uint8_t* word, unsigned offset, uint32_t value, unsigned bytes) {
+    if (bytes != sizeof value) {
+        const uint32_t mask = ((1U << 8 * bytes) - 1) << 8 * offset;
+        value = (word_at(word) & ~mask) | (value << 8 * offset & mask);
+    }
+    std::memcpy(word, &value, sizeof value);
+}
+
+bool is_aligned(uint32_t address, unsigned bytes) { return (address & (bytes - 1)) == 0; }
+
 }  // namespace
 
-RiscvCore::Outcome RiscvCore::load(uint32_t address, unsigned bytes) {
-    const bool is_l1 = address < state_.l1.size();
-    if (is_l1) {
-        wait_until(lsu_.l1_load_from(address & -bytes, bytes, cycle_), CoreStall::StoreQueue);
+[[gnu::always_inline]] inline uint32_t RiscvCore::aligned(uint32_t address, unsigned bytes) {
+    if (!is_aligned(address, bytes)) [[unlikely]] {
+        report_misaligned(address, bytes);
+    }
+    return address & -bytes;
+}
+
+inline uint8_t* RiscvCore::local_bytes(uint32_t address) {
+    const uint32_t offset = address - kLocalRamAddress;
+    return offset < local_ram_bytes_ ? &local_ram_[offset] : nullptr;
+}
+
+template <bool Sprints>
+[[gnu::always_inline]] inline bool RiscvCore::may_access_l1(uint32_t address, bool is_store) {
+    if constexpr (Sprints) {
+        return sprint_.admits(cycle_, address, is_store);
+    }
+    if (!take_turn()) {
+        sprint_.note_wait();
+        return false;
+    }
+    return true;
+}
+
+// A load that outlasts the retire queue stops the core once that is full. Those cycles are charged here, in advance.
+[[gnu::always_inline]] inline RiscvCore::Outcome RiscvCore::loaded(uint32_t value, Cycle latency) {
+    lsu_.start_load(cycle_, latency);
+    const Cycle beyond_queue = latency - std::min<Cycle>(latency, timing_.retire_queue_entries);
+    return {cycle_ + 1 + beyond_queue, value, static_cast<uint16_t>(latency), true};
+}
+
+[[gnu::always_inline]] inline bool RiscvCore::falls_asleep(uint32_t word_address, uint32_t word) {
+    if (poll_.closes_loop(pc_, x_, {cycle_, retired()}) && sleeps_in_loop()) {
+        return true;
+    }
+    poll_.note_load(word_address, word);
+    return false;
+}
+
+bool RiscvCore::sleeps_in_loop() {
+    const auto present_value = [this](uint32_t address) {
+        return address < state_.l1.size() ? word_at(state_.l1.data() + address)
+                                          : state_.bus.load({cycle_, address, core_, origin()}).value;
+    };
+    if (!std::ranges::equal(poll_.addresses(), poll_.values(), {}, present_value)) {
+        poll_.restart({cycle_, retired()});
+        return false;
+    }
+    mode_ = Mode::Polling;
+    state_.write_watch.watch(core_, poll_.addresses());
+    return true;
+}
+
+template <bool Sprints>
+RiscvCore::Outcome RiscvCore::load_from_l1(uint32_t address, unsigned bytes) {
+    wait_until(lsu_.l1_load_from(address & -bytes, bytes, cycle_), CoreStall::StoreQueue);
+    if (Sprints && lsu_.store_closes_between(cycle_, lsu_.load_from())) {
+        return give_up_sprint();  // a load that then waits for its turn finds the store gone
     }
     wait_until(lsu_.load_from(), CoreStall::Operand);
+    if (!may_access_l1<Sprints>(address, false)) {
+        return Outcome::later(cycle_);
+    }
+    address = aligned(address, bytes);
+    const uint32_t word = word_at(state_.l1.data() + (address & ~3U));
+    if constexpr (Sprints) {
+        if (poll_.closes_loop(pc_, x_, {cycle_, retired()})) {
+            return give_up_sprint();
+        }
+        poll_.note_load(address & ~3U, word);
+    } else if (falls_asleep(address & ~3U, word)) {
+        return Outcome::later(kNever);
+    }
+    const uint32_t value = word >> address % 4 * 8;
+    trace_access(address, bytes, value, false);
+    return loaded(value, lsu_.l1_load_latency(address, cycle_));
+}
+
+RiscvCore::Outcome RiscvCore::load(uint32_t address, unsigned bytes) {
+    return address < state_.l1.size() ? load_from_l1<false>(address, bytes) : load_from_register(address, bytes);
+}
+
+RiscvCore::Outcome RiscvCore::load_in_sprint(uint32_t address, unsigned bytes) {
+    return address < state_.l1.size() && is_aligned(address, bytes) ? load_from_l1<true>(address, bytes)
+                                                                    : give_up_sprint();
+}
+
+RiscvCore::Outcome RiscvCore::load_from_register(uint32_t address, unsigned bytes) {
+    wait_until(lsu_.load_from(), CoreStall::Operand);
     const RegisterBus::Page* page = state_.bus.find(address, core_);
-    if (page != nullptr && !posted_.empty()) {
+    if (page == nullptr) [[unlikely]] {
+        return load_astray(address, bytes);
+    }
+    if (!posted_.empty()) {
         if (const std::optional<Outcome> held = follow_own_stores(page->block, address)) {
             return *held;
         }
@@ -34,30 +130,30 @@ RiscvCore::Outcome RiscvCore::load(uint32_t address, unsigned bytes) {
         return Outcome::later(cycle_);
     }
     address = aligned(address, bytes);
-    const uint32_t word_address = address & ~3U;
-    const unsigned shift = address % 4 * 8;
-    Reply reply;
-    if (is_l1) {
-        reply = Reply::done(word_at(state_.l1.data() + word_address));
-    } else if (page != nullptr) {
-        reply = page->block->load({cycle_, word_address, core_, origin()});
-    } else if (const uint8_t* local = local_bytes(word_address)) {
-        return loaded(word_at(local) >> shift, timing_.load_local);
-    } else {
-        return stop_at_address(address);
-    }
+    const Reply reply = page->block->load({cycle_, address & ~3U, core_, origin()});
     if (reply.kind == Reply::Kind::Fleeting) {
         poll_.reset();
     } else if (reply.kind != Reply::Kind::Steady) {
         return refused(reply, address);
-    } else if (falls_asleep(word_address, reply.value)) {
+    } else if (falls_asleep(address & ~3U, reply.value)) {
         return Outcome::later(kNever);
     }
-    if (watches_ttsync_ && !is_l1) {
-        watch_ttsync(word_address);
+    if (watches_ttsync_ && address >= ThreadRegisters::kSyncAddress) {
+        watch_ttsync(address & ~3U);
     }
-    trace_access(address, bytes, reply.value >> shift, false);
-    return loaded(reply.value >> shift, is_l1 ? lsu_.l1_load_latency(address, cycle_) : page->load_latency);
+    const uint32_t value = reply.value >> address % 4 * 8;
+    trace_access(address, bytes, value, false);
+    return loaded(value, page->load_latency);
+}
+
+// From local RAM but not by the loop's short way, or from nowhere.
+[[gnu::cold]] RiscvCore::Outcome RiscvCore::load_astray(uint32_t address, unsigned bytes) {
+    if (!take_turn()) {
+        return Outcome::later(cycle_);
+    }
+    address = aligned(address, bytes);
+    const uint8_t* local = local_bytes(address & ~3U);
+    return local != nullptr ? loaded(word_at(local) >> address % 4 * 8, timing_.load_local) : stop_at_address(address);
 }
 
 // The model finishes a TTSync load before it goes on, so it looks back at what lay between that and this load.
@@ -69,8 +165,8 @@ void RiscvCore::watch_ttsync(uint32_t address) {
     }
     const uint64_t distance = ttsync_load_ ? retired() - ttsync_load_->retired : 0;
     if (distance != 0 && distance < timing_.retire_queue_entries && pc_ - ttsync_load_->pc == 4 * distance) {
-        const InstructionCache::Slot* first = code_.slot_at(ttsync_load_->pc);
-        const auto uses_result = [result = first->instruction.rd](const InstructionCache::Slot& slot) {
+        const CodeSlot* first = code_.slot_at(ttsync_load_->pc);
+        const auto uses_result = [result = first->instruction.rd](const CodeSlot& slot) {
             return slot.instruction.rs1 == result || slot.instruction.rs2 == result;
         };
         if (std::none_of(first + 1, first + distance + 1, uses_result)) {
@@ -82,23 +178,49 @@ void RiscvCore::watch_ttsync(uint32_t address) {
     }
 }
 
-// A load that outlasts the retire queue stops the core once that is full. Those cycles are charged here, in advance.
-inline RiscvCore::Outcome RiscvCore::loaded(uint32_t value, Cycle latency) {
-    lsu_.start_load(cycle_, latency);
-    const Cycle beyond_queue = latency - std::min<Cycle>(latency, timing_.retire_queue_entries);
-    return {cycle_ + 1 + beyond_queue, value, static_cast<uint16_t>(latency), true};
+// The data lands at once, though never before an earlier store to a register has left.
+template <bool Sprints>
+RiscvCore::Outcome RiscvCore::store_to_l1(uint32_t address, uint32_t value, unsigned bytes) {
+    wait_until(lsu_.l1_store_from(address & -bytes, cycle_), CoreStall::StoreQueue);
+    wait_until(last_register_store_leaves_, CoreStall::StoreQueue);
+    if (!may_access_l1<Sprints>(address, true)) {
+        return Outcome::later(cycle_);
+    }
+    poll_.reset();
+    address = aligned(address, bytes);
+    uint8_t* const word = state_.l1.data() + (address & ~3U);
+    if constexpr (Sprints) {
+        if (state_.write_watch.is_watched(address & ~3U)) {
+            return give_up_sprint();
+        }
+        sprint_.log.keep(word, sizeof value);
+    } else {
+        state_.write_watch.written(address, bytes, cycle_);
+    }
+    store_in_word(word, address % 4, value, bytes);
+    lsu_.store_to_l1(address, bytes, cycle_);
+    trace_access(address, bytes, value, true);
+    return {cycle_ + 1, 0, 0, true};
 }
 
 RiscvCore::Outcome RiscvCore::store(uint32_t address, uint32_t value, unsigned bytes) {
     if (address < state_.l1.size()) {
-        return store_to_l1(address, value, bytes);
+        return store_to_l1<false>(address, value, bytes);
     }
     if (const unsigned window = push_window_at(address); window < kThreadCount && bytes == 4) {
         return push(window, value);
     }
-    if (address % bytes == 0 && local_bytes(address) == nullptr) {
-        return store_to_register(address, value, bytes);
-    }
+    return is_aligned(address, bytes) && local_bytes(address) == nullptr ? store_to_register(address, value, bytes)
+                                                                         : store_astray(address, value, bytes);
+}
+
+RiscvCore::Outcome RiscvCore::store_in_sprint(uint32_t address, uint32_t value, unsigned bytes) {
+    return address < state_.l1.size() && is_aligned(address, bytes) ? store_to_l1<true>(address, value, bytes)
+                                                                    : give_up_sprint();
+}
+
+// Misaligned, or to local RAM but not by the loop's short way.
+[[gnu::cold]] RiscvCore::Outcome RiscvCore::store_astray(uint32_t address, uint32_t value, unsigned bytes) {
     if (!take_turn()) {
         return Outcome::later(cycle_);
     }
@@ -109,22 +231,6 @@ RiscvCore::Outcome RiscvCore::store(uint32_t address, uint32_t value, unsigned b
     std::memcpy(local_bytes(address), &value, bytes);
     lsu_.store_locally(address - kLocalRamAddress, cycle_);
     poll_.reset();
-    return {cycle_ + 1, 0, 0, true};
-}
-
-// The data lands at once, though never before an earlier store to a register has left.
-RiscvCore::Outcome RiscvCore::store_to_l1(uint32_t address, uint32_t value, unsigned bytes) {
-    wait_until(lsu_.l1_store_from(address & -bytes, cycle_), CoreStall::StoreQueue);
-    wait_until(last_register_store_leaves_, CoreStall::StoreQueue);
-    if (!take_turn()) {
-        return Outcome::later(cycle_);
-    }
-    poll_.reset();
-    address = aligned(address, bytes);
-    std::memcpy(state_.l1.data() + address, &value, bytes);
-    state_.write_watch.written(address, bytes, cycle_);
-    lsu_.store_to_l1(address, bytes, cycle_);
-    trace_access(address, bytes, value, true);
     return {cycle_ + 1, 0, 0, true};
 }
 
@@ -150,39 +256,9 @@ RiscvCore::Outcome RiscvCore::modify_atomically(RiscvOp op, uint32_t address, ui
     return loaded(old, timing_.atomic_l1);
 }
 
-inline uint32_t RiscvCore::aligned(uint32_t address, unsigned bytes) {
-    if ((address & (bytes - 1)) != 0) [[unlikely]] {
-        report_misaligned(address, bytes);
-    }
-    return address & -bytes;
-}
-
 [[gnu::cold]] void RiscvCore::report_misaligned(uint32_t address, unsigned bytes) {
     state_.events.report(cycle_, origin(), Rule::MisalignedAccess,
                          fmt::format("It accessed {} bytes at {:#010x}.", bytes, address));
-}
-
-inline uint8_t* RiscvCore::local_bytes(uint32_t address) {
-    const uint32_t offset = address - kLocalRamAddress;
-    return offset < local_ram_bytes_ ? &local_ram_[offset] : nullptr;
-}
-
-inline bool RiscvCore::falls_asleep(uint32_t word_address, uint32_t word) {
-    const PollDetector::Position position{cycle_, retired()};
-    if (poll_.closes_loop(pc_, x_, position)) {
-        const auto present_value = [this](uint32_t address) {
-            return address < state_.l1.size() ? word_at(state_.l1.data() + address)
-                                              : state_.bus.load({cycle_, address, core_, origin()}).value;
-        };
-        if (std::ranges::equal(poll_.addresses(), poll_.values(), {}, present_value)) {
-            mode_ = Mode::Polling;
-            state_.write_watch.watch(core_, poll_.addresses());
-            return true;
-        }
-        poll_.restart(position);
-    }
-    poll_.note_load(word_address, word);
-    return false;
 }
 
 }  // namespace tilesim

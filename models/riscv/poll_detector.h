@@ -23,11 +23,12 @@ public:
 
     // The core has changed something other than its registers, or has seen a value that will not last.
     void reset() { window_ = 0; }
+    void reset_if(bool has_changed) { window_ = has_changed ? 0 : window_; }
     // The round has met a delay that the next may not.
     void note_delay() { steady_ = false; }
 
     // Call before each steady shared load. True if it would only start another identical round.
-    bool closes_loop(uint32_t pc, const RiscvRegisters& registers, Position now) {
+    [[gnu::always_inline]] bool closes_loop(uint32_t pc, const RiscvRegisters& registers, Position now) {
         if (window_ == 0) {  // most loads are no poll, so the first one costs nothing
             window_ = loads_ = 1;
             pc_ = kNoPc;

@@ -1,7 +1,5 @@
-// A RiscvCore's pushes and its stores to registers.
+// A RiscvCore's stores to registers.
 #include <fmt/core.h>
-
-#include <utility>
 
 #include "models/control/config_unit.h"
 #include "models/control/gprs.h"
@@ -106,8 +104,7 @@ bool RiscvCore::land_stores(Cycle last) {
             continue;
         }
         if (is_traced()) {
-            state_.events.emit_from_core(
-                CoreAccessed{store.due, origin, store.address, store.bytes, store.value, true});
+            state_.events.emit(CoreAccessed{store.due, origin, store.address, store.bytes, store.value, true});
         }
         if (mode_ == Mode::Reset) {  // by this very store
             return false;
@@ -137,60 +134,6 @@ void RiscvCore::drop_stores(Cycle cycle) {
     while (!posted_.empty()) {
         finish_store(std::max(cycle, std::min(posted_.front().due, posted_.front().arrives)));
     }
-}
-
-RiscvCore::Outcome RiscvCore::push(unsigned window, uint32_t word) {
-    const uint32_t address = kPushAddress + window * kPushWindowBytes;
-    if (core_ == Core::Ncrisc || (core_ != Core::Brisc && window != 0)) {
-        return stop_at_address(address);
-    }
-    if (!lsu_.is_queue_clear(cycle_)) {
-        wait_until(lsu_.store_from(cycle_), CoreStall::StoreQueue);
-    }
-    if (!own_thread_[window].push(word, origin(), lsu_.leaves_at(cycle_))) {
-        await_run();
-        return refused(Reply::again_at(kNever), address);
-    }
-    lsu_.send(cycle_);
-    poll_.reset();
-    return {cycle_ + 1, 0, 0, true};
-}
-
-// At a full FIFO, the core and its thread would take turns at every word. So a core that has nothing ahead of it but
-// more pushes sleeps until there is room for several, and then goes through them in the cycles in which it would have.
-inline void RiscvCore::await_run() {
-    constexpr unsigned kLongestRun = 16;
-    const InstructionCache::Slot* slots = code_.slot_at(pc_);
-    unsigned run = 0;
-    while (run < kLongestRun && slots[run].instruction.op == RiscvOp::Tensix) {
-        ++run;
-    }
-    if (run > 1 && is_trisc() && !options_.fuses && lsu_.is_queue_clear(cycle_) && delays_ == nullptr) {
-        awaited_run_ = own_thread_->await_places(run);
-    }
-}
-
-// Makes all but the last of those pushes. The place for the last came free just before `now`.
-void RiscvCore::push_run(Cycle now) {
-    const InstructionCache::Slot* slot = code_.slot_at(pc_);
-    unsigned left = std::exchange(awaited_run_, 0) - 1;
-    cycle_ = std::max(cycle_ + left, now) - left;
-    account_until(cycle_);
-    for (; left != 0 && slot->instruction.op == RiscvOp::Tensix; --left, ++slot) {
-        if (!own_thread_->push(slot->instruction.immediate, origin(), std::max(cycle_, now))) {
-            break;
-        }
-        if (is_traced()) {
-            timeline_.sends(kPushAddress, slot->instruction.immediate);
-            timeline_.executed(cycle_, origin());
-            if (probe_ != nullptr) {
-                probe_->before_instruction();
-            }
-        }
-        ++cycle_;
-        pc_ += 4;
-    }
-    poll_.reset();
 }
 
 RiscvCore::Outcome RiscvCore::refused(const Reply& reply, uint32_t address) {

@@ -4,32 +4,23 @@
 
 #include <utility>
 
-#include "models/events/unmodelled.h"
 #include "models/spec/timing.h"
 #include "models/spec/traits/core.h"
 
 namespace tilesim {
-namespace {
-
-// TRISC2 has part of the vector extension, whose loads and stores share opcodes with the floating-point ones.
-bool is_vector(uint32_t word) {
-    const uint32_t width = word >> 12 & 7;
-    return (word & 0x7f) == 0x57 || ((word & 0x5f) == 0x07 && (width == 0 || width > 4));
-}
-
-}  // namespace
 
 RiscvCore::RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState& state,
-                     std::span<TensixThread, kThreadCount> threads)
+                     std::span<TensixThread, kThreadCount> threads, Sprint& sprint, DecodedCode& decoder)
     : sc_module(name),
       Actor(state.scheduler, actor_of(core)),
       core_(core),
       state_(state),
       timing_(state.timing),
+      sprint_(sprint),
       own_thread_(core == Core::Ncrisc ? nullptr : &threads[core == Core::Brisc ? 0 : thread_of(core)]),
       local_ram_bytes_(state.spec.core(core).local_ram_bytes),
       local_ram_(local_ram_bytes_),
-      code_(state.l1, state.spec, core),
+      code_(state.l1, state.spec, core, decoder),
       lsu_(state.timing, options_),
       timeline_(state.events),
       watches_ttsync_(is_trisc() && kCoreTraits[state.spec.arch].ttsync_load_must_finish) {}
@@ -128,7 +119,55 @@ Cycle RiscvCore::act(Cycle now) {
     if (!can_fetch(pc_)) {
         return stop_at_jump(pc_).cycle;
     }
-    return is_traced() ? execute<true>() : execute<false>();
+    return is_traced() ? execute<Pace::Traced>() : execute<Pace::Plain>();
+}
+
+// A jump or branch that the predictor may have wrong. It does not predict the first instruction after a misprediction.
+template <Pace Chosen>
+RiscvCore::Outcome RiscvCore::jump_unforeseen(uint32_t offset) {
+    const uint32_t target = pc_ + (offset & ~CodeSlot::kTakenMark);
+    CodeSlot& slot = *code_.slot_at(pc_);
+    const bool parks = offset == 0 && slot.instruction.op != RiscvOp::Jalr;
+    if constexpr (Chosen == Pace::Sprint) {
+        if (parks || !can_fetch(target)) {
+            return give_up_sprint();
+        }
+        sprint_.log.keep(slot.predicted_skip);
+    } else if (!can_fetch(target)) {
+        return stop_at_jump(target);
+    }
+    const bool is_mispredicted = offset - 4 != (cycle_ > unpredicted_until_ ? slot.predicted_skip : 0);
+    if (timing_.predicted_branches != 0 && slot.predicted_skip == 0 && offset != 4) {
+        code_.make_room_for_branch(pc_);
+    }
+    slot.predicted_skip = parks ? 0 : offset - 4;
+    x_[slot.instruction.rd] = pc_ + 4;
+    ready_at_[slot.instruction.rd] = cycle_;
+    if constexpr (Chosen == Pace::Traced) {
+        timeline_.executed(cycle_, origin());
+    }
+    ++cycle_;
+    if (is_mispredicted) {
+        wait_until<Chosen>(cycle_ + timing_.mispredict_bubble, CoreStall::Mispredict);
+        redirected_at_ = cycle_;
+        unpredicted_until_ = std::max(unpredicted_until_, cycle_);
+    }
+    move_to(target, retired() + 1);
+    if (parks) {
+        mode_ = Mode::Parked;
+    }
+    return {cycle_, 0, 0, !parks && cycle_ <= scheduler().last_cycle()};
+}
+
+template RiscvCore::Outcome RiscvCore::jump_unforeseen<Pace::Plain>(uint32_t offset);
+template RiscvCore::Outcome RiscvCore::jump_unforeseen<Pace::Traced>(uint32_t offset);
+template RiscvCore::Outcome RiscvCore::jump_unforeseen<Pace::Sprint>(uint32_t offset);
+
+// An instruction may take several attempts, and is delayed at the first.
+void RiscvCore::take_delay() {
+    if (std::exchange(delay_asked_at_, retired()) != retired()) {
+        wait_until(cycle_ + delays_->before_instruction(origin()), CoreStall::Fetch);
+    }
 }
 
 // Charges the rounds that the core slept through.
@@ -140,64 +179,6 @@ void RiscvCore::wake_from_poll(Cycle now) {
     account_until(cycle_);
     poll_.restart({cycle_, retired()});
     state_.write_watch.forget(core_);
-}
-
-RiscvCore::Outcome RiscvCore::fetch() {
-    if (!can_fetch(pc_)) {
-        return stop_at_jump(pc_);
-    }
-    wait_until(code_.fill(pc_, cycle_, options_.prefetches && cycle_ != redirected_at_), CoreStall::Fetch);
-    return {cycle_, 0, 0, true};
-}
-
-[[gnu::cold]] RiscvCore::Outcome RiscvCore::stop_at_illegal(uint32_t word) {
-    const RiscvOp op = decode_riscv(word).op;
-    const bool has_extensions = kCoreTraits[state_.spec.arch].has_extensions;
-    if (!has_extensions && op != RiscvOp::Unknown && op != RiscvOp::Tensix) {
-        return stop(Rule::ForeignInstruction,
-                    fmt::format("It is {} at {:#x}.", disassemble_riscv(word, pc_, state_.spec.arch), pc_));
-    }
-    if (has_extensions && core_ == Core::Trisc2 && is_vector(word) && take_turn()) {
-        throw Unmodelled(
-            fmt::format("the RISC-V vector instruction {:#010x} is not modelled ({})", word, name_of(core_)), origin());
-    }
-    return stop(Rule::IllegalInstruction, fmt::format("The word at {:#x} is {:#010x}.", pc_, word));
-}
-
-RiscvCore::Outcome RiscvCore::access_csr(const RiscvInstruction& instruction, uint32_t operand) {
-    const uint32_t number = instruction.immediate & 0xfff;
-    const uint32_t bits = operand | instruction.immediate >> 12;
-    const Csrs::Counts counts{cycle_, retired()};
-    const std::optional<uint32_t> old = csrs_.read(number, counts);
-    if (!old) {
-        throw Unmodelled(fmt::format("CSR {:#x} is not modelled ({})", number, name_of(core_)), origin());
-    }
-    switch (instruction.op) {
-        case RiscvOp::Csrrw:
-        case RiscvOp::Csrrwi: csrs_.write(number, bits, counts); break;
-        case RiscvOp::Csrrs:
-        case RiscvOp::Csrrsi: csrs_.write(number, *old | bits, counts); break;
-        default: csrs_.write(number, *old & ~bits, counts);
-    }
-    poll_.reset();
-    const Outcome outcome = serialized(*old);
-    set_options(csrs_.configuration());
-    return outcome;
-}
-
-RiscvCore::Outcome RiscvCore::fence(RiscvOp op) {
-    if (op == RiscvOp::FenceI) {
-        invalidate_instructions();
-    }
-    wait_until(std::max(lsu_.loads_done_at(), lsu_.stores_drained_at(cycle_)), CoreStall::Serialize);
-    lsu_.flush();
-    return serialized(0);
-}
-
-// The next instruction waits until this one has retired, behind the loads before it.
-RiscvCore::Outcome RiscvCore::serialized(uint32_t value) const {
-    const Cycle retired = std::max(cycle_ + 1, lsu_.loads_done_at()) + timing_.serialize_cycles - 1;
-    return {options_.serializes ? retired : cycle_ + 1, value, 1, true};
 }
 
 void RiscvCore::set_options(uint32_t cfg0) {

@@ -14,8 +14,12 @@
 #include "models/riscv/load_store_unit.h"
 #include "models/riscv/poll_detector.h"
 #include "models/riscv/posted_stores.h"
+#include "models/riscv/sprint.h"
 
 namespace tilesim {
+
+// How a core runs: for speed, with observers of its every cycle, or in a Sprint.
+enum class Pace : uint8_t { Plain, Traced, Sprint };
 
 // One of a tile's five RV32 cores. It runs ahead over its registers, its local RAM, pushes to a FIFO with room and most
 // stores to registers, which land later, and waits for its turn at everything else.
@@ -28,7 +32,7 @@ public:
     static unsigned push_window_at(uint32_t address) { return (address - kPushAddress) / kPushWindowBytes; }
 
     RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState& state,
-              std::span<TensixThread, kThreadCount> threads);
+              std::span<TensixThread, kThreadCount> threads, Sprint& sprint, DecodedCode& decoder);
 
     void release_reset(uint32_t pc, Cycle cycle);
     void assert_reset();
@@ -44,6 +48,10 @@ public:
 
     // Tells the core's observers of the wait that it is in, up to `cycle`.
     void account_until(Cycle cycle);
+
+    // For its Sprint: sprint.cpp.
+    bool can_sprint() const;
+    void sprint();
 
     // For a debugger: debug_access.cpp. A core that waits, polls or has stopped accepts no change.
     void attach(CoreProbe& probe) { probe_ = &probe; }
@@ -76,12 +84,10 @@ private:
     Cycle act(Cycle now) override;
     Cycle run(Cycle now);
     void wake_from_poll(Cycle now);
-    Outcome fetch();
-    Outcome stop_at_illegal(uint32_t word);
-    Outcome fence(RiscvOp op);
-    Outcome serialized(uint32_t value) const;
+    template <Pace Chosen>
+    Outcome jump_unforeseen(uint32_t offset);
+    void take_delay();
     void set_options(uint32_t cfg0);
-    Outcome access_csr(const RiscvInstruction& instruction, uint32_t operand);
     Outcome stop(Rule rule, const std::string& detail);
     Outcome stop_at_jump(uint32_t target);
     bool can_fetch(uint32_t pc) const { return (pc < state_.l1.size() || code_.is_in_ram(pc)) && pc % 4 == 0; }
@@ -94,12 +100,13 @@ private:
     bool is_trisc() const { return core_ != Core::Brisc && core_ != Core::Ncrisc; }
     bool is_traced() const { return __builtin_expect(static_cast<long>(state_.events.tracing_cores()), 0) != 0; }
 
-    // Holds back the instruction at pc_.
+    // Holds back the instruction at pc_. A pace other than Traced saves it from asking for observers.
+    template <Pace Chosen = Pace::Traced>
     void wait_until(Cycle cycle, CoreStall reason, uint32_t address = 0) {
         if (cycle > cycle_) {
             cycle_ = cycle;
             poll_.note_delay();
-            if (is_traced()) {
+            if (Chosen == Pace::Traced && is_traced()) {
                 timeline_.stalled(cycle, origin(), reason, address);
             }
         }
@@ -108,17 +115,33 @@ private:
     // Whether the instruction at pc_ may touch shared state. The core's own stores that are due land first.
     bool take_turn() { return (posted_.next_due() > cycle_ || land_stores(cycle_)) && is_turn(cycle_); }
 
-    // execute.cpp
-    template <bool Traced>
+    Outcome give_up_sprint() {
+        sprint_.give_up();
+        return Outcome::later(cycle_);
+    }
+
+    // execute.cpp. It runs until the core has to wait, and returns the cycle at which it goes on.
+    template <Pace Chosen>
+    class Loop;
+    template <Pace Chosen>
     Cycle execute();
-    Outcome jump_unforeseen(uint32_t offset);
-    void take_delay();
+
+    // execute_rare.cpp
+    Outcome execute_rare(const RiscvInstruction& instruction);
+    Outcome stop_at_illegal(uint32_t word);
+    Outcome access_csr(const RiscvInstruction& instruction, uint32_t operand);
+    Outcome fence(RiscvOp op);
+    Outcome serialized(uint32_t value) const;
 
     // execute_float.cpp
     Outcome execute_float(const RiscvInstruction& instruction, uint32_t integer);
 
+    // pushes.cpp
+    Outcome push(unsigned window, uint32_t word);
+    void await_run();
+    void push_run(Cycle now);
     // The common case of push(), which leaves all else to it.
-    bool try_push(uint32_t word, uint32_t pc, Cycle cycle) {
+    [[gnu::always_inline]] bool try_push(uint32_t word, uint32_t pc, Cycle cycle) {
         if (own_thread_ == nullptr || !lsu_.is_queue_clear(cycle) || !own_thread_->push(word, {pc, core_}, cycle)) {
             return false;
         }
@@ -129,18 +152,29 @@ private:
 
     // memory_access.cpp
     Outcome load(uint32_t address, unsigned bytes);
+    Outcome load_in_sprint(uint32_t address, unsigned bytes);
+    template <bool Sprints>
+    Outcome load_from_l1(uint32_t address, unsigned bytes);
+    Outcome load_from_register(uint32_t address, unsigned bytes);
+    Outcome load_astray(uint32_t address, unsigned bytes);
     Outcome loaded(uint32_t value, Cycle latency);
     Outcome store(uint32_t address, uint32_t value, unsigned bytes);
+    Outcome store_in_sprint(uint32_t address, uint32_t value, unsigned bytes);
+    template <bool Sprints>
     Outcome store_to_l1(uint32_t address, uint32_t value, unsigned bytes);
+    Outcome store_astray(uint32_t address, uint32_t value, unsigned bytes);
+    template <bool Sprints>
+    bool may_access_l1(uint32_t address, bool is_store);
     Outcome modify_atomically(RiscvOp op, uint32_t address, uint32_t operand);
     uint32_t aligned(uint32_t address, unsigned bytes);
     void report_misaligned(uint32_t address, unsigned bytes);
     uint8_t* local_bytes(uint32_t address);
     void watch_ttsync(uint32_t address);
     bool falls_asleep(uint32_t word_address, uint32_t word);
+    bool sleeps_in_loop();
     void trace_access(uint32_t address, unsigned bytes, uint32_t value, bool is_store) const {
         if (is_traced()) {
-            state_.events.emit_from_core(CoreAccessed{cycle_, origin(), address, bytes, value, is_store});
+            state_.events.emit(CoreAccessed{cycle_, origin(), address, bytes, value, is_store});
         }
     }
 
@@ -151,9 +185,6 @@ private:
     bool land_stores(Cycle last);
     void finish_store(Cycle cycle);
     void drop_stores(Cycle cycle);
-    Outcome push(unsigned window, uint32_t word);
-    void await_run();
-    void push_run(Cycle now);
     Outcome refused(const Reply& reply, uint32_t address);
     Outcome stop_at_address(uint32_t address);
     std::string describe(uint32_t address) const;
@@ -161,6 +192,7 @@ private:
     Core core_;
     TensixState& state_;
     const Timing& timing_;
+    Sprint& sprint_;
     TensixThread* own_thread_;  // behind the first push window, with the other threads after it
     Mode mode_ = Mode::Reset;
     uint32_t pc_ = 0;

@@ -19,7 +19,8 @@ BackendUnits by_unit(std::initializer_list<std::pair<Unit, BackendUnit*>> entrie
 
 }  // namespace
 
-TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place, Noc& noc)
+TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place, Noc& noc,
+                       DecodedCode& decoder)
     : sc_module(name),
       state(spec),
       noc_interface("noc_interface", place, state, noc),
@@ -39,8 +40,10 @@ TensixTile::TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec
           };
           return std::array{make(0), make(1), make(2)};
       }()),
-      cores_([this] {
-          const auto make = [this](Core core) { return RiscvCore(name_of(core).data(), core, state, threads_); };
+      cores_([&] {
+          const auto make = [&](Core core) {
+              return RiscvCore(name_of(core).data(), core, state, threads_, sprint, decoder);
+          };
           return std::array{make(Core::Brisc), make(Core::Trisc0), make(Core::Trisc1), make(Core::Trisc2),
                             make(Core::Ncrisc)};
       }()) {

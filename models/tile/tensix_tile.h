@@ -26,7 +26,8 @@ namespace tilesim {
 // Wires one Tensix tile. The grid steps its actors through its scheduler.
 class TensixTile : public sc_core::sc_module {
 public:
-    TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place, Noc& noc);
+    TensixTile(const sc_core::sc_module_name& name, const ChipSpec& spec, Coordinate place, Noc& noc,
+               DecodedCode& decoder);
 
     bool asleep() const { return state.scheduler.next_due() == kNever; }
     void inject(DelaySource& delays);
@@ -44,6 +45,7 @@ public:
 
     TensixState state;
     NocInterface noc_interface;
+    Sprint sprint{state, cores_};
     tlm_utils::passthrough_target_socket<TensixTile> socket{"socket"};
 
 private:

@@ -187,7 +187,7 @@ private:
 
     // With its lines and predictions, firmware takes as long to start the kernel as it did.
     void keep_instruction_cache(InstructionCache& cache) {
-        constexpr uint32_t kLineSlots = InstructionCache::kLineBytes / 4;
+        constexpr uint32_t kLineSlots = InstructionCache::kLineSlots;
         std::map<uint32_t, uint32_t> lines;  // by age
         std::map<uint32_t, uint32_t> skips;  // by slot
         for (const uint32_t line : cache.lines_) {
