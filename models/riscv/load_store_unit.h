@@ -34,9 +34,6 @@ public:
     Cycle loads_done_at() const { return loads_done_at_; }
 
     Cycle l1_load_from(uint32_t address, unsigned bytes, Cycle cycle);
-    bool store_closes_between(Cycle first, Cycle last) const {
-        return last > first && open_.bytes != 0 && last > open_until();
-    }
     Cycle l1_load_latency(uint32_t address, Cycle cycle);
 
     Cycle l1_store_from(uint32_t address, Cycle cycle);

@@ -84,10 +84,11 @@ bool RiscvCore::sleeps_in_loop() {
 template <bool Sprints>
 RiscvCore::Outcome RiscvCore::load_from_l1(uint32_t address, unsigned bytes) {
     wait_until(lsu_.l1_load_from(address & -bytes, bytes, cycle_), CoreStall::StoreQueue);
-    if (Sprints && lsu_.store_closes_between(cycle_, lsu_.load_from())) {
-        return give_up_sprint();  // a load that then waits for its turn finds the store gone
+    if (lsu_.load_from() > cycle_) [[unlikely]] {
+        wait_until(lsu_.load_from(), CoreStall::Operand);
+        // An open store may have left meanwhile.
+        wait_until(lsu_.l1_load_from(address & -bytes, bytes, cycle_), CoreStall::StoreQueue);
     }
-    wait_until(lsu_.load_from(), CoreStall::Operand);
     if (!may_access_l1<Sprints>(address, false)) {
         return Outcome::later(cycle_);
     }

@@ -28,6 +28,8 @@ std::string random_program(std::mt19937& random, uint32_t poller_pc) {
         "andi t0, a0, 0xfc; add t0, t0, s2; lw t1, 0(t0); add t1, t1, a0; sw t1, 0(t0); xor a0, a0, t1",
         "andi t0, a0, 16; beqz t0, 1f; addi a0, a0, 7; 1:",
         "lw t1, 64(s1); add a0, a0, t1",
+        "sw a0, 0(s0); andi t0, a0, 3; 1: addi t0, t0, -1; bgez t0, 1b;"
+        "lw t1, 16(s0); lw t2, 32(s0); lw t3, 48(s0); lw t4, 64(s0); lw t5, 80(s0); add a0, a0, t5",
         "ori t0, a0, 1; divu t1, s3, t0; add a0, a0, t1; fence",
     };
     const std::array seldom = {
