@@ -18,12 +18,14 @@ public:
         : tile_(tile), state_(tile.state), now_(kernel_cycle()), unread_(saved) {}
 
     std::string walk() {
-        const std::string heading = fmt::format("tilesim tile state {} {}\n", kVersion, state_.spec.name);
+        const std::string heading =
+            fmt::format("tilesim {} tile state {} {}\n", TILESIM_VERSION, kVersion, state_.spec.name);
         if (!restores()) {
             saved_ = heading;
         } else if (take(heading.size()) != heading) {
             throw std::invalid_argument(
-                fmt::format("it is not version {} of the state of a {} core", kVersion, state_.spec.name));
+                fmt::format("it is not the state of a {} core as tilesim {} saves it, in layout {}; capture it again",
+                            state_.spec.name, TILESIM_VERSION, kVersion));
         }
         keep_configuration();
         keep_register_files();
@@ -39,7 +41,8 @@ public:
     }
 
 private:
-    static constexpr unsigned kVersion = 1;
+    // Parts are stored as they lie in memory, and one may change yet keep its size. So the release must match as well.
+    static constexpr unsigned kVersion = 2;
 
     bool restores() const { return unread_.has_value(); }
 
