@@ -39,16 +39,16 @@ LaunchTracker::LaunchTracker(Chip& chip, const ChipSpec& spec, LaunchListener& l
       spec_(spec),
       listener_(listener),
       most_cycles_(most_cycles),
+      grid_{spec.grid_size, 0},
       workers_(size_t{spec.grid_size.x} * spec.grid_size.y) {
     for (const Coordinate place : spec.workers) {
-        workers_[place.y * spec.grid_size.x + place.x].exists = true;
+        workers_[grid_.index_of(place)].exists = true;
     }
 }
 
 LaunchTracker::Worker* LaunchTracker::worker_at(Coordinate place) {
-    const size_t index = place.y * spec_.grid_size.x + place.x;
-    return place.x < spec_.grid_size.x && index < workers_.size() && workers_[index].exists ? &workers_[index]
-                                                                                            : nullptr;
+    Worker* worker = grid_.holds(place) ? &workers_[grid_.index_of(place)] : nullptr;
+    return worker != nullptr && worker->exists ? worker : nullptr;
 }
 
 LaunchRecord::Worker* LaunchTracker::member_at(Coordinate place) {

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "models/chip/chip.h"
+#include "models/noc/routes.h"
 #include "sim/device/host_patience.h"
 #include "sim/device/launch_record.h"
 
@@ -53,7 +54,8 @@ private:
     const ChipSpec& spec_;
     LaunchListener& listener_;
     Cycle most_cycles_;
-    std::vector<Worker> workers_;  // row by row
+    Torus grid_;
+    std::vector<Worker> workers_;  // by place
 
     LaunchRecord armed_;  // started by the host, and yet to run
     unsigned register_reads_ = 0;
