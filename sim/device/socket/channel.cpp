@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "sim/device/socket/address.h"
+#include "sim/device/socket/inbox.h"
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 
@@ -23,7 +24,6 @@ namespace {
 
 constexpr nng_duration kWatchMilliseconds = 20;
 constexpr int kGraceMilliseconds = 2000;
-constexpr int kQueuedMessages = 256;  // lets the host go on writing while the chip is busy
 constexpr uint32_t kLargestTransfer = 1U << 30;
 constexpr size_t kLargestMessage = FLATBUFFERS_MAX_BUFFER_SIZE - 1;
 constexpr uint64_t kPlacesOnAxis = 64;
@@ -57,7 +57,7 @@ private:
     throw InputError(fmt::format("message {} from the host {}; this is the protocol of ttnn 0.59", number, cause));
 }
 
-std::optional<Request> decode(std::span<const uint8_t> bytes, uint64_t number) {
+std::optional<HostRequest> decode(std::span<const uint8_t> bytes, uint64_t number) {
     flatbuffers::Verifier verifier(bytes.data(), bytes.size());
     if (!wire::VerifyMessageBuffer(verifier)) {
         malformed(number, fmt::format("is no valid FlatBuffers table ({} bytes)", bytes.size()));
@@ -77,14 +77,14 @@ std::optional<Request> decode(std::span<const uint8_t> bytes, uint64_t number) {
     if (x >= kPlacesOnAxis || y >= kPlacesOnAxis) {
         malformed(number, fmt::format("names the core ({},{}), which is on no grid", x, y));
     }
-    Request request{.kind = static_cast<Request::Kind>(message.command()),
-                    .tile = {static_cast<uint8_t>(x), static_cast<uint8_t>(y)},
-                    .address = message.address(),
-                    .size = message.size()};
-    if (request.kind == Request::Kind::Read && request.size > kLargestTransfer) {
+    HostRequest request{.kind = static_cast<HostRequest::Kind>(message.command()),
+                        .tile = {static_cast<uint8_t>(x), static_cast<uint8_t>(y)},
+                        .address = message.address(),
+                        .size = message.size()};
+    if (request.kind == HostRequest::Kind::Read && request.size > kLargestTransfer) {
         malformed(number, fmt::format("reads {} bytes, and the limit is {}", request.size, kLargestTransfer));
     }
-    if (request.kind == Request::Kind::Write) {
+    if (request.kind == HostRequest::Kind::Write) {
         if (message.words() == nullptr) {
             malformed(number, "is a write without data");
         }
@@ -93,13 +93,18 @@ std::optional<Request> decode(std::span<const uint8_t> bytes, uint64_t number) {
     return request;
 }
 
+// The chip runs only when the host reads, so a write changes nothing that the host could see before that.
+bool can_wait(std::span<const uint8_t> bytes) {
+    flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+    return wire::VerifyMessageBuffer(verifier) && wire::GetMessage(bytes.data())->command() == wire::Command::Write;
+}
+
 }  // namespace
 
 struct Channel::Parts {
     ~Parts() {
         nng_close(socket);
-        nng_aio_free(receiver);
-        nng_msg_free(message);
+        inbox.reset();
     }
 
     // nng calls this from a thread of its own.
@@ -116,7 +121,7 @@ struct Channel::Parts {
     }
 
     // A host that has left needs no answer.
-    void send(wire::Command command, const Request& request, std::span<const uint32_t> words) {
+    void send(wire::Command command, const HostRequest& request, std::span<const uint32_t> words) {
         builder.Clear();
         const wire::Place place(request.tile.x, request.tile.y);
         const auto data = builder.CreateVector(words.data(), words.size());
@@ -125,18 +130,10 @@ struct Channel::Parts {
         }
     }
 
-    bool receive() {
-        nng_recv_aio(socket, receiver);
-        nng_aio_wait(receiver);
-        message = nng_aio_result(receiver) == 0 ? nng_aio_get_msg(receiver) : nullptr;
-        return message != nullptr;
-    }
-
     bool has_left() const { return closed || (host_pipe == 0 ? starter : host).ends_within(0); }
 
     nng_socket socket = NNG_SOCKET_INITIALIZER;
-    nng_aio* receiver = nullptr;  // making one for each message, as nng_recv does, costs a system call
-    nng_msg* message = nullptr;
+    std::optional<Inbox> inbox;
     flatbuffers::FlatBufferBuilder builder;
     uint64_t received = 0;
     std::atomic<int> host_pipe = 0;
@@ -157,14 +154,12 @@ Channel::Channel(const std::string& address, pid_t starter) : parts_(std::make_u
     }
     nng_socket& socket = parts_->socket;
     check(nng_pair1_open(&socket));
-    check(nng_aio_alloc(&parts_->receiver, nullptr, nullptr));
-    nng_aio_set_timeout(parts_->receiver, kWatchMilliseconds);
     check(nng_socket_set_ms(socket, NNG_OPT_SENDTIMEO, kWatchMilliseconds));
-    check(nng_socket_set_int(socket, NNG_OPT_RECVBUF, kQueuedMessages));
     check(nng_socket_set_size(socket, NNG_OPT_RECVMAXSZ, kLargestMessage));
     for (const nng_pipe_ev event : {NNG_PIPE_EV_ADD_POST, NNG_PIPE_EV_REM_POST}) {
         check(nng_pipe_notify(socket, event, Parts::notice, parts_.get()));
     }
+    parts_->inbox.emplace(socket, can_wait);
     nng_listener listener{};
     check(nng_listener_create(&listener, socket, address.c_str()));
     if (is_unix) {
@@ -176,18 +171,18 @@ Channel::Channel(const std::string& address, pid_t starter) : parts_(std::make_u
 
 Channel::~Channel() = default;
 
-std::optional<Request> Channel::receive() {
-    nng_msg_free(std::exchange(parts_->message, nullptr));
-    while (!parts_->receive()) {
-        if (host_has_left()) {
+std::optional<HostRequest> Channel::receive() {
+    for (bool has_left = false;; has_left = host_has_left()) {
+        if (const auto bytes = parts_->inbox->take(std::chrono::milliseconds(kWatchMilliseconds))) {
+            return decode(*bytes, ++parts_->received);
+        }
+        if (has_left) {
             return std::nullopt;
         }
     }
-    const auto* body = static_cast<const uint8_t*>(nng_msg_body(parts_->message));
-    return decode({body, nng_msg_len(parts_->message)}, ++parts_->received);
 }
 
-void Channel::answer(const Request& request, std::span<const uint32_t> words) {
+void Channel::answer(const HostRequest& request, std::span<const uint32_t> words) {
     parts_->send(wire::Command::Read, request, words);
 }
 

@@ -12,7 +12,7 @@
 
 namespace tilesim {
 
-struct Request {
+struct HostRequest {
     enum class Kind : uint8_t { Write, Read, Release, Hold };
     Kind kind;
     Coordinate tile;
@@ -30,8 +30,8 @@ public:
     ~Channel();
 
     // Nothing once the host has left. A malformed message is an InputError.
-    std::optional<Request> receive();
-    void answer(const Request& request, std::span<const uint32_t> words);
+    std::optional<HostRequest> receive();
+    void answer(const HostRequest& request, std::span<const uint32_t> words);
 
     bool host_has_left() const;
 

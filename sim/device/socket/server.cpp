@@ -29,19 +29,19 @@ void serve_requests(Channel& channel, Target& target, const ChipSpec& chip) {
         const Coordinate place = translated_coordinates(chip, worker);
         by_translated_place[{place.x, place.y}] = worker;
     }
-    while (const std::optional<Request> request = channel.receive()) {
+    while (const std::optional<HostRequest> request = channel.receive()) {
         const auto found = by_translated_place.find({request->tile.x, request->tile.y});
         const Coordinate tile = found == by_translated_place.end() ? request->tile : found->second;
-        if (request->kind == Request::Kind::Write) {
+        if (request->kind == HostRequest::Kind::Write) {
             target.write(tile, request->address, request->bytes);
-        } else if (request->kind == Request::Kind::Read) {
+        } else if (request->kind == HostRequest::Kind::Read) {
             // The host copies whole words, so it must be given no more than it has room for.
             words.resize(request->size / sizeof(uint32_t));
             const std::span bytes(reinterpret_cast<uint8_t*>(words.data()), words.size() * sizeof(uint32_t));
             target.read(tile, request->address, bytes, abandoned);
             channel.answer(*request, words);
         } else {
-            const auto reset = request->kind == Request::Kind::Release ? &Target::release : &Target::hold;
+            const auto reset = request->kind == HostRequest::Kind::Release ? &Target::release : &Target::hold;
             for (const Coordinate worker : tile == kEveryWorker ? chip.workers : std::vector{tile}) {
                 (target.*reset)(worker);
             }
