@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
@@ -9,6 +10,7 @@
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/run/peer_device.h"
+#include "sim/run/simd.h"
 #include "sim/run/text.h"
 
 namespace tilesim {
@@ -30,6 +32,7 @@ Usage:
   tilesim timing [NAME]...      List the timing parameters that a job can change
   tilesim disasm FILE.elf       Disassemble RISC-V and Tensix code
   tilesim COMMAND --help        Show a command's options
+  tilesim --simd                List the vector instruction sets that it can use here
   tilesim --version
 
 Exit codes:
@@ -70,6 +73,10 @@ ExitCode dispatch(const Arguments& words) {
     }
     if (name == "--version") {
         fmt::print("tilesim {}\n", TILESIM_VERSION);
+        return ExitCode::Passed;
+    }
+    if (name == "--simd") {
+        fmt::print("{}\n", fmt::join(usable_simd(), "\n"));
         return ExitCode::Passed;
     }
     Names commands;

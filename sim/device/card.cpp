@@ -10,6 +10,7 @@
 #include "sim/device/launch_tracker.h"
 #include "sim/device/tell.h"
 #include "sim/job/input_error.h"
+#include "sim/run/simd.h"
 
 namespace tilesim {
 
@@ -70,6 +71,7 @@ private:
 
 Card::Card(const ChipSpec& spec) {
     try {
+        limit_simd();
         parts_ = std::make_unique<Parts>(spec);
     } catch (const InputError& error) {
         throw CardError(CardError::Fault::Input, said(error.what()));

@@ -7,6 +7,7 @@
 #include "sim/run/chip_watch.h"
 #include "sim/run/delay_plan.h"
 #include "sim/run/launch_sequence.h"
+#include "sim/run/simd.h"
 #include "sim/run/zones.h"
 
 namespace tilesim {
@@ -171,6 +172,7 @@ private:
 }  // namespace
 
 RunResult run_on_chip(const PreparedJob& prepared, const RunOptions& options, Checks level, uint64_t limit) {
+    limit_simd();
     return ChipRun(prepared, options, level).run(limit);
 }
 
