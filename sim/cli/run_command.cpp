@@ -49,7 +49,7 @@ ExitCode run_command(const Arguments& arguments) {
     if (!line) {
         return ExitCode::Passed;
     }
-    RunOptions options{.explains_failure = true};
+    RunOptions options{.explains_failure = true, .keeps_outputs = false};
     if (line->has("peer")) {
         options.peer = line->all("peer").front();
     }

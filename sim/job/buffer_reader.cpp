@@ -57,7 +57,7 @@ void read_tensors(const Node& node, Buffer& buffer, Job& job, TensorsByPath& ten
             const std::filesystem::path path = input_file(file, job);
             const std::tuple use{path, element.lowest, element.highest};
             if (!tensors.contains(use)) {
-                tensors.emplace(use, file.blame([&] { return read_npy(path, element); }));
+                tensors.emplace(use, file.blame([&] { return share_npy(path, element); }));
             }
             *tensor = tensors.at(use);
             agree_on_shape(file, tensors.at(use).shape(), shape);

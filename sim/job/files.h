@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/job/file_lock.h"
+
 namespace tilesim {
 
 // A regular file, open for reading. Every failure is an InputError that names it.
@@ -27,7 +29,23 @@ private:
 
 std::string read_file(const std::filesystem::path& path, uint64_t size_limit = uint64_t{256} << 20);
 
-// Readers see the old file or the whole new one, never a part.
+// Readers see the old file or the whole new one, never a part. Every failure is an InputError that names it.
+class OutputFile {
+public:
+    OutputFile(std::filesystem::path path, uint64_t size);
+    ~OutputFile();  // without commit(), it leaves nothing
+
+    void write(std::string_view bytes);
+    void commit();
+
+private:
+    [[noreturn]] void give_up();
+
+    std::filesystem::path path_;
+    FileLock draft_;
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
+};
+
 void write_atomically(const std::filesystem::path& path, std::initializer_list<std::string_view> parts);
 std::filesystem::path draft_of(const std::filesystem::path& path);  // what a killed writer may leave
 

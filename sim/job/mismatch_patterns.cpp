@@ -11,7 +11,6 @@ namespace tilesim {
 
 namespace {
 
-constexpr size_t kFaceSide = 16;
 constexpr size_t kTileSide = 32;
 constexpr size_t kMostMapLines = 16;
 constexpr size_t kMostMapColumns = 64;

@@ -9,9 +9,11 @@
 #include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "sim/job/files.h"
 #include "sim/job/input_error.h"
+#include "sim/job/memory_files.h"
 #include "sim/job/names.h"
 
 namespace tilesim {
@@ -113,6 +115,7 @@ struct Header {
     bool big_endian;
     bool fortran_order;
     Shape shape;
+    std::string dtype;
 };
 
 // The header is a Python dictionary, which a few respellings turn into JSON.
@@ -131,7 +134,7 @@ Header parse_header(std::string text) {
         if (!std::ranges::all_of(header.at("shape"), &nlohmann::json::is_number_unsigned)) {
             throw InputError("its .npy header is damaged: the shape has a negative extent, or one that is not whole");
         }
-        return {element_type(dtype), dtype.starts_with('>'), header.at("fortran_order"), header.at("shape")};
+        return {element_type(dtype), dtype.starts_with('>'), header.at("fortran_order"), header.at("shape"), dtype};
     } catch (const nlohmann::json::exception&) {
         throw InputError("its .npy header is damaged");
     }
@@ -227,22 +230,34 @@ std::vector<double> widened_values(InputFile& file, const Header& header) {
     return values;
 }
 
-void write_array(const std::filesystem::path& path, std::string_view dtype, const Shape& shape, std::string_view data) {
+std::string header_of(std::string_view dtype, const Shape& shape) {
     constexpr size_t kPrefixBytes = kMagic.size() + 4;
     constexpr size_t kAlignment = 64;
     std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{}), }}", dtype,
                                      fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
     header.append(kAlignment - 1 - (kPrefixBytes + header.size()) % kAlignment, ' ').push_back('\n');
     const std::string version_and_length{1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-    write_atomically(path, {kMagic, version_and_length, header, data});
+    return std::string(kMagic) + version_and_length + header;
 }
 
-}  // namespace
+// Whether the file's bytes are the tensor's cells.
+bool needs_no_conversion(const Header& header, const Element& element) {
+    return element.bytes == sizeof(float) && header.dtype == element.dtype && !header.fortran_order &&
+           element.lowest != -INT32_MAX;  // a sign and a magnitude cannot hold the least integer
+}
 
-Tensor read_npy(const std::filesystem::path& path, const Element& element) {
+bool holds_just(const MemoryFile& array, const Header& header) {
+    return array.data.size() == count_elements(header.shape) * sizeof(float) &&
+           reinterpret_cast<uintptr_t>(array.data.data()) % alignof(float) == 0;
+}
+
+Tensor read_tensor(const std::filesystem::path& path, const Element& element, const MemoryFile* array) {
     InputFile file(path);
     try {
         const Header header = read_header(file);
+        if (array != nullptr && needs_no_conversion(header, element) && holds_just(*array, header)) {
+            return {header.shape, element, reinterpret_cast<const float*>(array->data.data())};
+        }
         Tensor tensor(header.shape, element);
         header.type.read(file, header.big_endian, tensor);
         return header.fortran_order ? to_row_major(tensor) : tensor;
@@ -251,23 +266,44 @@ Tensor read_npy(const std::filesystem::path& path, const Element& element) {
     }
 }
 
+}  // namespace
+
+Tensor read_npy(const std::filesystem::path& path, const Element& element) {
+    return read_tensor(path, element, nullptr);
+}
+
+Tensor share_npy(const std::filesystem::path& path, const Element& element) {
+    return read_tensor(path, element, MemoryFiles::find(path));
+}
+
 void write_npy(const std::filesystem::path& path, const Tensor& tensor) {
-    std::string_view data(reinterpret_cast<const char*>(tensor.values().data()), tensor.values().size_bytes());
+    write_npy(path, tensor.shape(), tensor.element(),
+              [rest = tensor.values()]() mutable { return std::exchange(rest, {}); });
+}
+
+void write_npy(const std::filesystem::path& path, const Shape& shape, const Element& element,
+               const TensorParts& parts) {
+    const size_t bytes = element.bytes;
+    const std::string header = header_of(element.dtype, shape);
+    OutputFile file(path, header.size() + count_elements(shape) * bytes);
+    file.write(header);
     std::string narrowed;
-    if (const size_t bytes = tensor.element().bytes; bytes != sizeof(float)) {
-        narrowed.resize(tensor.values().size() * bytes);
-        for (size_t index = 0; index < tensor.values().size(); ++index) {
+    for (std::span<const float> cells = parts(); !cells.empty(); cells = parts()) {
+        const std::string_view data(reinterpret_cast<const char*>(cells.data()), cells.size_bytes());
+        narrowed.resize(bytes == sizeof(float) ? 0 : cells.size() * bytes);
+        for (size_t index = 0; index < narrowed.size() / bytes; ++index) {
             narrowed[index * bytes] = data[index * sizeof(float)];
             narrowed[(index + 1) * bytes - 1] = data[index * sizeof(float) + bytes - 1];
         }
-        data = narrowed;
+        file.write(narrowed.empty() ? data : narrowed);
     }
-    write_array(path, tensor.element().dtype, tensor.shape(), data);
+    file.commit();
 }
 
 void write_npy(const std::filesystem::path& path, const Doubles& doubles) {
-    write_array(path, "<f8", doubles.shape,
-                {reinterpret_cast<const char*>(doubles.values.data()), doubles.values.size() * sizeof(double)});
+    write_atomically(path,
+                     {header_of("<f8", doubles.shape),
+                      {reinterpret_cast<const char*>(doubles.values.data()), doubles.values.size() * sizeof(double)}});
 }
 
 Doubles read_npy_doubles(const std::filesystem::path& path) {

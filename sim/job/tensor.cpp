@@ -51,6 +51,12 @@ Tensor::Tensor(Shape shape, Element element)
     values_ = {static_cast<float*>(memory), [bytes](float* values) { munmap(values, bytes); }};
 }
 
+Tensor::Tensor(Shape shape, Element element, const float* cells)
+    : shape_(std::move(shape)),
+      element_(element),
+      size_(count_elements(shape_)),
+      values_(const_cast<float*>(cells), [](float*) {}) {}
+
 Tensor tensor_of_bytes(std::string_view bytes) {
     Tensor tensor(Shape{bytes.size()});
     std::ranges::transform(bytes, tensor.values().begin(), [](uint8_t byte) { return byte; });

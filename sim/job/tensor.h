@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
@@ -54,6 +55,7 @@ constexpr Element kFloat32{"<f4", 4, -std::numeric_limits<double>::infinity(), s
 class Tensor {
 public:
     explicit Tensor(Shape shape, Element element = kFloat32);  // all zeros
+    Tensor(Shape shape, Element element, const float* cells);  // borrows them, and must not be written
 
     const Shape& shape() const { return shape_; }
     const Element& element() const { return element_; }
@@ -69,6 +71,9 @@ private:
     size_t size_;
     std::shared_ptr<float> values_;
 };
+
+// Gives a tensor's cells in order, one part at each call, and then an empty one. A part lasts until the next call.
+using TensorParts = std::function<std::span<const float>()>;
 
 Tensor tensor_of_bytes(std::string_view bytes);  // one value for each byte
 

@@ -17,19 +17,41 @@ constexpr size_t exponent_bytes(bool shares_exponents, TileShape shape) {
     return shares_exponents ? in_whole_words(shape.rows * shape.columns / kLength) : 0;
 }
 
-// Calls `action(offset among the cells, offset of the datums, offset of the exponent)` for each line, face by face.
+// Calls `action(offset among the cells, offset of the datums, offset of the exponent)` for each line, row by row.
 template <typename Format, typename Action>
 void for_each_line(TileShape shape, size_t row_step, const Action& action) {
     const size_t face_rows = std::min(shape.rows, kLength);
+    const size_t faces_across = shape.columns / kLength;
     const size_t first_datum = exponent_bytes(Format::kSharesExponents, shape);
-    size_t line = 0;
     for (size_t top = 0; top < shape.rows; top += face_rows) {
-        for (size_t left = 0; left < shape.columns; left += kLength) {
-            for (size_t row = top; row < top + face_rows; ++row, ++line) {
-                action(row * row_step + left, first_datum + line * kLength * Format::kBits / 8, line);
+        for (size_t row = 0; row < face_rows; ++row) {
+            for (size_t face = 0; face < faces_across; ++face) {
+                const size_t line = top * faces_across + face * face_rows + row;
+                action((top + row) * row_step + face * kLength, first_datum + line * kLength * Format::kBits / 8, line);
             }
         }
     }
+}
+
+// The same loops, compiled again for the hosts that have wider vectors.
+#if defined(__x86_64__) && !defined(__clang__)
+#define TILESIM_WIDE_LOOPS [[gnu::flatten, gnu::target_clones("default", "avx2")]]
+#else
+#define TILESIM_WIDE_LOOPS [[gnu::flatten]]
+#endif
+
+template <typename Format>
+TILESIM_WIDE_LOOPS void encode_lines(const float* cells, size_t row_step, TileShape shape, std::byte* tile) {
+    for_each_line<Format>(shape, row_step, [=](size_t cell, size_t datums, size_t exponent) {
+        Format::encode(cells + cell, tile + datums, tile + exponent);
+    });
+}
+
+template <typename Format>
+TILESIM_WIDE_LOOPS void decode_lines(const std::byte* tile, TileShape shape, float* cells, size_t row_step) {
+    for_each_line<Format>(shape, row_step, [=](size_t cell, size_t datums, size_t exponent) {
+        Format::decode(tile + datums, tile + exponent, cells + cell);
+    });
 }
 
 template <typename Format>
@@ -40,16 +62,8 @@ constexpr FormatCodec codec(std::string_view name, uint8_t code, Element element
             element,
             Format::kBits,
             Format::kSharesExponents,
-            [](const float* cells, size_t row_step, TileShape shape, std::byte* tile) {
-                for_each_line<Format>(shape, row_step, [=](size_t cell, size_t datums, size_t exponent) {
-                    Format::encode(load<uint32_t>(cells + cell), tile + datums, tile + exponent);
-                });
-            },
-            [](const std::byte* tile, TileShape shape, float* cells, size_t row_step) {
-                for_each_line<Format>(shape, row_step, [=](size_t cell, size_t datums, size_t exponent) {
-                    store(Format::decode(tile + datums, tile + exponent), cells + cell);
-                });
-            }};
+            encode_lines<Format>,
+            decode_lines<Format>};
 }
 
 template <typename Format>

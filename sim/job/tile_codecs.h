@@ -10,7 +10,9 @@
 
 namespace tilesim {
 
-// A tile is made of faces that are 16 values wide and up to 16 high.
+// A tile is made of faces that are this many values wide, and up to as many high.
+constexpr unsigned kFaceSide = 16;
+
 struct TileShape {
     bool operator==(const TileShape&) const = default;
 

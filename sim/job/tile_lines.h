@@ -19,15 +19,15 @@ template <typename T>
 using Line = std::array<T, kLength>;
 
 template <typename T>
-Line<T> load(const void* from) {
-    Line<T> line;
-    std::memcpy(line.data(), from, sizeof(line));
-    return line;
+T load(const void* line, size_t index) {
+    T value;
+    std::memcpy(&value, static_cast<const std::byte*>(line) + index * sizeof(T), sizeof(T));
+    return value;
 }
 
 template <typename T>
-void store(const Line<T>& line, void* to) {
-    std::memcpy(to, line.data(), sizeof(line));
+void store(T value, void* line, size_t index) {
+    std::memcpy(static_cast<std::byte*>(line) + index * sizeof(T), &value, sizeof(T));
 }
 
 // A format in which each value stands alone.
@@ -37,16 +37,16 @@ struct Plain {
     static constexpr unsigned kBits = 8 * sizeof(Stored);
     static constexpr bool kSharesExponents = false;
 
-    static void encode(const Line<uint32_t>& cells, std::byte* datums, std::byte* /*exponent*/) {
-        Line<Stored> stored;
-        std::ranges::transform(cells, stored.begin(), [](uint32_t cell) { return Datum::encode(cell); });
-        store(stored, datums);
+    static void encode(const float* __restrict cells, std::byte* __restrict datums, std::byte* /*exponent*/) {
+        for (size_t i = 0; i < kLength; ++i) {
+            store<Stored>(Datum::encode(load<uint32_t>(cells, i)), datums, i);
+        }
     }
 
-    static Line<uint32_t> decode(const std::byte* datums, const std::byte* /*exponent*/) {
-        Line<uint32_t> cells;
-        std::ranges::transform(load<Stored>(datums), cells.begin(), [](Stored datum) { return Datum::decode(datum); });
-        return cells;
+    static void decode(const std::byte* __restrict datums, const std::byte* /*exponent*/, float* __restrict cells) {
+        for (size_t i = 0; i < kLength; ++i) {
+            store<uint32_t>(Datum::decode(load<Stored>(datums, i)), cells, i);
+        }
     }
 };
 
@@ -114,25 +114,26 @@ struct BlockFloat {
     static constexpr size_t kPerByte = 8 / kBits;
 
     // Each significand is aligned to the shared exponent, dropping what falls off its 24 bits, and only then rounded.
-    static void encode(const Line<uint32_t>& bits, std::byte* datums, std::byte* exponent) {
+    static void encode(const float* __restrict cells, std::byte* __restrict datums, std::byte* exponent) {
         const auto in_range = [](int32_t size) {
             return kRebias == 0 ? size : std::clamp(size, kRebias << 23, ((kRebias + 32) << 23) - 1);
         };
         int32_t shared = 0;
-        for (const uint32_t word : bits) {
-            shared = std::max(shared, static_cast<int32_t>(word & kInfinity));
+        for (size_t i = 0; i < kLength; ++i) {
+            shared = std::max(shared, load<int32_t>(cells, i) & kInfinity);
         }
         shared = in_range(shared) & kInfinity;
         Line<uint8_t> codes;
         for (size_t i = 0; i < kLength; ++i) {
             constexpr int kDropped = 25 - kBits;
-            const auto size = static_cast<int32_t>(bits[i] & kMagnitude);
+            const auto bits = load<uint32_t>(cells, i);
+            const auto size = static_cast<int32_t>(bits & kMagnitude);
             const int32_t is_normal = -static_cast<int32_t>(size >= kOneExponent);
             const int32_t rescaled = std::max(in_range(size) - shared + (150 << 23), 0) & is_normal;
             const auto aligned = static_cast<int32_t>(__builtin_bit_cast(float, rescaled));
             const int32_t rounded =
                 std::min((aligned + (1 << (kDropped - 1)) - 1 + (aligned >> kDropped & 1)) >> kDropped, kSign - 1);
-            codes[i] = rounded | (bits[i] >> (32 - kBits) & (rounded + kSign - 1) & kSign);  // zero has no sign
+            codes[i] = rounded | (bits >> (32 - kBits) & (rounded + kSign - 1) & kSign);  // zero has no sign
         }
         *exponent = static_cast<std::byte>((shared >> 23) - kRebias);
         std::array<uint8_t, kLength / kPerByte> bytes{};
@@ -142,21 +143,19 @@ struct BlockFloat {
         std::memcpy(datums, bytes.data(), bytes.size());
     }
 
-    static Line<uint32_t> decode(const std::byte* datums, const std::byte* exponent) {
+    static void decode(const std::byte* __restrict datums, const std::byte* exponent, float* __restrict cells) {
         const int32_t shared = std::to_integer<int32_t>(*exponent) % (1 << kExponentBits) + kRebias;
         const int32_t shift = (shared - 125 - static_cast<int32_t>(kBits)) * kOneExponent;
         Line<uint8_t> codes;
         for (size_t i = 0; i < kLength; ++i) {
             codes[i] = std::to_integer<uint8_t>(datums[i / kPerByte]) >> i % kPerByte * kBits;
         }
-        Line<uint32_t> bits;
         for (size_t i = 0; i < kLength; ++i) {
             const int32_t count = codes[i] & (kSign - 1);
             const int32_t size = __builtin_bit_cast(int32_t, static_cast<float>(count)) + shift;
             const int32_t is_normal = -static_cast<int32_t>(count != 0) & -static_cast<int32_t>(size >= kOneExponent);
-            bits[i] = static_cast<uint32_t>(codes[i] & kSign) << (32 - kBits) | (size & is_normal);
+            store<uint32_t>(static_cast<uint32_t>(codes[i] & kSign) << (32 - kBits) | (size & is_normal), cells, i);
         }
-        return bits;
     }
 };
 

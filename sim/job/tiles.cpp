@@ -12,7 +12,6 @@ namespace tilesim {
 namespace {
 
 constexpr size_t kSide = 32;
-constexpr size_t kFaceSide = 16;
 using Cells = std::array<float, kSide * kSide>;  // one tile's, row after row
 
 // The part of a tensor that one tile covers.
@@ -44,7 +43,7 @@ public:
     // From an offset in the tile's cells to the order of storage.
     size_t datum_at(size_t offset) const {
         const TileShape stored = stored_shape();
-        const size_t face_rows = row_major_ ? stored.rows : std::min(stored.rows, kFaceSide);
+        const size_t face_rows = row_major_ ? stored.rows : std::min<size_t>(stored.rows, kFaceSide);
         const size_t row = offset / stored.columns;
         const size_t column = offset % stored.columns;
         const size_t face = row / face_rows * (stored.columns / kFaceSide) + column / kFaceSide;

@@ -1,70 +1,12 @@
 #include "sim/run/launch.h"
 
 #include <chrono>
-#include <cstring>
 
 #include "sim/job/input_error.h"
 
 namespace tilesim {
 
 namespace {
-
-constexpr size_t kBatchBytes = 64 << 10;
-
-// Calls `action(run, page, address, bytes)` for adjacent pages, as many at a time as stay in the cache.
-template <typename Action>
-void for_each_batch(const Placement& placement, const Action& action) {
-    const size_t page_bytes = placement.buffer->page_bytes();
-    const size_t batch = placement.stride == page_bytes ? std::max<size_t>(1, kBatchBytes / page_bytes) : 1;
-    std::vector<std::byte> bytes(std::min(batch, placement.buffer->page_count()) * page_bytes);
-    for (const PageRun& run : placement.runs) {
-        for (size_t at = 0; at < run.count; at += batch) {
-            action(run, run.first + at * run.step, run.address + at * placement.stride,
-                   std::span(bytes).first(std::min(batch, run.count - at) * page_bytes));
-        }
-    }
-}
-
-void write_input(const Placement& placement, Device& device) {
-    const Buffer& buffer = *placement.buffer;
-    const size_t page_bytes = buffer.page_bytes();
-    for_each_batch(placement, [&](const PageRun& run, size_t page, uint64_t address, std::span<std::byte> bytes) {
-        for (size_t at = 0; at < bytes.size(); at += page_bytes, page += run.step) {
-            if (buffer.raw_input) {
-                std::memcpy(&bytes[at], buffer.raw_input->data() + page * page_bytes, page_bytes);
-            } else {
-                buffer.encode_input(page, buffer.pad, &bytes[at]);
-            }
-        }
-        device.write(run.tile, address, bytes);
-    });
-}
-
-Output read_output(const Placement& placement, Device& device) {
-    const Buffer& buffer = *placement.buffer;
-    const size_t page_bytes = buffer.page_bytes();
-    Output output{.name = buffer.name};
-    if (buffer.codec == nullptr) {
-        output.raw_bytes.resize(buffer.shape[0]);
-    } else {
-        output.tensor.emplace(buffer.shape, buffer.codec->element);
-    }
-    for_each_batch(placement, [&](const PageRun& run, size_t page, uint64_t address, std::span<std::byte> bytes) {
-        device.read(run.tile, address, bytes);
-        for (size_t at = 0; at < bytes.size(); at += page_bytes, page += run.step) {
-            if (output.tensor) {
-                decode_tile(&bytes[at], *buffer.codec, page, *output.tensor);
-            } else {
-                std::memcpy(&output.raw_bytes[page * page_bytes], &bytes[at], page_bytes);
-            }
-        }
-    });
-    if (buffer.expect) {
-        output.comparison = compare(output.tensor ? *output.tensor : tensor_of_bytes(output.raw_bytes), *buffer.expect,
-                                    buffer.tolerance);
-    }
-    return output;
-}
 
 void write_all(const std::vector<RawWrite>& writes, Coordinate tile, Device& device) {
     for (const RawWrite& write : writes) {
@@ -127,7 +69,7 @@ Device::Progress advance(std::span<const Stage>& unfinished, Device& device, uin
 }  // namespace
 
 Ending launch(const ChipLaunch& launch, Device& device, Limits limits, const ProgressCallback& on_progress,
-              const ServiceCallback& serve) {
+              const ServiceCallback& serve, const OutputTaker& take_output) {
     load(launch, device);
     const auto start = std::chrono::steady_clock::now();
     for (const Stage& stage : launch.stages) {
@@ -156,7 +98,7 @@ Ending launch(const ChipLaunch& launch, Device& device, Limits limits, const Pro
     }
     for (const Placement& placement : launch.placements) {
         if (placement.buffer->is_output) {
-            ending.outputs.push_back(read_output(placement, device));
+            ending.outputs.push_back(read_output(placement, device, take_output));
         }
     }
     return ending;

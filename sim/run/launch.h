@@ -3,7 +3,7 @@
 #include <functional>
 #include <limits>
 
-#include "sim/run/result.h"
+#include "sim/run/pages.h"
 #include "sim/run/stage.h"
 
 namespace tilesim {
@@ -27,6 +27,6 @@ struct Ending {
 
 // Loads the device, runs it to the end or to a limit, and reads the outputs as they then stand.
 Ending launch(const ChipLaunch& launch, Device& device, Limits limits, const ProgressCallback& on_progress,
-              const ServiceCallback& serve);
+              const ServiceCallback& serve, const OutputTaker& take_output);
 
 }  // namespace tilesim

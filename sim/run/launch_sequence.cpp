@@ -123,7 +123,7 @@ Ending LaunchSequence::serve_launch(const ChipLaunch& part, Device& device, Limi
         return result.assertion ? Service::Stop : has_printed ? Service::Unblocked : Service::Idle;
     };
     try {
-        Ending ending = launch(part, device, limits, options_.on_progress, serve);
+        Ending ending = launch(part, device, limits, options_.on_progress, serve, options_.take_output);
         deliver(consoles.take_lines(true), result);
         return ending;
     } catch (const Unmodelled& error) {

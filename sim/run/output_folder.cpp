@@ -107,6 +107,12 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
         options.followers.push_back({worker, trace.observers_of(worker), begin,
                                      [&trace, worker](Cycle cycle, bool) { trace.end(worker, cycle); }});
     }
+    // An earlier launch's outputs wait for the run's end, and a trace that has filled the disk must first make room.
+    if (!options.keeps_outputs && job.launches.size() == 1 && !job.trace.any()) {
+        options.take_output = [&folder](const Buffer& buffer, const TensorParts& parts) {
+            write_npy(folder / output_file_name(buffer.name, false), buffer.shape, buffer.codec->element, parts);
+        };
+    }
     RunResult result;
     try {
         result = run(prepared, options);
@@ -116,8 +122,11 @@ RunResult run_into_folder(const Job& job, RunOptions options, const fs::path& fo
     }
     const std::string trace_failure = finish_traces(trace, summary_for_traces(prepared, result));
     for (const Output& output : result.outputs) {
-        const fs::path path = folder / output.file_name();
-        output.tensor ? write_npy(path, *output.tensor) : write_atomically(path, {output.raw_bytes});
+        if (output.tensor) {
+            write_npy(folder / output.file_name(), *output.tensor);
+        } else if (output.is_raw) {
+            write_atomically(folder / output.file_name(), {output.raw_bytes});
+        }
     }
     for (const Attachment& attachment : attachments) {
         write_atomically(folder / attachment.name, {attachment.text(result)});

@@ -136,9 +136,7 @@ Json list_of(const std::vector<Item>& items) {
 }
 
 Json describe_output(const Output& output) {
-    Json described{{"file", output.file_name()},
-                   {"shape", output.tensor ? output.tensor->shape() : Shape{output.raw_bytes.size()}},
-                   {"comparison", nullptr}};
+    Json described{{"file", output.file_name()}, {"shape", output.shape}, {"comparison", nullptr}};
     if (const auto& comparison = output.comparison) {
         described["comparison"] = {{"total", comparison->total},
                                    {"wrong", comparison->wrong},

@@ -73,11 +73,13 @@ inline std::string output_file_name(const std::string& buffer, bool is_raw) {
 
 struct Output {
     std::string name;
-    std::optional<Tensor> tensor;  // absent for the format "raw"
+    Shape shape;
+    bool is_raw = false;
+    std::optional<Tensor> tensor;  // absent if it is raw, or if RunOptions::take_output has taken it
     std::string raw_bytes;
     std::optional<Comparison> comparison;  // present if the job has `expect`
 
-    std::string file_name() const { return output_file_name(name, !tensor); }
+    std::string file_name() const { return output_file_name(name, is_raw); }
 };
 
 using ProgramFiles = std::vector<std::pair<std::string, std::filesystem::path>>;  // core and ELF file

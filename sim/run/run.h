@@ -29,8 +29,10 @@ struct RunOptions {
     std::optional<std::filesystem::path> peer;  // a libttsim library to run on, in place of our chip
     std::optional<double> peer_seconds;         // the default grows with the job
     bool explains_failure = false;              // by a second run with every check, if the job leaves that open
+    bool keeps_outputs = true;                  // in the result, even those that have been written to a folder
     std::vector<Observer*> observers;           // of the job's first worker
     std::vector<Follower> followers;
+    OutputTaker take_output;
     ProgressCallback on_progress;
     std::function<void(const PrintedLine&)> on_print;
     std::function<void(Cycle)> on_launch_end;  // on our chip

@@ -124,7 +124,7 @@ public:
     }
 
     void add_comparison(const Output& output, const Comparison& comparison) {
-        const char* unit = output.tensor ? "value" : "byte";
+        const char* unit = output.is_raw ? "byte" : "value";
         const std::string correlation =
             comparison.correlation ? fmt::format("; the correlation is {:.7g}", *comparison.correlation) : "";
         if (comparison.wrong == 0) {

@@ -11,7 +11,6 @@ namespace tilesim {
 namespace {
 
 constexpr size_t kTableRows = 64;
-constexpr unsigned kFaceSide = 16;
 
 std::string format_of(const Buffer& buffer) { return std::string(buffer.codec->name); }
 
