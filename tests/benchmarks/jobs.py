@@ -1,6 +1,7 @@
 """Writes jobs with new random data, and times runs of them."""
 
 import json
+import os
 import subprocess
 import time
 from dataclasses import dataclass
@@ -27,16 +28,29 @@ class Run:
     peak_megabytes: float
 
 
-def run_job(tilesim: Path, job: Path, out: Path, arguments: list[str], expected_status: int = 0) -> Run:
-    # A child of this process would report our own peak memory, so GNU time stands between.
-    memory = out.with_suffix(".memory")
-    command = ["time", "-q", "-f", "%M", "-o", memory, tilesim, "run", job, "--out", out, "--quiet", *arguments]
+def timed_run(
+    start: list[str | Path],
+    job: Path,
+    out: Path,
+    arguments: list[str],
+    expected_status: int = 0,
+    variables: dict[str, str] | None = None,
+) -> tuple[dict, float]:
+    """The report and the wall time of `tilesim run`. The words in `start` end with the program."""
+    command = [*start, "run", job, "--out", out, "--quiet", *arguments]
+    environment = os.environ | (variables or {})
     started = time.perf_counter()
-    result = subprocess.run(command, capture_output=True, text=True)
+    result = subprocess.run(command, capture_output=True, text=True, env=environment)
     seconds = time.perf_counter() - started
     if result.returncode != expected_status:
         raise RunError(job, result)
-    report = json.loads((out / "report.json").read_text())
+    return json.loads((out / "report.json").read_text()), seconds
+
+
+def run_job(tilesim: Path, job: Path, out: Path, arguments: list[str], expected_status: int = 0) -> Run:
+    # A child of this process would report our own peak memory, so GNU time stands between.
+    memory = out.with_suffix(".memory")
+    report, seconds = timed_run(["time", "-q", "-f", "%M", "-o", memory, tilesim], job, out, arguments, expected_status)
     return Run(report["simulation_seconds"], seconds, int(memory.read_text()) * 1024 / 1e6)
 
 

@@ -1,10 +1,11 @@
 """Prints the benchmark's results as Markdown."""
 
 import statistics
+from collections import defaultdict
 from dataclasses import dataclass, field
 
-from jobs import Run
-from workloads import MEAN_GOAL, TileWork, Work
+from interfaces import Column, Way
+from workloads import MEAN_GOAL, TRANSFORMER, TileWork, Work
 
 
 @dataclass
@@ -12,68 +13,70 @@ class Result:
     """Of one row on one chip. The fastest run counts, since a busy machine only ever adds time."""
 
     amount: int
-    ours: list[Run] = field(default_factory=list)
-    peer: list[Run] = field(default_factory=list)
+    seconds: dict[tuple[Way, str], list[float]] = field(default_factory=lambda: defaultdict(list))
     refusal: str | None = None
-    outputs_differ: bool = False
+    difference: str | None = None
 
     def obstacle(self) -> str | None:
-        """Why the two simulators' times cannot be compared."""
-        return "**outputs differ**" if self.outputs_differ else None if self.refusal is None else "refused"
+        """Why the times cannot be compared."""
+        return f"**{self.difference} differ**" if self.difference else None if self.refusal is None else "refused"
 
-    def rate(self, runs: list[Run], seconds: str = "simulation_seconds") -> float:
-        return self.amount / min(getattr(run, seconds) for run in runs)
+    def thousands(self, way: Way, span: str) -> str:
+        return f"{self.amount / min(self.seconds[way, span]) / 1000:,.1f}"
 
-    def ratios(self) -> list[float]:
-        return [
-            self.rate(self.ours, seconds) / self.rate(self.peer, seconds)
-            for seconds in ("simulation_seconds", "command_seconds")
-        ]
+    def ratio(self, column: Column) -> float:
+        assert column.peer
+        return min(self.seconds[column.peer, column.span]) / min(self.seconds[column.ours, column.span])
 
 
-def thousands(rate: float) -> str:
-    return f"{rate / 1000:,.1f}"
-
-
-def against(goal: int, ratios: list[float]) -> list[str]:
-    return [f"{ratio:.2f}x" + ("" if ratio >= goal else " (short)") for ratio in ratios]
-
-
-def cells(work: Work, result: Result, has_peer: bool) -> list[str]:
-    ours = thousands(result.rate(result.ours))
-    if not has_peer:
-        return [ours, thousands(result.rate(result.ours, "command_seconds"))]
-    if obstacle := result.obstacle():
-        return [ours, *[obstacle] * 3]
-    return [ours, thousands(result.rate(result.peer)), *against(work.goal, result.ratios())]
-
-
-def mean_cells(results: list[Result], has_peer: bool) -> list[str]:
-    ratios = [result.ratios() for result in results if has_peer and not result.obstacle()]
-    means = [statistics.geometric_mean(column) for column in zip(*ratios, strict=True)]
-    return ["", "", *(against(MEAN_GOAL, means) or ["", ""])] if has_peer else ["", ""]
+def against(goal: float, ratio: float) -> str:
+    return f"{int(ratio * 10) / 10:.1f}x" + ("" if ratio >= goal else " (short)")
 
 
 def print_row(row: list[str]) -> None:
     print(f"| {' | '.join(row)} |")
 
 
-def print_table(results: dict[Work, dict[str, Result]], has_peer: dict[str, bool]) -> None:
-    header = ["Work", "Data", "Goal"]
-    for chip, compared in has_peer.items():
-        header += [f"{chip.title()}: tilesim", *(["Peer", "Simulation alone"] if compared else []), "Whole command"]
-    print_row(header)
-    print("|---" * len(header) + "|")
+def print_header(titles: list[str]) -> None:
+    print_row(titles)
+    print("|---" * len(titles) + "|")
 
+
+def print_rates(results: dict[Work, Result], columns: list[Column]) -> None:
+    print_header(["Work", "Data", *(column.title for column in columns)])
+    for work, result in results.items():
+        rates = [result.obstacle() or result.thousands(column.ours, column.span) for column in columns]
+        print_row([work.title, work.data, *rates])
+
+
+def print_ratios(results: dict[Work, Result], columns: list[Column], transformer: dict[str, float]) -> None:
+    """`transformer` has seconds by the title of a column, or nothing."""
+    first = columns[0]
+    assert first.peer
+    print_header(["Work", "Data", "Rate", "Peer", "Goal", *(column.title for column in columns)])
     on_tiles = [work for work in results if isinstance(work, TileWork)]
-    for work, by_chip in results.items():
-        figures = [cell for chip in has_peer for cell in cells(work, by_chip[chip], has_peer[chip])]
-        print_row([work.title, work.data, f"{work.goal}x", *figures])
-        if on_tiles[-1:] == [work] and any(has_peer.values()):
-            means = [mean_cells([results[each][chip] for each in on_tiles], has_peer[chip]) for chip in has_peer]
-            print_row(["**Geometric mean of the above**", "", f"{MEAN_GOAL}x", *sum(means, [])])
-
-    for work, by_chip in results.items():
-        for chip, result in by_chip.items():
-            if result.refusal is not None:
-                print(f"\nRefused on {chip}, and left out of the mean: {work.title}: {result.refusal}")
+    for work, result in results.items():
+        if obstacle := result.obstacle():
+            print_row([work.title, work.data, "", "", f"{work.goal}x", *[obstacle] * len(columns)])
+        else:
+            rates = [result.thousands(way, first.span) for way in (first.ours, first.peer)]
+            ratios = [against(work.goal * column.share_of_goal, result.ratio(column)) for column in columns]
+            print_row([work.title, work.data, *rates, f"{work.goal}x", *ratios])
+        compared = [results[each] for each in on_tiles if not results[each].obstacle()]
+        if on_tiles[-1:] == [work] and compared:
+            means = [statistics.geometric_mean(each.ratio(column) for each in compared) for column in columns]
+            ratios = [against(MEAN_GOAL * each.share_of_goal, mean) for each, mean in zip(columns, means, strict=True)]
+            print_row(["**Geometric mean of the above**", "", "", "", f"{MEAN_GOAL}x", *ratios])
+    if transformer:
+        theirs = transformer["Peer"]
+        ratios = [
+            against(TRANSFORMER.goal * column.share_of_goal, theirs / transformer[column.title])
+            if column.title in transformer
+            else ""
+            for column in columns
+        ]
+        seconds = [f"{transformer[first.title]:.3f} s", f"{theirs:.3f} s"]
+        print_row([TRANSFORMER.title, TRANSFORMER.data, *seconds, f"{TRANSFORMER.goal}x", *ratios])
+    for work, result in results.items():
+        if result.refusal is not None:
+            print(f"\nRefused, and left out of the mean: {work.title}: {result.refusal}")

@@ -95,6 +95,18 @@ class IntegerWork:
         return save_job(job | {"elf": elf, "buffers": {"out": words}}, folder)
 
 
+class TransformerWork:
+    """ttnn drives it, so it is no job. ttnn_speed.py measures it."""
+
+    title = "ttnn transformer block"
+    data = "Whole grid"
+    goal = 8
+    case = "large.transformer"
+
+
+TRANSFORMER = TransformerWork()
+
+
 def reduction(direction: str, pool: str, source: str, result: str) -> TileWork:
     dim = {"Row": "REDUCE_ROW", "Column": "REDUCE_COL", "Scalar": "REDUCE_SCALAR"}[direction]
     name = {"sum": "SUM", "average": "AVG", "max": "MAX"}[pool]
