@@ -45,13 +45,18 @@ HWY_INLINE auto below(Cells cells, int16_t limit) {
     return hn::RebindMask(kCells, hn::Lt(hn::BitCast(kSignedCells, cells), hn::Set(kSignedCells, limit)));
 }
 
+// The sign stays where it is, and of the bits that move down those in `bits`.
+template <int Places>
+HWY_INLINE Cells sign_and_lowered(Cells cells, uint16_t bits) {
+    return only(hn::BitCast(kCells, hn::ShiftRight<Places>(hn::BitCast(kSignedCells, cells))), kSign | bits);
+}
+
 HWY_INLINE Cells to_register_order(Cells ieee) {
-    return hn::Or3(only(ieee, kSign), only(hn::ShiftLeft<8>(ieee), 0x7f00), only(hn::ShiftRight<7>(ieee), 0xff));
+    return hn::Or(sign_and_lowered<7>(ieee, 0xff), only(hn::ShiftLeft<8>(ieee), 0x7f00));
 }
 
 HWY_INLINE Cells to_ieee_order(Cells cells) {
-    return hn::Or3(only(cells, kSign), only(hn::ShiftLeft<7>(cells), kInfinity),
-                   only(hn::ShiftRight<8>(cells), kMantissa));
+    return hn::Or(sign_and_lowered<8>(cells, kMantissa), only(hn::ShiftLeft<7>(cells), kInfinity));
 }
 
 HWY_INLINE Cells flush_denormals(Cells ieee) {

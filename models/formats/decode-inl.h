@@ -39,8 +39,7 @@ HWY_INLINE void widen_to_bytes(const uint8_t* packed, uint8_t* bytes) {
 HWY_INLINE Cells sign_of_byte(Cells bytes) { return only(hn::ShiftLeft<8>(bytes), kSign); }
 
 HWY_INLINE Datums from_fp16(Cells ieee) {
-    return {hn::Or3(only(ieee, kSign), only(hn::ShiftLeft<5>(ieee), 0x7f00), only(hn::ShiftRight<10>(ieee), 0x1f)),
-            hn::ShiftLeft<13>(ieee)};
+    return {hn::Or(sign_and_lowered<10>(ieee, 0x1f), only(hn::ShiftLeft<5>(ieee), 0x7f00)), hn::ShiftLeft<13>(ieee)};
 }
 
 // An exponent that lands on zero keeps its mantissa.

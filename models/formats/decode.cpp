@@ -19,20 +19,23 @@ void decode_as(const EncodedRows& from, std::span<WideRow> to) {
     constexpr uint32_t kBits = input_bits_of(How);
     const uint8_t* bytes = from.datums;
     const uint8_t* exponent = from.exponents;
-    const ptrdiff_t gap = from.gap;
-    const ptrdiff_t row_step = ptrdiff_t{kColumns * kBits / 8} + from.row_gap;
+    const ptrdiff_t within_run = ptrdiff_t{kColumns * kBits / 8} + from.row_gap;
+    const ptrdiff_t after_run = within_run + from.gap;
+    ptrdiff_t step = rows_per_run(kBits) == 1 ? after_run : within_run;
     const size_t exponent_step = from.exponent_step;
-    for (size_t row = 0; row < to.size(); ++row) {
+    HWY_UNROLL(2)
+    for (WideRow& row : to) {
         alignas(kColumns) uint8_t widened[kColumns];
         if constexpr (kBits < 8) {
             widen_to_bytes<kBits>(bytes, widened);
         }
         for (size_t column = 0; column < kColumns; column += kLanes) {
             const Datums datums = load_datums<How>(kBits < 8 ? widened : bytes, column, exponent);
-            hn::Store(datums.high, kCells, &to[row].high[column]);
-            hn::Store(datums.low, kCells, &to[row].low[column]);
+            hn::Store(datums.high, kCells, &row.high[column]);
+            hn::Store(datums.low, kCells, &row.low[column]);
         }
-        bytes += row_step + ((row + 1) % rows_per_run(kBits) == 0 ? gap : 0);
+        bytes += step;
+        step ^= rows_per_run(kBits) == 1 ? 0 : within_run ^ after_run;
         exponent += shares_exponents(How) ? exponent_step : 0;
     }
 }
@@ -58,9 +61,10 @@ void narrow(std::span<WideRow> rows) {
 }
 
 // Interleaving the four quarters of a face rotates each cell's index by two bits, so doing it twice transposes.
-HWY_INLINE void transpose(std::span<WideRow, kFaceRows> face, Row WideRow::*half) {
+void transpose(std::span<WideRow, kFaceRows> face, Row WideRow::*half) {
     constexpr size_t kQuarter = kFaceRows * kColumns / 4;
     alignas(Row) uint16_t once[4 * kQuarter];
+    HWY_UNROLL(4)
     for (size_t index = 0; index < kQuarter; index += kLanes) {
         const auto quarter = [&](size_t which) HWY_ATTR {
             return hn::Load(kCells, &(face[4 * which + index / kColumns].*half)[index % kColumns]);
@@ -68,10 +72,12 @@ HWY_INLINE void transpose(std::span<WideRow, kFaceRows> face, Row WideRow::*half
         hn::StoreInterleaved4(quarter(0), quarter(1), quarter(2), quarter(3), kCells, once + 4 * index);
     }
     alignas(Row) uint16_t twice[4 * kQuarter];
+    HWY_UNROLL(4)
     for (size_t index = 0; index < kQuarter; index += kLanes) {
         const auto quarter = [&](size_t which) HWY_ATTR { return hn::Load(kCells, once + which * kQuarter + index); };
         hn::StoreInterleaved4(quarter(0), quarter(1), quarter(2), quarter(3), kCells, twice + 4 * index);
     }
+    HWY_UNROLL(16)
     for (size_t index = 0; index < 4 * kQuarter; index += kLanes) {
         hn::Store(hn::Load(kCells, twice + index), kCells, &(face[index / kColumns].*half)[index % kColumns]);
     }

@@ -1,5 +1,10 @@
 #include "models/formats/encode.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "models/formats/usual_encodings.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/formats/encode.cpp"
 #include <hwy/foreach_target.h>
@@ -13,47 +18,73 @@ HWY_BEFORE_NAMESPACE();
 namespace tilesim::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE void load_stage(const IntermediateRows& from, Stage& stage) {
-    HWY_UNROLL(4)
+HWY_INLINE void load_stage(const WideRow& from, Stage& stage) {
     for (size_t index = 0; index < kStageVectors; ++index) {
-        const WideRow& row = from[row_at(index)];
-        stage[index] = {hn::Load(kCells, &row.high[column_at(index)]), hn::Load(kCells, &row.low[column_at(index)])};
+        stage[index] = {hn::Load(kCells, &from.high[column_at(index)]), hn::Load(kCells, &from.low[column_at(index)])};
     }
 }
 
-HWY_INLINE void store_stage(const Stage& stage, IntermediateRows& to) {
-    HWY_UNROLL(4)
+HWY_INLINE void store_stage(const Stage& stage, WideRow& to) {
     for (size_t index = 0; index < kStageVectors; ++index) {
-        hn::Store(stage[index].high, kCells, &to[row_at(index)].high[column_at(index)]);
-        hn::Store(stage[index].low, kCells, &to[row_at(index)].low[column_at(index)]);
+        hn::Store(stage[index].high, kCells, &to.high[column_at(index)]);
+        hn::Store(stage[index].low, kCells, &to.low[column_at(index)]);
     }
 }
 
-HWY_FLATTEN void all_stages(const Encoding& encoding, const MaskedRows& from, PackedRows& to, Row& largest_exponents) {
-    Stage stage;
-    run_early_stages(encoding, from, ToNearest{}, stage, largest_exponents);
-    zero_small_datums(encoding.zeroes_below, stage);
-    run_late_stages(encoding, stage, ToNearest{}, to);
+// Past the end of kUsualEncodings, `Usual` stands for any encoding.
+template <size_t Usual>
+HWY_FLATTEN void all_stages(const Encoding& given, const MaskedRows& from, PackedRows& to, Row& largest_exponents) {
+    const Encoding& encoding = Usual < kUsualEncodings.size() ? kUsualEncodings[Usual] : given;
+    LargestExponents exponents(encoding.exponent_bits);
+    const size_t count = from.count;
+    size_t row = 0;
+    do {
+        Stage stage;
+        run_early_stages(encoding, given.masked_cell, from, row, ToNearest{}, stage);
+        exponents.note(stage);
+        zero_small_datums(encoding.zeroes_below, stage);
+        run_late_stages(encoding, stage, ToNearest{}, to, row);
+    } while (++row < count);
+    exponents.raise(largest_exponents);
+}
+
+template <size_t... Usual>
+constexpr auto encoders(std::index_sequence<Usual...> /*all*/) {
+    return std::array{&all_stages<Usual>...};
+}
+
+Encoder encoder_at(size_t usual) {
+    static constexpr auto kEncoders = encoders(std::make_index_sequence<kUsualEncodings.size() + 1>());
+    return kEncoders[usual];
 }
 
 void early_stages(const Encoding& encoding, const MaskedRows& from, const Noise* noise, IntermediateRows& to,
                   Row& largest_exponents) {
-    Stage stage;
-    run_early_stages(encoding, from, MaybeStochastically{noise}, stage, largest_exponents);
-    store_stage(stage, to);
+    LargestExponents exponents(encoding.exponent_bits);
+    for (size_t row = 0; row < from.count; ++row) {
+        Stage stage;
+        run_early_stages(encoding, encoding.masked_cell, from, row, MaybeStochastically(noise, row), stage);
+        exponents.note(stage);
+        store_stage(stage, to[row]);
+    }
+    exponents.raise(largest_exponents);
 }
 
 void threshold_stage(const Encoding& encoding, IntermediateRows& rows) {
-    Stage stage;
-    load_stage(rows, stage);
-    zero_small_datums(encoding.zeroes_below, stage);
-    store_stage(stage, rows);
+    for (WideRow& row : rows) {
+        Stage stage;
+        load_stage(row, stage);
+        zero_small_datums(encoding.zeroes_below, stage);
+        store_stage(stage, row);
+    }
 }
 
 void late_stages(const Encoding& encoding, const IntermediateRows& from, const Noise* noise, PackedRows& to) {
-    Stage stage;
-    load_stage(from, stage);
-    run_late_stages(encoding, stage, MaybeStochastically{noise}, to);
+    for (size_t row = 0; row < from.size(); ++row) {
+        Stage stage;
+        load_stage(from[row], stage);
+        run_late_stages(encoding, stage, MaybeStochastically(noise, row), to, row);
+    }
 }
 
 }  // namespace
@@ -63,13 +94,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tilesim {
 
-HWY_EXPORT(all_stages);
+HWY_EXPORT(encoder_at);
 HWY_EXPORT(early_stages);
 HWY_EXPORT(threshold_stage);
 HWY_EXPORT(late_stages);
 
-void encode_rows(const Encoding& encoding, const MaskedRows& from, PackedRows& to, Row& largest_exponents) {
-    TILESIM_DISPATCH(all_stages)(encoding, from, to, largest_exponents);
+Encoder encoder_for(const Encoding& encoding) {
+    Encoding unmasked = encoding;
+    unmasked.masked_cell = 0;
+    return TILESIM_DISPATCH(encoder_at)(std::ranges::find(kUsualEncodings, unmasked) - kUsualEncodings.begin());
 }
 
 void convert_early(const Encoding& encoding, const MaskedRows& from, const Noise* noise, IntermediateRows& to,

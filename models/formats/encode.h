@@ -36,6 +36,8 @@ enum class EarlyConversion : uint8_t {
 struct Relu {
     enum class Kind : uint8_t { Off, ZeroUpToLimit, ClampAboveLimit };
 
+    bool operator==(const Relu&) const = default;
+
     Kind kind = Kind::Off;
     uint16_t compared_low_bits = 0;
     uint16_t clamped = 0;  // the high half that replaces a datum above the limit
@@ -46,9 +48,13 @@ struct Relu {
 enum class ExponentChange : uint8_t { None, EightToFive, FiveToEight };
 enum class Packing : uint8_t { Words, HighHalves, HighBytes, E4m3, BlockOfBf16, BlockOfFp16 };
 
+constexpr uint16_t kBf16Exponent = 0x7f80;
+constexpr uint16_t kFp16Exponent = 0x7c00;
+
 // The stages, in the order in which datums pass them.
 struct Encoding {
-    uint16_t masked_cell = 0;  // what an edge mask puts in place of a high cell of Dst
+    uint8_t low_half_offset = 0;  // in rows, from the high half of a 32-bit row; 0 for 16-bit rows
+    uint16_t masked_cell = 0;     // what an edge mask puts in place of a high cell of Dst
     EarlyConversion early = EarlyConversion::None;
     Relu relu;
     bool narrows_early = false;  // the exponent, to five bits
@@ -59,6 +65,7 @@ struct Encoding {
     Packing packing = Packing::Words;
     uint8_t datum_bits = 32;
 
+    bool operator==(const Encoding&) const = default;
     constexpr unsigned row_bytes() const { return datum_bits * (kColumns / 8); }
     constexpr bool shares_exponents() const { return packing >= Packing::BlockOfBf16; }
 };
@@ -68,9 +75,9 @@ constexpr unsigned kReadInterfaces = 4;
 // Rows as the packer's read interfaces deliver them. Columns whose bit is clear in `kept_columns` are masked.
 struct MaskedRows {
     std::array<const Row*, kReadInterfaces> high;
-    std::array<const Row*, kReadInterfaces> low;
     std::array<uint16_t, kReadInterfaces> kept_columns;
-    unsigned descale = 0;  // how far a saturating conversion first shifts to the right
+    unsigned count = kReadInterfaces;  // at least one
+    unsigned descale = 0;              // how far a saturating conversion first shifts to the right
 };
 
 // Rows between the two conversions. Unlike in Dst, a datum's bits are in their usual order, from the top of its high
@@ -86,7 +93,9 @@ struct PackedRows {
 using Noise = std::array<Row, kReadInterfaces>;
 
 // Runs every stage, and raises `largest_exponents` to those of the intermediate datums.
-void encode_rows(const Encoding& encoding, const MaskedRows& from, PackedRows& to, Row& largest_exponents);
+using Encoder = void (*)(const Encoding& encoding, const MaskedRows& from, PackedRows& to, Row& largest_exponents);
+// It serves only this encoding, and any that differs in no more than the masked cell.
+Encoder encoder_for(const Encoding& encoding);
 
 // The same in three steps. Without noise they round to nearest.
 void convert_early(const Encoding& encoding, const MaskedRows& from, const Noise* noise, IntermediateRows& to,

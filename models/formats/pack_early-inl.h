@@ -13,21 +13,21 @@
 HWY_BEFORE_NAMESPACE();
 namespace tilesim::HWY_NAMESPACE {
 
-HWY_INLINE void apply_edge_masks(const MaskedRows& from, uint16_t masked_cell, Stage& to) {
+HWY_INLINE void load_cells(const Row* high, unsigned low_half_offset, Stage& to) {
+    HWY_UNROLL(2)
+    for (size_t index = 0; index < kStageVectors; ++index) {
+        to[index].high = hn::Load(kCells, &(*high)[column_at(index)]);
+        to[index].low = low_half_offset != 0 ? hn::Load(kCells, &high[low_half_offset][column_at(index)]) : all(0);
+    }
+}
+
+HWY_INLINE void apply_edge_mask(uint16_t kept_columns, uint16_t masked_cell, Stage& stage) {
     alignas(Row) static constexpr uint16_t kColumnBits[kColumns] = {
         0x1, 0x2, 0x4, 0x8, 0x10, 0x20, 0x40, 0x80, 0x100, 0x200, 0x400, 0x800, 0x1000, 0x2000, 0x4000, 0x8000};
-    HWY_UNROLL(4)
-    for (size_t index = 0; index < kStageVectors; ++index) {
-        to[index].high = hn::Load(kCells, from.high[row_at(index)]->data() + column_at(index));
-        to[index].low = hn::Load(kCells, from.low[row_at(index)]->data() + column_at(index));
-    }
-    if (std::bit_cast<uint64_t>(from.kept_columns) != UINT64_MAX) {
-        change_each(to, [&](Datums cells, size_t index) HWY_ATTR {
-            const Cells bits = hn::Load(kCells, kColumnBits + column_at(index));
-            const auto kept = hn::TestBit(all(from.kept_columns[row_at(index)]), bits);
-            return Datums{hn::IfThenElse(kept, cells.high, all(masked_cell)), hn::IfThenElseZero(kept, cells.low)};
-        });
-    }
+    change_each(stage, [&](Datums cells, size_t index) HWY_ATTR {
+        const auto kept = hn::TestBit(all(kept_columns), hn::Load(kCells, kColumnBits + column_at(index)));
+        return Datums{hn::IfThenElse(kept, cells.high, all(masked_cell)), hn::IfThenElseZero(kept, cells.low)};
+    });
 }
 
 template <int MantissaBits, typename Rounding>
@@ -160,23 +160,37 @@ HWY_INLINE void apply_relu(const Relu& relu, Stage& stage) {
     });
 }
 
-HWY_INLINE void note_exponents(const Stage& stage, uint16_t exponent_bits, Row& largest) {
-    for (size_t first = 0; first < kVectorsPerRow; ++first) {
-        Cells exponents = all(0);
-        HWY_UNROLL(4)
-        for (size_t row = 0; row < kReadInterfaces; ++row) {
-            exponents = hn::Max(exponents, only(stage[row * kVectorsPerRow + first].high, exponent_bits));
+// The largest in each column, still where a high half holds them.
+class LargestExponents {
+public:
+    HWY_INLINE explicit LargestExponents(uint16_t exponent_bits) : bits_(exponent_bits) { largest_.fill(all(0)); }
+
+    HWY_INLINE void note(const Stage& stage) {
+        HWY_UNROLL(2)
+        for (size_t index = 0; index < kStageVectors; ++index) {
+            largest_[index] = hn::Max(largest_[index], only(stage[index].high, bits_));
         }
-        exponents = hn::ShiftRightSame(exponents, std::countr_zero(exponent_bits) % 16);
-        uint16_t* seen = &largest[column_at(first)];
-        hn::Store(hn::Max(exponents, hn::Load(kCells, seen)), kCells, seen);
     }
-}
+    HWY_INLINE void raise(Row& seen) const {
+        HWY_UNROLL(2)
+        for (size_t index = 0; index < kStageVectors; ++index) {
+            const Cells exponents = hn::ShiftRightSame(largest_[index], std::countr_zero(bits_) % 16);
+            hn::Store(hn::Max(exponents, hn::Load(kCells, &seen[column_at(index)])), kCells, &seen[column_at(index)]);
+        }
+    }
+
+private:
+    std::array<Cells, kStageVectors> largest_;
+    uint16_t bits_;
+};
 
 template <typename Rounding>
-HWY_INLINE void run_early_stages(const Encoding& encoding, const MaskedRows& from, const Rounding& rounding,
-                                 Stage& stage, Row& largest_exponents) {
-    apply_edge_masks(from, encoding.masked_cell, stage);
+HWY_INLINE void run_early_stages(const Encoding& encoding, uint16_t masked_cell, const MaskedRows& from, size_t row,
+                                 const Rounding& rounding, Stage& stage) {
+    load_cells(from.high[row], encoding.low_half_offset, stage);
+    if (from.kept_columns[row] != UINT16_MAX) {
+        apply_edge_mask(from.kept_columns[row], masked_cell, stage);
+    }
     convert_cells(encoding.early, from.descale, rounding, stage);
     if (encoding.relu.kind != Relu::Kind::Off) {
         apply_relu(encoding.relu, stage);
@@ -184,7 +198,6 @@ HWY_INLINE void run_early_stages(const Encoding& encoding, const MaskedRows& fro
     if (encoding.narrows_early) {
         change_each(stage, [](Datums datums, size_t) HWY_ATTR { return narrow_exponent(datums); });
     }
-    note_exponents(stage, encoding.exponent_bits, largest_exponents);
 }
 
 HWY_INLINE void zero_small_datums(uint16_t threshold, Stage& stage) {

@@ -12,19 +12,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace tilesim::HWY_NAMESPACE {
 
-constexpr size_t kVectorsPerRow = kColumns / kLanes;
-constexpr size_t kStageVectors = kReadInterfaces * kVectorsPerRow;
+constexpr size_t kStageVectors = kColumns / kLanes;
 
-// IntermediateRows, in registers.
+// One of the IntermediateRows, in registers.
 using Stage = std::array<Datums, kStageVectors>;
 
-constexpr size_t row_at(size_t index) { return index / kVectorsPerRow; }
-constexpr size_t column_at(size_t index) { return index % kVectorsPerRow * kLanes; }
+constexpr size_t column_at(size_t index) { return index * kLanes; }
 
 // Replaces each vector with change(vector, index).
 template <typename Change>
 HWY_INLINE void change_each(Stage& stage, Change change) {
-    HWY_UNROLL(4)
+    HWY_UNROLL(2)
     for (size_t index = 0; index < kStageVectors; ++index) {
         stage[index] = change(stage[index], index);
     }
@@ -37,9 +35,11 @@ struct ToNearest {
 };
 
 struct MaybeStochastically {
+    MaybeStochastically(const Noise* rows, size_t row) : noise(rows != nullptr ? &(*rows)[row] : nullptr) {}
+
     HWY_INLINE Cells carry(Cells fraction, size_t index) const {
         if (noise != nullptr) {
-            fraction = hn::AverageRound(fraction, hn::Load(kCells, &(*noise)[row_at(index)][column_at(index)]));
+            fraction = hn::AverageRound(fraction, hn::Load(kCells, &(*noise)[column_at(index)]));
         }
         return ToNearest::carry(fraction, index);
     }
@@ -48,7 +48,7 @@ struct MaybeStochastically {
         return noise != nullptr ? only(magnitude, 0x7f) : ToNearest::to_seven_bits(magnitude);
     }
 
-    const Noise* noise;
+    const Row* noise;
 };
 
 // Truncates to Float16. Just below its normal range a datum loses its leading one, rather than shifting it in.

@@ -23,6 +23,7 @@ EdgeMasks EdgeMasks::read(const ConfigReader& config, unsigned context) {
         config.is_set(in_context(cfg::THCON_SEC_REG1_Downsample_rate, context))) {
         tables.masks_.fill(config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context)));
     }
+    tables.first_masks_.fill(tables.masks_[0]);
     tables.is_uniform_ = tables.face_sets_ == 0 && tables.row_sets_[0] == 0;
     return tables;
 }

@@ -13,15 +13,16 @@ class EdgeMasks {
 public:
     static EdgeMasks read(const ConfigReader& config, unsigned context);
 
+    using Four = std::array<uint16_t, kReadInterfaces>;
+
     // The masks of consecutive rows of a face, which wrap after sixteen.
-    void look_up(unsigned face, unsigned first_row, std::array<uint16_t, kReadInterfaces>& masks) const {
-        if (is_uniform_) {
-            return masks.fill(masks_[0]);
-        }
+    Four from(unsigned face, unsigned first_row) const {
         const uint32_t row_set = std::rotr(row_sets_[entry(face_sets_, face)], static_cast<int>(2 * (first_row % 16)));
-        masks = {masks_[entry(row_set, 0)], masks_[entry(row_set, 1)], masks_[entry(row_set, 2)],
-                 masks_[entry(row_set, 3)]};
+        return {masks_[entry(row_set, 0)], masks_[entry(row_set, 1)], masks_[entry(row_set, 2)],
+                masks_[entry(row_set, 3)]};
     }
+    // Those of any rows, if is_uniform().
+    const Four& uniform() const { return first_masks_; }
     uint16_t of(unsigned face, unsigned row) const { return masks_[entry(row_sets_[entry(face_sets_, face)], row)]; }
     bool varies_within(unsigned face) const;
     bool is_uniform() const { return is_uniform_; }
@@ -34,6 +35,7 @@ private:
     uint32_t face_sets_ = 0;
     std::array<uint32_t, 4> row_sets_{};
     std::array<uint16_t, 4> masks_{};
+    Four first_masks_{};
 };
 
 // Where in its tile the packer is, for the edge masks.
@@ -60,16 +62,20 @@ struct DatumPosition {
             return;
         }
         column -= kColumns;
-        uint8_t& inner = faces_first ? face : row;
+        uint8_t& inner = faces_first ? place.face : place.row;
         if (++inner == rows_per_face) {
             inner = 0;
-            ++(faces_first ? row : face);
+            ++(faces_first ? place.row : place.face);
         }
     }
 
+    // Whether whole rows from here on are consecutive rows of one face.
+    bool has_rows_ahead(unsigned rows, uint8_t rows_per_face) const {
+        return column == 0 && rows - 1 <= static_cast<uint8_t>(rows_per_face - 1 - place.row);
+    }
+
     uint8_t column = 0;
-    uint8_t row = 0;
-    uint8_t face = 0;
+    TilePosition place;
 };
 
 }  // namespace tilesim

@@ -10,7 +10,7 @@
 namespace tilesim {
 namespace {
 
-constexpr Row kZeroRow{};
+constexpr std::array<Row, DstLayout::kLowHalfOffset + 1> kZeroRows{};
 
 uint32_t byte_address_of(uint32_t word) { return (word & 0x1ffff) * kL1WordBytes; }
 
@@ -26,73 +26,53 @@ GroupFlags flags_of(const std::array<bool, Dst::kRows>& flags, DstPlace first) {
 
 }  // namespace
 
-uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
-    // Nothing that a job samples can change within one call, so the short way's conditions are found once.
-    uint32_t stream = UINT32_MAX;
-    const PackSettings* plain = nullptr;
-    ConvertedTile* tile = nullptr;
-    Row* largest_exponents = nullptr;
-    for (; index < jobs.size() && jobs[index].reads_at <= now; ++index) {
+[[gnu::flatten]] uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
+    const bool counts = counts_exponents();
+    for (const uint32_t size = jobs.size(); index < size; ++index) {
         PackJob& job = pinned(jobs[index]);
-        if (job.is_plain && job.issue.thread + job.packer * 4 != stream) {
-            stream = job.issue.thread + job.packer * 4;
-            tile = &tiles_[job.packer];
-            largest_exponents = &state_.packed_exponents[job.packer].largest_by_column;
-            const PackSettings& settings = settings_for(job);
-            plain =
-                settings.treats_rows_alike && !counts_exponents() && !pack_flow::wanted(state_) ? &settings : nullptr;
+        if (job.reads_at > now) {
+            break;
         }
-        if (!job.is_plain || plain == nullptr || !convert_plain(*plain, *tile, *largest_exponents, job)) {
-            convert(job, now);
-        }
+        convert(job, counts, now);
     }
     return index;
 }
 
-// Returns false, having done nothing, if a row is invalid or has something to report.
-[[gnu::always_inline]] inline bool PackPipeline::convert_plain(const PackSettings& settings, ConvertedTile& tile,
-                                                               Row& largest_exponents, PackJob& job) {
-    const Dst& dst = state_.dst;
-    const bool wide = settings.formats.reads_wide_rows;
-    const DstPlace first = place_of(job.first_row, settings.dst_layout, views_wide_rows(settings));
-    if (flags_of(dst.valid, first) != kAllSet || (wide && flags_of(dst.low_half_unspecified, first) != GroupFlags{})) {
-        return false;
-    }
-    MaskedRows rows;
-#pragma GCC unroll 4
-    for (unsigned slot = 0; slot < kReadInterfaces; ++slot) {
-        rows.high[slot] = &dst.rows[first.high + slot];
-        rows.low[slot] = wide ? &dst.rows[first.high + slot + DstLayout::kLowHalfOffset] : &kZeroRow;
-    }
-    settings.edge_masks.look_up(0, 0, rows.kept_columns);
-    tile.position.advance(kReadInterfaces, settings.rows_per_face);
-    encode_rows(settings.formats.encoding, rows, job.packed, largest_exponents);
-
-    job.adder = settings.formats.adder;
-    job.datums = {tile.next_datum, kReadInterfaces * settings.formats.encoding.row_bytes()};
-    job.exponents = {tile.next_exponent, settings.writes_exponents ? kReadInterfaces : 0};
-    tile.next_datum += job.datums.bytes;
-    tile.next_exponent += job.exponents.bytes;
-    return true;
-}
-
-[[gnu::flatten, gnu::noinline]] void PackPipeline::convert(PackJob& job, Cycle now) {
+inline void PackPipeline::convert(PackJob& job, bool counts_exponents, Cycle now) {
     const PackSettings& settings = pinned(settings_for(job));
-    if (job.rows != 0) {
-        MaskedRows rows;
+    MaskedRows rows;
+    if (job.rows != 0) [[likely]] {
         read_dst(settings, job, now, rows);
         choose_masks(settings, job, rows);
-        for (unsigned row = job.rows; row < kReadInterfaces && settings.formats.encoding.masked_cell != 0; ++row) {
-            rows.kept_columns[row] = UINT16_MAX;  // or the statistics would see minus infinity in an unused row
+    }
+    if (job.unusual.datums || counts_exponents || pack_flow::wanted(state_)) [[unlikely]] {
+        convert_unusual(settings, rows, job, now);
+    } else {
+        if (job.rows != 0) [[likely]] {
+            settings.formats.encode(settings.formats.encoding, rows, job.packed,
+                                    state_.packed_exponents[job.packer].largest_by_column);
         }
+        place_output(settings, job);
+    }
+    if (job.ends_tile) {
+        tiles_[job.packer].position = {};
+        if (job.tells_size) {
+            measure_tile(settings, job);
+        }
+    }
+}
+
+[[gnu::noinline]] void PackPipeline::convert_unusual(const PackSettings& settings, const MaskedRows& rows, PackJob& job,
+                                                     Cycle now) {
+    if (job.rows != 0) {
         const OpenStep step = pack_flow::wanted(state_)
                                   ? pack_flow::convert(state_, settings, job, rows, views_wide_rows(settings), now)
                                   : nullptr;
         if (job.unusual.datums || counts_exponents()) {
             convert_in_steps(settings, rows, job);
         } else {
-            encode_rows(settings.formats.encoding, rows, job.packed,
-                        state_.packed_exponents[job.packer].largest_by_column);
+            settings.formats.encode(settings.formats.encoding, rows, job.packed,
+                                    state_.packed_exponents[job.packer].largest_by_column);
         }
     } else if (job.unusual.regroups) {
         const OpenStep step = pack_flow::wanted(state_) ? pack_flow::regroup(state_, settings, job, now) : nullptr;
@@ -102,81 +82,86 @@ uint32_t PackPipeline::convert_due(PackQueue& jobs, uint32_t index, Cycle now) {
     if (job.unusual.datums && settings.compresses) {
         compress(settings, job);
     }
-    if (job.ends_tile) {
-        tiles_[job.packer].position = {};
-        if (job.unusual.tells_size) {
-            measure_tile(settings, job);
-        }
-    }
 }
 
 inline void PackPipeline::choose_masks(const PackSettings& settings, const PackJob& job, MaskedRows& rows) {
-    if (job.sampled == nullptr) {
-        TilePosition& position = tiles_[0].position;
+    TilePosition& position = tiles_[0].position;
+    if (settings.treats_rows_alike) {
+        rows.kept_columns = settings.edge_masks.uniform();
+    } else if (job.sampled == nullptr) {
         const unsigned face = job.first_mask_face + position.face;
-        settings.edge_masks.look_up(face, job.first_mask_row + position.row, rows.kept_columns);
+        rows.kept_columns = settings.edge_masks.from(face, job.first_mask_row + position.row);
         rows.descale = settings.descales[face % settings.descales.size()];
-        position.advance(job.rows, settings.rows_per_face);
-    } else if (settings.treats_rows_alike) {
-        settings.edge_masks.look_up(0, 0, rows.kept_columns);
     } else {
         rows.kept_columns = job.kept_columns;
         rows.descale = job.descale;
     }
+    if (job.sampled == nullptr) {
+        position.advance(job.rows, settings.rows_per_face);
+    }
 }
 
-// An invalid row reads as zeros, and so does an interface that is not enabled.
+// An invalid row reads as zeros.
 inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& job, Cycle now,
                                    MaskedRows& rows) const {
     const Dst& dst = state_.dst;
     const bool wide = settings.formats.reads_wide_rows;
     const bool wide_view = views_wide_rows(settings);
-    bool unspecified = false;
-    const auto read = [&](unsigned slot, DstPlace place) {
-        const bool valid = dst.valid[place.flag];
-        rows.high[slot] = valid ? &dst.rows[place.high] : &kZeroRow;
-        rows.low[slot] = valid && wide ? &dst.rows[place.high + DstLayout::kLowHalfOffset] : &kZeroRow;
-        unspecified |= valid && wide && dst.low_half_unspecified[place.flag];
-    };
-    if (job.reads_one_group()) {
-        const DstPlace first = place_of(job.first_row, settings.dst_layout, wide_view);
-#pragma GCC unroll 4
-        for (unsigned slot = 0; slot < kReadInterfaces; ++slot) {
-            read(slot, {first.high + slot, first.flag + slot});
-        }
-    } else {
-        rows.high.fill(&kZeroRow);
-        rows.low.fill(&kZeroRow);
-        for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
-            read(slot, place_of(job.first_row + std::countr_zero(left) * job.row_step, settings.dst_layout, wide_view));
+    rows.count = job.rows;
+    // No layout of Dst parts a group of four rows, so most jobs need one place and one look at the flags.
+    const unsigned in_group = job.first_row % kReadInterfaces;
+    if (job.row_step == 1 && job.interfaces << in_group < 1U << kReadInterfaces) {
+        const DstPlace group = place_of(job.first_row - in_group, settings.dst_layout, wide_view);
+        if (flags_of(dst.valid, group) == kAllSet && (!wide || flags_of(dst.low_half_unspecified, group) == 0)) {
+            const Row* first = &dst.rows[group.high + in_group];
+            if (job.rows == kReadInterfaces) {
+                rows.high = {first, first + 1, first + 2, first + 3};
+                return;
+            }
+            for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
+                rows.high[slot] = first + std::countr_zero(left);
+            }
+            return;
         }
     }
-    if (unspecified) {
+    bool unspecified = false;
+    for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
+        const DstPlace place =
+            place_of(job.first_row + std::countr_zero(left) * job.row_step, settings.dst_layout, wide_view);
+        rows.high[slot] = dst.valid[place.flag] ? &dst.rows[place.high] : kZeroRows.data();
+        unspecified |= wide && dst.low_half_unspecified[place.flag] && dst.valid[place.flag];
+    }
+    if (unspecified) [[unlikely]] {
         state_.events.report(now, job.issue, Rule::UnspecifiedLowHalf);
     }
 }
 
 inline void PackPipeline::place_output(const PackSettings& settings, PackJob& job) {
-    ConvertedTile& tile = tiles_[job.packer];
+    ConvertedTile& tile = pinned(tiles_[job.packer]);
     if (job.opens_tile) {
         tile.address = tile.next_exponent = byte_address_of(job.tile_word);
         tile.first_datum = tile.next_datum = byte_address_of(job.tile_word + settings.exponent_words);
-    } else if (job.unusual.moves_tile) {
+    } else if (job.unusual.moves_tile) [[unlikely]] {
         job.moved_by = byte_address_of(job.tile_word) - tile.address;
         tile.address += job.moved_by;
         tile.next_exponent += job.moved_by;
         tile.next_datum += job.moved_by;
     }
-    const auto place = [&](uint32_t& next, uint32_t bytes, uint32_t zeros) {
-        const PackJob::Output output{next, bytes, zeros + (job.ends_tile ? -(next + bytes + zeros) % kL1WordBytes : 0)};
+    const auto place = [&](uint32_t& next, uint32_t bytes, uint32_t zeros, PackJob::Output& output) {
+        output = {next, bytes, zeros};
         next += bytes + zeros;
-        return output;
+        if (job.ends_tile) {
+            output.zeros += -next % kL1WordBytes;
+        }
     };
     const uint32_t bits = settings.formats.encoding.datum_bits;
     job.adder = settings.formats.adder;
-    job.datums = place(tile.next_datum, job.rows * job.row_datums * bits / 8, job.zero_datums * bits / 8);
-    job.exponents =
-        settings.writes_exponents ? place(tile.next_exponent, job.rows, job.zero_blocks) : PackJob::Output{};
+    place(tile.next_datum, job.rows * job.row_datums * bits / 8, job.zero_datums * bits / 8, job.datums);
+    if (settings.writes_exponents) {
+        place(tile.next_exponent, job.rows, job.zero_blocks, job.exponents);
+    } else {
+        job.exponents = {};
+    }
 }
 
 // No source defines a tile's size. This counts the words that the packer writes.

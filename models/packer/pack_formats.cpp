@@ -7,14 +7,12 @@
 #include "models/formats/layout.h"
 #include "models/packer/pack_context.h"
 #include "models/spec/traits/packer.h"
+#include "models/state/dst.h"
 
 namespace tilesim {
 namespace {
 
 using enum DataFormat;
-
-constexpr uint16_t kBf16Exponent = 0x7f80;
-constexpr uint16_t kFp16Exponent = 0x7c00;
 
 // The shape of a float. An integer has no exponent.
 struct Widths {
@@ -179,6 +177,7 @@ PackFormats PackFormats::read(const ConfigReader& config, unsigned context) {
         formats.missing = formats.hangs    ? ""
                           : is_short_block ? "an input format of four or two bits"
                                            : "a format code that has no name";
+        formats.encode = encoder_for(formats.encoding);
         return formats;
     }
 
@@ -200,6 +199,7 @@ PackFormats PackFormats::read(const ConfigReader& config, unsigned context) {
     formats.early_noise = config.is_set(cfg::ALU_ROUNDING_MODE_Gasket_srnd_en) && mode.wide && datums.exponent != 0 &&
                           early >= EarlyConversion::RoundToTf32;
     Encoding& encoding = formats.encoding;
+    encoding.low_half_offset = formats.reads_wide_rows ? DstLayout::kLowHalfOffset : 0;
     encoding.early = early;
     if (config.is_set(cfg::PCK_EDGE_MODE_mode)) {  // minus infinity, in the order of bits that the conversion reads
         encoding.masked_cell = datums.exponent == 5 ? 0xffff : in == UInt16 ? 0xff80 : 0x80ff;
@@ -221,6 +221,7 @@ PackFormats PackFormats::read(const ConfigReader& config, unsigned context) {
     if (get(cfg::THCON_SEC_REG1_Pack_L1_Acc) != 0) {
         choose_adder(mode.is_unsigned, traits, formats);
     }
+    formats.encode = encoder_for(encoding);
     return formats;
 }
 

@@ -21,6 +21,7 @@ struct PackFormats {
     uint32_t zeros_after(uint32_t tile_datums) const;
 
     Encoding encoding;
+    Encoder encode = nullptr;
     DataFormat in = DataFormat::Float32;
     DataFormat out = DataFormat::Float32;
     Adder adder = Adder::None;

@@ -30,33 +30,13 @@ struct PackJob {
         uint32_t zeros = 0;
     };
 
-    // No layout of Dst parts such rows.
-    bool reads_one_group() const {
-        return rows == kReadInterfaces && row_step == 1 && first_row % kReadInterfaces == 0;
-    }
+    Issue issue;
+    // From the packer.
+    Cycle reads_at = 0;
+    Cycle writes_at = 0;
 
     // From start().
-    Issue issue;
-    uint32_t context = 0;
-    uint32_t cycles = 0;      // for which it occupies the packer
-    uint32_t interfaces = 0;  // a bit for each row to read
-    uint32_t rows = 0;        // how many those are
-    uint32_t first_row = 0;
-    uint32_t row_step = 0;
-    uint32_t dst_half = 0;
-    uint32_t first_mask_row = 0;
-    uint32_t first_mask_face = 0;
-    uint32_t columns = 0;      // a bit for each datum of a row that is packed
-    uint32_t row_datums = 0;   // how many those are, with the row's padding
-    uint32_t zero_datums = 0;  // after the rows
-    uint32_t zero_blocks = 0;  // the exponents that those have
-    uint32_t tile_word = 0;    // where in L1 the tile goes, if this job opens or moves it
-    bool opens_tile = false;
-    bool ends_tile = false;
-    bool holds_output = false;  // it stays in the packer until the next PACR starts
-    bool hangs = false;
-    bool is_plain = false;  // it adds four whole, adjacent rows to a tile that is under way
-
+    const PackSettings* sampled = nullptr;  // only from PackRuns, which also follows the tile position itself
     // These are all false for most jobs, which then take the short way through each stage.
     struct alignas(uint64_t) Unusual {
         bool any() const { return std::bit_cast<uint64_t>(*this) != 0; }
@@ -65,11 +45,45 @@ struct PackJob {
         bool may_move = false;  // the output waits until the tile's address has settled
         bool moves_tile = false;
         bool sets_register = false;
-        bool regroups = false;    // the blocks that share an exponent are not its rows
-        bool tells_size = false;  // of its tile, to the TDMA registers
-        std::array<bool, 2> spare{};
+        bool regroups = false;  // the blocks that share an exponent are not its rows
+        std::array<bool, 3> spare{};
     } unusual;
-    // For a job that ends a tile.
+    bool opens_tile = false;
+    bool ends_tile = false;
+    bool tells_size = false;    // of its tile, to the TDMA registers
+    bool holds_output = false;  // it stays in the packer until the next PACR starts
+    bool hangs = false;
+    uint32_t context = 0;
+    uint32_t zero_datums = 0;  // after the rows
+    uint32_t zero_blocks = 0;  // the exponents that those have
+    uint32_t columns = 0;      // a bit for each datum of a row that is packed
+    uint32_t row_datums = 0;   // how many those are, with the row's padding
+    uint32_t interfaces = 0;   // a bit for each row to read
+    uint32_t rows = 0;         // how many those are
+    uint32_t first_row = 0;
+    uint32_t row_step = 0;
+    uint32_t tile_word = 0;  // where in L1 the tile goes, if this job opens or moves it
+
+    // Only with read interfaces.
+    uint32_t cycles = 0;  // for which it occupies the packer
+    uint32_t dst_half = 0;
+    uint32_t first_mask_row = 0;
+    uint32_t first_mask_face = 0;
+
+    // Only from PackRuns.
+    uint32_t packer = 0;
+    uint64_t number = 0;
+    std::array<uint16_t, kReadInterfaces> kept_columns{};
+    uint8_t descale = 0;
+    bool continues_row = false;  // for compression, whatever its instruction says
+
+    // From convert().
+    Adder adder = Adder::None;
+    Output datums;
+    Output exponents;
+    PackedRows packed;
+
+    // Most jobs touch none of the rest.
     struct TileEnd {
         uint32_t cycles = 0;  // in place of the job's own
         uint32_t latency = 0;
@@ -79,24 +93,7 @@ struct PackJob {
     uint32_t source_address = 0;  // when it packs from L1
     uint32_t register_address = 0;
     uint32_t register_value = 0;
-
-    // Only from PackRuns, which samples the settings and follows the tile position itself.
-    const PackSettings* sampled = nullptr;
-    uint64_t number = 0;
-    uint32_t packer = 0;
-    std::array<uint16_t, kReadInterfaces> kept_columns{};
-    uint8_t descale = 0;
-    bool continues_row = false;  // for compression, whatever its instruction says
-
-    // From the packer.
-    Cycle reads_at = 0;
-    Cycle writes_at = 0;
-
-    // From convert().
-    Output datums;
-    Output exponents;
     uint32_t moved_by = 0;  // in bytes, modulo 2^32
-    Adder adder = Adder::None;
     struct {
         DataFormat format = DataFormat::Float32;
         uint8_t bits = 32;
@@ -107,7 +104,6 @@ struct PackJob {
         bool is_queued = false;
     } told;
     std::vector<PackedSection> compressed;
-    PackedRows packed;
 };
 
 using PackQueue = Ring<PackJob, 32>;

@@ -67,8 +67,8 @@ private:
     void pad(const op::Pacr& op, const PackSettings& settings, PackJob& job);
     void follow_tile(const PackSettings& settings, const AddressChannel& out, PackJob& job);
 
-    void convert(PackJob& job, Cycle now);
-    bool convert_plain(const PackSettings& settings, ConvertedTile& tile, Row& largest_exponents, PackJob& job);
+    void convert(PackJob& job, bool counts_exponents, Cycle now);
+    void convert_unusual(const PackSettings& settings, const MaskedRows& rows, PackJob& job, Cycle now);
     bool views_wide_rows(const PackSettings& settings) const {
         return settings.formats.reads_wide_rows || (state_.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
     }
@@ -87,7 +87,6 @@ private:
     void measure_tile(const PackSettings& settings, PackJob& job) const;
 
     void write_register(const PackJob& job, Cycle now);
-    void announce_written(Cycle now);
     void write_unusual(PackJob& job, Cycle now);
     void write_outputs(const PackJob& job, Cycle now);
     void write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder, const Issue& issue, Cycle now);
@@ -109,9 +108,6 @@ private:
     Noise noise_{};
     std::mt19937_64 random_;  // with its default seed, so that runs repeat
 
-    // The bytes of L1 that polling cores have yet to be told of.
-    uint32_t written_from_ = 0;
-    uint32_t written_until_ = 0;
     std::vector<PackJob> unsettled_;  // output that waits for its tile's address
 };
 

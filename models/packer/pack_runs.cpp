@@ -74,9 +74,9 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
         if (pack_flow::wanted(state_)) {
             pack_flow::started_run(state_, issue_,
                                    {.packer = packer,
-                                    .in = run.sampled,
+                                    .in = counters[0],
                                     .first_row = run.next / kColumns,
-                                    .mask_row = streams_[packer].position.row,
+                                    .mask_row = streams_[packer].position.place.row,
                                     .has_datums = run.left != 0,
                                     .is_wide = settings->formats.reads_wide_rows,
                                     .opens_tile = run.left != 0 && !streams_[packer].is_open});
@@ -95,7 +95,6 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
     if (settings.is_unusual) [[unlikely]] {
         settings.formats.check(state_.events, issue_, !streams_[run.packer].is_open);
     }
-    run.sampled = counters[0];
     const uint32_t x = counters[0].x.value;
     run.left = counters[1].x.value + 1 - x;
     if (run.left > kLongestRun) {
@@ -138,8 +137,8 @@ inline void PackRuns::open_tile(const AddressChannel& out, Run& run) const {
     run.tile_word = settings.wrapped(word);
 
     const DatumPosition& position = streams_[run.packer].position;
-    if ((position.column | position.row) != 0 && run.source == Source::Dst &&
-        settings.edge_masks.varies_within(run.first_face + position.face)) [[unlikely]] {
+    if ((position.column | position.place.row) != 0 && run.source == Source::Dst &&
+        settings.edge_masks.varies_within(run.first_face + position.place.face)) [[unlikely]] {
         state_.events.report(issue_.cycle, issue_, Rule::PackPosition);
     }
 }
@@ -148,8 +147,11 @@ inline void PackRuns::open_tile(const AddressChannel& out, Run& run) const {
     const PackSettings& settings = *run.settings;
     const uint32_t cycles = settings.row_rate.cycles_for(rows_holding(run.left));
     load.cycles = std::max(load.cycles, cycles);
+    if (!closes_) {
+        return;
+    }
     const uint32_t rows = rows_holding(streams_[run.packer].datums + run.left);
-    if (closes_ && rows != 0 && cycles + settings.tile_end_cycles > load.end.cycles) {
+    if (rows != 0 && cycles + settings.tile_end_cycles > load.end.cycles) {
         load.ends_tile = true;
         load.end = settings.end_of_tile(rows, cycles + settings.tile_end_cycles);
     }
@@ -182,20 +184,13 @@ void PackRuns::start_register_write(const op::PacrSetreg& op) {
 }
 
 // The position counts datums, so a row of Dst can lie in two rows of the tile.
-[[gnu::always_inline]] inline void PackRuns::follow_position(const Run& run, unsigned first_column, unsigned datums,
-                                                             PackJob& job) {
+[[gnu::noinline]] void PackRuns::follow_position(const Run& run, unsigned first_column, unsigned datums, PackJob& job) {
     const PackSettings& settings = *run.settings;
     DatumPosition& position = streams_[run.packer].position;
-    if (settings.treats_rows_alike) {
-        DatumPosition moved = position;  // a copy, as its bytes could alias the settings
-        for (unsigned row = 0; row < job.rows; ++row) {
-            moved.advance(datums, settings.rows_per_face, settings.counts_faces_first);
-        }
-        position = moved;
-        return;
-    }
-    const auto mask_here = [&] { return settings.edge_masks.of(run.first_face + position.face, position.row); };
-    job.descale = settings.descales[(run.first_face + position.face) % settings.descales.size()];
+    const auto mask_here = [&] {
+        return settings.edge_masks.of(run.first_face + position.place.face, position.place.row);
+    };
+    job.descale = settings.descales[(run.first_face + position.place.face) % settings.descales.size()];
     for (unsigned row = 0; row < job.rows; ++row) {
         const uint32_t columns_in_row = (1U << (first_column + kColumns - position.column)) - 1;
         const uint32_t mask = mask_here();
@@ -205,25 +200,80 @@ void PackRuns::start_register_write(const op::PacrSetreg& op) {
     }
 }
 
-void PackRuns::take_job(PackJob& job) {
-    Run& run = pinned(runs_[next_run_]);
-    const PackSettings& settings = *run.settings;
+uint32_t PackRuns::queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at) {
+    const uint32_t before = jobs.size();
+    while (has_job() && !jobs.full()) {
+        PackJob& job = pinned(jobs.grow());
+        job.issue = issue_;
+        job.reads_at = reads_at;
+        job.writes_at = writes_at;
+        take_job(pinned(runs_[next_run_]), job);
+    }
+    return jobs.size() - before;
+}
+
+[[gnu::always_inline]] inline void PackRuns::take_job(Run& run, PackJob& job) {
     Stream& stream = pinned(streams_[run.packer]);
-    copy_issue(issue_, job.issue);
     job.number = jobs_++;
-    job.sampled = &settings;
+    job.sampled = run.settings;
     job.context = job.packer = run.packer;
-    job.rows = job.zero_datums = job.zero_blocks = 0;
-    job.opens_tile = job.ends_tile = job.is_plain = false;
+    job.zero_datums = job.zero_blocks = 0;
     job.unusual = {};
-    if (run.source == Source::Register) [[unlikely]] {
+    if (run.source == Source::Dst && run.settings->packs_whole_rows && run.left >= kColumns &&
+        (run.next | stream.datums) % kColumns == 0) [[likely]] {
+        take_whole_rows(run, stream, job);
+    } else if (run.source != Source::Register) {
+        take_datums(run, stream, job);
+    } else {
+        job.rows = 0;
+        job.opens_tile = job.ends_tile = job.tells_size = false;
         job.unusual.sets_register = true;
         job.register_address = register_address_;
         job.register_value = register_value_;
         ++next_run_;
         return;
     }
+    job.tile_word = run.tile_word;
+    job.opens_tile = !stream.is_open;
+    stream.is_open = true;
+    job.ends_tile = job.tells_size = false;
+    if (run.left == 0) {
+        ++next_run_;
+        if (closes_) {
+            job.ends_tile = true;
+            job.tells_size = is_last_;
+            stream.is_open = false;
+            stream.datums = 0;
+        }
+    }
+}
 
+// A short way for what take_datums() does with most runs.
+[[gnu::always_inline]] inline void PackRuns::take_whole_rows(Run& run, Stream& stream, PackJob& job) {
+    const PackSettings& settings = *run.settings;
+    const unsigned rows = std::min(run.left / kColumns, kReadInterfaces);
+    job.columns = UINT16_MAX;
+    job.row_datums = kColumns;
+    job.interfaces = (1U << rows) - 1;
+    job.rows = rows;
+    job.first_row = run.next % kDstDatums / kColumns;
+    job.row_step = 1;
+    run.next += rows * kColumns;
+    run.left -= rows * kColumns;
+    stream.datums += rows * kColumns;
+    if (!stream.position.has_rows_ahead(rows, settings.rows_per_face)) [[unlikely]] {
+        return follow_position(run, 0, kColumns, job);
+    }
+    TilePosition& place = stream.position.place;
+    if (!settings.treats_rows_alike) {
+        job.kept_columns = settings.edge_masks.from(run.first_face + place.face, place.row);
+        job.descale = settings.descales[0];
+    }
+    place.advance(rows, settings.rows_per_face);
+}
+
+[[gnu::noinline]] void PackRuns::take_datums(Run& run, Stream& stream, PackJob& job) {
+    const PackSettings& settings = *run.settings;
     const unsigned column = run.source == Source::Dst ? run.next % kColumns : 0;
     const unsigned datums = std::min(run.left, kColumns - column);  // of each row
     job.columns = run.kept & ((1U << datums) - 1) << column;
@@ -234,6 +284,7 @@ void PackRuns::take_job(PackJob& job) {
     const unsigned rows = goes_row_by_row ? std::min(run.left, 1U) : std::min(run.left / kColumns, kReadInterfaces);
     job.unusual.datums = settings.needs_steps() || job.unusual.regroups || (rows != 0 && job.row_datums != kColumns);
     if (run.source == Source::Zeros) {
+        job.rows = 0;
         job.zero_datums = rows * job.row_datums;
         job.zero_blocks = job.zero_datums / kColumns;
     } else {
@@ -250,16 +301,7 @@ void PackRuns::take_job(PackJob& job) {
     }
     run.left -= rows * datums;
     stream.datums += rows * job.row_datums;
-
-    job.tile_word = run.tile_word;
-    job.opens_tile = !stream.is_open;
-    job.ends_tile = closes_ && run.left == 0;
     job.continues_row = run.left != 0 || rows == 0;
-    job.unusual.tells_size = job.ends_tile && is_last_;
-    job.is_plain = job.reads_one_group() && !job.unusual.datums && !job.opens_tile && !job.ends_tile;
-    stream.is_open = !job.ends_tile;
-    stream.datums = job.ends_tile ? 0 : stream.datums;
-    next_run_ += run.left == 0 ? 1 : 0;
 }
 
 }  // namespace tilesim

@@ -23,7 +23,8 @@ public:
     // Samples the settings and the addresses, and steps the counters. No job of the last instruction may be left.
     Load start(const Issue& issue);
     bool has_job() const { return next_run_ < run_count_; }
-    void take_job(PackJob& job);
+    // Queues jobs until none is left or there is no room, and returns how many.
+    uint32_t queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at);
 
 private:
     friend class TileState;
@@ -39,7 +40,6 @@ private:
         uint16_t kept = UINT16_MAX;  // the columns that downsampling leaves
         uint32_t tile_word = 0;
         uint32_t first_face = 0;
-        AddressChannel sampled;  // the input counters, for observers
     };
     // What a packer carries from one instruction to the next.
     struct Stream {
@@ -54,6 +54,9 @@ private:
     void choose_datums(const op::Pacr& op, const AddressCounters& counters, Run& run) const;
     void open_tile(const AddressChannel& out, Run& run) const;
     void add_load(const Run& run, Load& load) const;
+    void take_job(Run& run, PackJob& job);
+    void take_whole_rows(Run& run, Stream& stream, PackJob& job);
+    void take_datums(Run& run, Stream& stream, PackJob& job);
     void follow_position(const Run& run, unsigned first_column, unsigned datums, PackJob& job);
 
     TensixState& state_;

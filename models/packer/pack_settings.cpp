@@ -172,6 +172,7 @@ PackSettings PackSettings::read(const ConfigReader& config, const Timing& timing
     settings.is_unusual = !formats.missing.empty() || !formats.undescribed.empty() || formats.hangs ||
                           !formats.adder_fits || formats.is_noisy() || formats.reads_l1 ||
                           settings.downsampling != 0xffff || settings.rows_per_tile != 0;
+    settings.packs_whole_rows = !settings.is_unusual && !settings.counts_faces_first && !settings.descales_by_face;
     return settings;
 }
 

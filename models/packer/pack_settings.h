@@ -97,7 +97,8 @@ struct PackSettings {
     bool adds_address_offset = false;
     bool counts_faces_first = false;
     bool descales_by_face = false;
-    bool counts_header = false;  // in the total of its tiles' sizes
+    bool packs_whole_rows = false;  // in the order of their faces, with no work between the two conversions
+    bool counts_header = false;     // in the total of its tiles' sizes
     bool queues_sizes = false;
 };
 

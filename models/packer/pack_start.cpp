@@ -65,7 +65,7 @@ void add_zeros(uint32_t datums, PackJob& job) {
 void PackPipeline::start(const Issue& issue, PackJob& job) {
     copy_issue(issue, job.issue);
     job.context = job.zero_datums = job.zero_blocks = 0;
-    job.opens_tile = job.ends_tile = job.holds_output = job.hangs = job.is_plain = false;
+    job.opens_tile = job.ends_tile = job.holds_output = job.hangs = false;
     job.unusual = {};
     if (!continue_tile(issue, job)) [[unlikely]] {
         job.rows = 0;
@@ -92,7 +92,6 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     choose_rows(op, settings, counters[0], 0, job);
     job.columns = kAllColumns;
     job.row_datums = kColumns;
-    job.is_plain = job.reads_one_group();
     job.cycles = settings.row_rate.cycles_for(job.rows);
     started_.datums += job.rows * kColumns;
     started_.rows += job.rows;

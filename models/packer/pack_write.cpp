@@ -42,11 +42,7 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
             std::memset(to + output.bytes, 0, output.zeros);
         }
     }
-    if (output.address != written_until_) {
-        announce_written(now);
-        written_from_ = output.address;
-    }
-    written_until_ = output.address + size;
+    state_.write_watch.written(output.address, size, now);
     if (state_.events.wants(interest::kOf<L1Packed>)) {
         state_.events.emit(L1Packed{now, issue, output.address, size});
     }
@@ -59,8 +55,15 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
 }
 
 uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now) {
-    for (; converted > 0 && jobs.front().writes_at <= now; --converted) {
+    for (; converted > 0; --converted) {
         PackJob& job = pinned(jobs.front());
+        if (job.writes_at > now) {
+            break;
+        }
+        if (job.tells_size) {
+            state_.tdma.packers[job.packer].finish(job.issue.thread, job.told.tile, job.told.counts_header,
+                                                   job.told.is_queued);
+        }
         if (job.unusual.any() || !unsettled_.empty()) [[unlikely]] {
             write_unusual(job, now);
         } else {
@@ -69,24 +72,12 @@ uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now)
         state_.busy.packer.finish(job.issue.thread, now);
         jobs.pop();
     }
-    announce_written(now);
     return converted;
-}
-
-void PackPipeline::announce_written(Cycle now) {
-    if (written_until_ != written_from_) {
-        state_.write_watch.written(written_from_, written_until_ - written_from_, now);
-        written_from_ = written_until_;
-    }
 }
 
 void PackPipeline::write_unusual(PackJob& job, Cycle now) {
     if (job.unusual.sets_register) {
         return write_register(job, now);
-    }
-    if (job.unusual.tells_size) {
-        state_.tdma.packers[job.packer].finish(job.issue.thread, job.told.tile, job.told.counts_header,
-                                               job.told.is_queued);
     }
     if (job.unusual.moves_tile) {
         for (PackJob& earlier : unsettled_) {

@@ -59,14 +59,8 @@ Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
 // The instruction itself counts as busy until its last job is in the queue.
 void Packer::queue_runs() {
     PackRuns& runs = pipeline_.runs();
-    while (!in_flight_.full()) {
-        PackJob& job = pinned(in_flight_.grow());
-        runs.take_job(job);
-        job.reads_at = runs_read_at_;
-        job.writes_at = last_write_at_;
-        if (!runs.has_job()) {
-            return;
-        }
+    const uint32_t queued = runs.queue_jobs(in_flight_, runs_read_at_, last_write_at_);
+    for (uint32_t job = runs.has_job() ? 0 : 1; job < queued; ++job) {
         state_.busy.packer.begin(runs_thread_);
     }
 }

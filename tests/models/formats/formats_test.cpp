@@ -66,17 +66,17 @@ Bits decoded(Decoding decoding, const void* datums, uint8_t exponent = 0) {
     return bits;
 }
 
-PackedRows encoded(const Encoding& encoding, const Bits& bits, uint16_t kept_columns = 0xffff) {
+PackedRows encoded(Encoding encoding, const Bits& bits, uint16_t kept_columns = 0xffff) {
     WideRow row;
     std::ranges::transform(bits, row.high.begin(), high_cell);
     std::ranges::copy(bits, row.low.begin());
     MaskedRows rows{};
     rows.high.fill(&row.high);
-    rows.low.fill(&row.low);
+    encoding.low_half_offset = 1;
     rows.kept_columns.fill(kept_columns);
     PackedRows packed{};
     Row largest_exponents{};
-    encode_rows(encoding, rows, packed, largest_exponents);
+    encoder_for(encoding)(encoding, rows, packed, largest_exponents);
     return packed;
 }
 
