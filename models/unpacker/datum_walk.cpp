@@ -83,7 +83,7 @@ private:
     }
 
     uint32_t zeros_after(uint32_t input) {
-        if (!walk_.modes.compressed || walk_.writes_zeros) {
+        if (!walk_.modes.compressed || job_.writes_zeros()) {
             return 0;
         }
         const uint64_t index = walk_.first_input + input;
@@ -155,10 +155,10 @@ void walk_datums(const UnpackJob& job, const TensixState& state, Cycle now, cons
     Walker walker(job, state, sink);
     walker.run();
     if (walker.left_l1) {
-        state.events.report(now, job.issue, Rule::UnpackOutsideL1);
+        job.report(state.events, now, Rule::UnpackOutsideL1);
     }
-    if (walker.left_src && job.decoding != Decoding::Zeros) {  // the vendor's LLK aims such zeros anywhere
-        state.events.report(now, job.issue, Rule::UnpackRange);
+    if (walker.left_src) {
+        job.report(state.events, now, Rule::UnpackRange);
     }
 }
 

@@ -21,7 +21,7 @@ struct Selection {
     std::optional<Rule> fault;
 };
 
-inline Selection select_plain(const InputRequest& request, const UnpackContext& context) {
+[[gnu::always_inline]] inline Selection select_plain(const InputRequest& request, const UnpackContext& context) {
     const StoredTileShape& tile = context.tile;
     uint32_t y = request.counters[0].y.value & 0xff;
     uint32_t begin = request.counters[0].x.value;
@@ -49,15 +49,17 @@ inline Selection select_plain(const InputRequest& request, const UnpackContext& 
 Selection select_compressed(const InputRequest& request, const UnpackContext& context, const ZeroedMemory& l1);
 
 // What a card would get wrong about these datums on their way to the datum `output` of a register file.
-inline std::optional<Rule> alignment_fault(const Selection& selection, uint32_t output, Src src,
-                                           const UnpackContext& context) {
+[[gnu::always_inline]] inline std::optional<Rule> alignment_fault(const Selection& selection, uint32_t output, Src src,
+                                                                  const UnpackContext& context) {
     constexpr uint32_t kWordBits = 8 * kL1WordBytes;
     constexpr uint32_t kExponentWordDatums = kColumns * kL1WordBytes;
-    if (context.modes.compressed) {
-        return std::nullopt;
-    }
     const uint32_t datums = selection.inputs;
     const uint32_t off_word = selection.first * context.datum_bits % kWordBits;
+    const uint32_t row_in_face = (output / kColumns - kRowsBeforeFirst) % kFaceRows;
+    const bool crosses_face = datums > (kFaceRows - row_in_face) * kColumns && src == Src::A && !context.to_dst;
+    if ((off_word == 0 && !crosses_face && context.datum_bits != 4) || context.modes.compressed) [[likely]] {
+        return std::nullopt;
+    }
     bool misaligned = off_word != 0 && (context.transpose || context.tilize);
     if (context.reads_exponents) {
         const uint32_t in_group = selection.first % kExponentWordDatums;
@@ -65,8 +67,6 @@ inline std::optional<Rule> alignment_fault(const Selection& selection, uint32_t 
         misaligned |= context.datum_bits == 4 && context.burst_rows == 8 && in_group != 0 &&
                       in_group + datums > kExponentWordDatums;
     }
-    const uint32_t row_in_face = (output / kColumns - kRowsBeforeFirst) % kFaceRows;
-    const bool crosses_face = src == Src::A && !context.to_dst && datums > (kFaceRows - row_in_face) * kColumns;
     if (misaligned || (crosses_face && off_word != 0 && context.splits_rows)) {
         return Rule::UnpackMisaligned;
     }

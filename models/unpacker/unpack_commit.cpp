@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/state/dst_place.h"
+#include "models/state/pinned.h"
 #include "models/unpacker/datum_walk.h"
 #include "models/unpacker/unpack_flow.h"
 
@@ -14,7 +15,7 @@ using Face = std::array<WideRow, kFaceRows>;
 // The high and the low cell of each UnpackJob::Filler. Minus infinity has all nineteen bits set.
 constexpr uint16_t kFillers[][2] = {{0, 0}, {0xffff, 0xe000}, {15, 0}, {127, 0}, {16, 1 << 13}};
 
-EncodedRows input_from(unsigned row, const UnpackJob& job, const TensixState& state) {
+[[gnu::always_inline]] inline EncodedRows input_from(unsigned row, const UnpackJob& job, const TensixState& state) {
     const uint8_t* datums = state.l1.data() + job.datums_address + job.offset_of(row);
     EncodedRows rows{datums, &job.forced_exponent, 0, 0};
     if (job.reads_exponents) {
@@ -42,7 +43,7 @@ void for_each_row(const UnpackJob& job, const TensixState& state, Write write) {
 }
 
 // The general way, for runs that wrap or that end within a row or a transposed face.
-void scatter_to_src(const UnpackJob& job, const TensixState& state, SrcBank& bank, Cycle now) {
+[[gnu::noinline]] void scatter_to_src(const UnpackJob& job, const TensixState& state, SrcBank& bank, Cycle now) {
     const auto put = [&](const WideRow& datums, unsigned from_column, unsigned row, unsigned column) {
         WideRow& to = bank.rows[job.transpose ? row - row % kFaceRows + column : row];
         const unsigned to_column = job.transpose ? row % kFaceRows : column;
@@ -64,6 +65,12 @@ void scatter_to_src(const UnpackJob& job, const TensixState& state, SrcBank& ban
     });
 }
 
+[[gnu::noinline]] void transpose_to_src(const UnpackJob& job, const TensixState& state, std::span<WideRow> rows) {
+    for (unsigned row = 0; row < rows.size(); row += kFaceRows) {
+        decode_face_transposed(job.decoding, input_from(row, job, state), rows.subspan(row).first<kFaceRows>());
+    }
+}
+
 void write_src(const UnpackJob& job, TensixState& state, SrcFile& src, Cycle now) {
     SrcBank& bank = src.unpacker_bank();
     unsigned first = job.first_row;
@@ -72,10 +79,7 @@ void write_src(const UnpackJob& job, TensixState& state, SrcFile& src, Cycle now
     if (whole_rows && !job.transpose) {
         decode_rows(job.decoding, input_from(0, job, state), std::span(bank.rows).subspan(first, rows));
     } else if (whole_rows && (first | rows) % kFaceRows == 0) {
-        for (unsigned row = 0; row < rows; row += kFaceRows) {
-            decode_face_transposed(job.decoding, input_from(row, job, state),
-                                   std::span(bank.rows).subspan(first + row).first<kFaceRows>());
-        }
+        transpose_to_src(job, state, std::span(bank.rows).subspan(first, rows));
     } else {
         scatter_to_src(job, state, bank, now);
         first = 0;
@@ -84,9 +88,9 @@ void write_src(const UnpackJob& job, TensixState& state, SrcFile& src, Cycle now
     src.wrote(src.written_index(), first, rows, now, job.issue);
 }
 
-void write_dst(const UnpackJob& job, TensixState& state, Cycle now) {
+[[gnu::noinline]] void write_dst(const UnpackJob& job, TensixState& state, Cycle now) {
     Dst& dst = state.dst;
-    const bool wide = address_unit_of(job.tag) == sizeof(float);
+    const bool wide = address_unit_of(job.out_format) == sizeof(float);
     const bool wide_view = wide || (state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
     const auto write_cells = [&](unsigned physical, const Row& cells, unsigned first, unsigned columns) {
         if (columns == kColumns) [[likely]] {
@@ -117,12 +121,19 @@ void write_dst(const UnpackJob& job, TensixState& state, Cycle now) {
     });
 }
 
+[[gnu::noinline]] void fill(SrcBank& bank, UnpackJob::Filler with) {
+    WideRow filler;
+    filler.high.fill(kFillers[static_cast<unsigned>(with)][0]);
+    filler.low.fill(kFillers[static_cast<unsigned>(with)][1]);
+    bank.rows.fill(filler);
+}
+
 }  // namespace
 
 inline void UnpackWriter::write(const UnpackJob& job, Cycle now) {
     const OpenStep step = unpack_flow::wanted(state_) ? unpack_flow::move(state_, job, now) : nullptr;
     src_.unpacked_to_dst = job.action == UnpackJob::Action::ToDst;
-    src_.unpacked_format = job.tag;
+    src_.unpacked_format = job.out_format;
     if (src_.unpacked_to_dst) {
         write_dst(job, state_, now);
     } else {
@@ -131,23 +142,20 @@ inline void UnpackWriter::write(const UnpackJob& job, Cycle now) {
 }
 
 void UnpackWriter::clear(unsigned index, const UnpackJob& job, Cycle now) {
-    SrcBank& bank = src_.banks[index];
+    SrcBank& bank = pinned(src_.banks[index]);
     if (bank.owner == BankOwner::Matrix) {
         state_.events.report(now, job.issue, Rule::ClearOfMatrixBank);
     }
     const OpenStep step = unpack_flow::wanted(state_) ? unpack_flow::clear(state_, job, index, now) : nullptr;
     LastClear& last = last_clears_[index];
     if (last.filler != job.filler || last.bank_writes != bank.writes) {
-        WideRow filler;
-        filler.high.fill(kFillers[static_cast<unsigned>(job.filler)][0]);
-        filler.low.fill(kFillers[static_cast<unsigned>(job.filler)][1]);
-        bank.rows.fill(filler);
+        fill(bank, job.filler);
     }
     src_.wrote(index, 0, SrcBank::kRows, now, job.issue);
     last = {job.filler, bank.writes};
 }
 
-void UnpackWriter::set_register(const UnpackJob& job, Cycle now) {
+[[gnu::noinline]] void UnpackWriter::set_register(const UnpackJob& job, Cycle now) {
     const Reply reply = state_.bus.store({now, job.register_address, Core::Host, job.issue}, job.register_value);
     if (reply.kind == Reply::Kind::Unmapped) {
         state_.events.report(now, job.issue, Rule::UndefinedOperand);
@@ -168,7 +176,7 @@ void UnpackWriter::commit(const UnpackJob& job, Cycle now, Cycle done) {
     }
     if (job.hands_over) {
         if (state_.spec.implied_src_formats) {
-            src_.set_tag(src_.unpacker_index, job.tag, now, job.issue);
+            src_.set_tag(src_.unpacker_index, job.out_format, now, job.issue);
         }
         if (job.needs == UnpackJob::Needs::NoBank && src_.banks[src_.unpacker_index].owner == BankOwner::Matrix) {
             state_.events.report(now, job.issue, Rule::HandOverOfMatrixBank);

@@ -64,7 +64,7 @@ void sample_addresses(Sampler& sampler, unsigned unpacker, std::optional<unsigne
 struct Target {
     Target(const TensixState& state, const UnpackJob& job)
         : to_dst(job.action == UnpackJob::Action::ToDst),
-          wide(to_dst && address_unit_of(job.tag) == sizeof(float)),
+          wide(to_dst && address_unit_of(job.out_format) == sizeof(float)),
           wide_view(wide || (state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0),
           bank(state.src[static_cast<unsigned>(job.src)].written_index()) {}
 
@@ -107,10 +107,11 @@ std::optional<unsigned> datum_in(Cell cell, const UnpackJob& job, const Target& 
 }
 
 Derivation derive_datum(Cell cell, const UnpackJob& job, const Target& target, const WalkedDatum& from) {
-    const Datum result = target.to_dst ? dst_datum(job.tag, place_of(from.row, job.dst_layout, target.wide_view).high,
-                                                   column_of(cell), target.wide)
-                                       : register_datum(job.tag, {cell});
-    if (job.decoding == Decoding::Zeros || !from.first_bit) {
+    const Datum result = target.to_dst
+                             ? dst_datum(job.out_format, place_of(from.row, job.dst_layout, target.wide_view).high,
+                                         column_of(cell), target.wide)
+                             : register_datum(job.out_format, {cell});
+    if (job.writes_zeros() || !from.first_bit) {
         return constant_in(result, "it writes zeros");
     }
     Datum stored = stored_datum(job.in_format, {}, *from.first_bit, job.datum_bits);
@@ -215,7 +216,7 @@ OpenStep move(const TensixState& state, const UnpackJob& job, Cycle now) {
         return step;
     }
     for (unsigned row = 0; row < job.rows(); ++row) {
-        if (job.decoding != Decoding::Zeros) {
+        if (!job.writes_zeros()) {
             const unsigned datums = std::min(kColumns, job.datums - row * kColumns);
             step->read(
                 step->l1(job.datums_address + job.offset_of(row), (datums * job.datum_bits + 7) / 8, job.in_format));

@@ -19,7 +19,6 @@ struct DatumWalk {
     uint32_t first_output = 0;
     uint32_t row_pointer = 0;
     bool wraps_src = false;
-    bool writes_zeros = false;
 };
 
 // What an instruction asks of the data path.
@@ -31,11 +30,19 @@ struct UnpackLoad {
 };
 
 // What an unpacker instruction has left to do after it has sampled the configuration and the counters.
-struct UnpackJob {
+struct UnpackJob : UnpackStyle {
     enum class Action : uint8_t { Nothing, ToSrc, ToDst, Clear, SetRegister };
     // The bank that must be the unpacker's before the job can start.
     enum class Needs : uint8_t { NoBank, OwnBank, MatrixBank };
     enum class Filler : uint8_t { Zero, MinusInfinity, Fp16One, Bf16One, IntegerOne };
+
+    bool writes_zeros() const { return decoding == Decoding::Zeros; }
+    // For what goes wrong on the datums' way out. The vendor's LLK writes zeros in any format and aims them anywhere.
+    void report(const EventStream& events, Cycle now, Rule rule, std::string_view detail = {}) const {
+        if (!writes_zeros() || (rule != Rule::UnpackConversion && rule != Rule::UnpackRange)) {
+            events.report(now, issue, rule, detail);
+        }
+    }
 
     uint32_t rows() const { return (datums + kColumns - 1) / kColumns; }
     // From the first datum to the start of a row.
@@ -48,7 +55,6 @@ struct UnpackJob {
     Action action = Action::Nothing;
     Needs needs = Needs::NoBank;
     bool hands_over = false;
-    DataFormat tag{};
     UnpackLoad load;
 
     // For Clear.
@@ -59,17 +65,9 @@ struct UnpackJob {
     uint32_t register_address = 0;
     uint32_t register_value = 0;
 
-    // For ToSrc and ToDst.
+    // For ToSrc and ToDst, as is the style. A hand-over tags its bank with the style's out_format.
     DataFormat in_format{};  // only while data flow is observed
-    Decoding decoding{};
-    bool transpose = false;
-    bool reads_exponents = false;
     bool walks = false;
-    uint8_t forced_exponent = 0;
-    DstLayout dst_layout;
-    uint32_t datum_bits = 0;
-    int32_t gap = 0;
-    uint32_t run_rows = 1;
     uint32_t datums = 0;
 
     // For a job that goes row by row.

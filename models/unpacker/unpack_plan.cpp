@@ -3,6 +3,7 @@
 #include "models/events/unmodelled.h"
 #include "models/isa/tensix.h"
 #include "models/spec/traits/unpacker.h"
+#include "models/state/pinned.h"
 #include "models/unpacker/unpack_flow.h"
 
 namespace tilesim {
@@ -12,19 +13,19 @@ enum NopMode : uint32_t { kClear = 1, kDelay = 2 };
 enum ClearValue : uint32_t { kToOne = 2, kToRegister = 3 };
 constexpr uint32_t kOnlyHandOver = 3;  // in the place of the format of a one
 
-constexpr ThreadField kContextOffset[] = {cfg::UNPACK_MISC_CFG_CfgContextOffset_0,
-                                          cfg::UNPACK_MISC_CFG_CfgContextOffset_1};
 constexpr unsigned kHardwareContexts = 8;
 
-// Each context's address is one word on from the last one's.
-uint32_t tile_address(const Config& config, unsigned thread, unsigned unpacker, unsigned context) {
-    const unsigned state = config.state_of(thread);
-    const uint32_t base =
-        config.word(state, cfg::THCON_SEC_REG3_Base_address[unpacker].on(config.arch()).word + context);
-    const uint16_t offset =
-        config.word(state, cfg::THCON_SEC_REG7_Offset_address[unpacker].on(config.arch()).word + context % 4);
-    return (base + offset) * kL1WordBytes;
-}
+// Most UNPACRs name their context, and have none of these bits.
+constexpr uint32_t kOpcodeBits = op::Unpacr{}.encode();
+constexpr uint32_t kMultiContext = op::Unpacr{.multi_context = 1}.encode() ^ kOpcodeBits;
+constexpr uint32_t kRareBits = op::Unpacr{.increment_context = 1,
+                                          .broadcast = 1,
+                                          .zero_write = 1,
+                                          .use_context_counter = 1,
+                                          .row_search = 1,
+                                          .flush_cache = 1}
+                                   .encode() ^
+                               kOpcodeBits;
 
 }  // namespace
 
@@ -35,18 +36,21 @@ void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
     job.needs = UnpackJob::Needs::NoBank;
     job.hands_over = false;
     job.load = {};
-    const UnpackSettings& settings = settings_.of(issue.thread, unpacker_, state_.timing);
     if (opcode_of(issue.word) == Opcode::UnpacrNop) {
-        const auto nop = op::UnpacrNop::decode(issue.word, issue.arch);
-        kUnpackerTraits[issue.arch].nop_has_fields ? plan_nop(nop, settings, job) : plan_operation(nop.operation, job);
-    } else if (const auto op = op::Unpacr::decode(issue.word); op.increment_context != 0) {
-        count_past(src_.context_counter[issue.thread], settings, issue);
-    } else if (op.flush_cache == 0) {  // the model has no cache of row starts to flush
-        plan_move(op, settings, job);
+        plan_nop(job);
+    } else if ((issue.word & (kRareBits | kMultiContext)) == kMultiContext) [[likely]] {
+        plan_usual_unpack(job);
+    } else {
+        plan_any_unpack(job);
     }
 }
 
-inline void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSettings& settings, UnpackJob& job) const {
+[[gnu::noinline]] void UnpackPlanner::plan_nop(UnpackJob& job) {
+    const auto op = op::UnpacrNop::decode(job.issue.word, job.issue.arch);
+    kUnpackerTraits[job.issue.arch].nop_has_fields ? plan_fields(op, job) : plan_operation(op.operation, job);
+}
+
+inline void UnpackPlanner::plan_fields(const op::UnpacrNop& op, UnpackJob& job) {
     if (op.mode == kDelay) {
         return;
     }
@@ -57,7 +61,7 @@ inline void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSetting
         unmodelled(job.issue, "clearing to a register's value, whose layout is not documented");
     }
     job.needs = op.wait_mode != 0 ? UnpackJob::Needs::OwnBank : UnpackJob::Needs::MatrixBank;
-    job.tag = settings.cleared_tag;
+    job.out_format = settings_of(job.issue.thread).cleared_tag;
     if (op.clear_value == kToOne && op.one_format == kOnlyHandOver) {
         job.hands_over = true;
         return;
@@ -69,7 +73,7 @@ inline void UnpackPlanner::plan_nop(const op::UnpacrNop& op, const UnpackSetting
 }
 
 // The three low bits say what to do, except that a clear has only two.
-void UnpackPlanner::plan_operation(uint32_t operation, UnpackJob& job) {
+inline void UnpackPlanner::plan_operation(uint32_t operation, UnpackJob& job) {
     enum Kind : uint32_t { kPop = 0, kPopStream = 3, kSetRegister = 4, kHandOver = 7 };
     enum ClearBit : uint32_t {
         kMinusInfinity = 1 << 2,
@@ -94,12 +98,12 @@ void UnpackPlanner::plan_operation(uint32_t operation, UnpackJob& job) {
     }
     if (job.hands_over) {
         const unsigned thread = src_.unpacking_thread;
-        src_.row_pointer[thread] = settings_.of(thread, unpacker_, state_.timing).first_src_row;
+        src_.row_pointer[thread] = settings_of(thread).first_src_row;
     }
 }
 
 // No source gives the layout of the base addresses. It is inferred to be the packers', above the clock gates' byte.
-void UnpackPlanner::plan_register_write(uint32_t operation, UnpackJob& job) {
+[[gnu::noinline]] void UnpackPlanner::plan_register_write(uint32_t operation, UnpackJob& job) {
     const bool counts = (operation >> 3 & 1) != 0;
     job.register_value = operation >> 4 & 0x7ff;
     if (counts) {
@@ -123,51 +127,90 @@ inline void UnpackPlanner::count_past(unsigned context, const UnpackSettings& se
     src_.context_counter[issue.thread] = context + 1 < settings.counted_contexts ? context + 1 : 0;
 }
 
-inline const UnpackContext& UnpackPlanner::context_for(std::optional<unsigned> index, const UnpackSettings& settings,
-                                                       unsigned thread) {
-    if (index && *index < UnpackSettings::kContexts) [[likely]] {
-        return settings.contexts[*index];
+[[gnu::always_inline]] inline UnpackPlanner::Choice UnpackPlanner::choose_context(const op::Unpacr& op,
+                                                                                  const UnpackSettings& settings,
+                                                                                  const UnpackJob& job) {
+    const unsigned thread = job.issue.thread;
+    if (op.multi_context == 0) {
+        return {std::nullopt, thread};
     }
-    rare_context_ = UnpackContext::read(ConfigReader(state_.config, thread), unpacker_, index, state_.timing);
-    return rare_context_;
+    const unsigned number = op.use_context_counter != 0 ? src_.context_counter[thread] : op.config_context;
+    const unsigned offset = unpacker_ == 0 ? state_.config.get(thread, cfg::UNPACK_MISC_CFG_CfgContextOffset_0)
+                                           : state_.config.get(thread, cfg::UNPACK_MISC_CFG_CfgContextOffset_1);
+    const unsigned index = (number + offset) % kHardwareContexts;
+    if (op.use_context_counter != 0) {
+        count_past(index, settings, job.issue);
+    }
+    return {index, op.counter_context};
 }
 
-inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings& settings, UnpackJob& job) {
+// The same steps as below, from which the compiler drops what only the rare bits and unusual contexts need.
+[[gnu::noinline]] void UnpackPlanner::plan_usual_unpack(UnpackJob& job) {
+    const UnpackSettings& settings = pinned(settings_of(job.issue.thread));
+    const auto op = op::Unpacr::decode((job.issue.word & ~kRareBits) | kMultiContext);
+    const Choice choice = choose_context(op, settings, job);
+    if (*choice.index >= UnpackSettings::kContexts || choice.named >= kThreadCount ||
+        settings.contexts[*choice.index].is_unusual) [[unlikely]] {
+        return plan_any_unpack(job);
+    }
+    plan_move<true>(op, settings, pinned(settings.contexts[*choice.index]), choice, job);
+}
+
+[[gnu::noinline]] void UnpackPlanner::plan_any_unpack(UnpackJob& job) {
     const unsigned thread = job.issue.thread;
+    const UnpackSettings& settings = settings_of(thread);
+    const auto op = op::Unpacr::decode(job.issue.word);
+    if (op.increment_context != 0) {
+        return count_past(src_.context_counter[thread], settings, job.issue);
+    }
+    if (op.flush_cache != 0) {  // the model has no cache of row starts to flush
+        return;
+    }
     if (op.broadcast != 0) {
         unmodelled(job.issue, "the undocumented broadcast to SrcB");
     }
-    std::optional<unsigned> index;
-    unsigned named = thread;  // whose X and Y counters to use
-    if (op.multi_context != 0) {
-        const unsigned number = op.use_context_counter != 0 ? src_.context_counter[thread] : op.config_context;
-        index = (number + state_.config.get(thread, kContextOffset[unpacker_])) % kHardwareContexts;
-        if (op.use_context_counter != 0) {
-            count_past(*index, settings, job.issue);
-        }
-        if (op.counter_context < kThreadCount) {
-            named = op.counter_context;
-        } else {
-            report(job, Rule::UnpackModes, "no thread has address counters number 3");
-        }
+    Choice choice = choose_context(op, settings, job);
+    if (choice.named >= kThreadCount) {
+        report(job, Rule::UnpackModes, "no thread has address counters number 3");
+        choice.named = thread;
     }
-    const UnpackContext& context = context_for(index, settings, thread);
+    const UnpackContext& context = choice.index && *choice.index < UnpackSettings::kContexts
+                                       ? settings.contexts[*choice.index]
+                                       : rare_context_ = UnpackContext::read(ConfigReader(state_.config, thread),
+                                                                             unpacker_, choice.index, state_.timing);
     if (!context.missing.empty()) {
         unmodelled(job.issue, context.missing);
     }
-    if (context.undefined && (op.zero_write == 0 || context.undefined != Rule::UnpackConversion)) {  // zeros need none
+    plan_move<false>(op, settings, context, choice, job);
+}
+
+template <bool Usual>
+[[gnu::always_inline]] inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings& settings,
+                                                            const UnpackContext& context, Choice choice,
+                                                            UnpackJob& job) {
+    static_cast<UnpackStyle&>(job) = context;
+    if (op.zero_write != 0) {
+        job.decoding = Decoding::Zeros;
+    }
+    job.action = context.to_dst ? UnpackJob::Action::ToDst : UnpackJob::Action::ToSrc;
+    job.needs = UnpackJob::Needs::OwnBank;  // even on the way to Dst
+    job.hands_over = op.hand_over != 0;
+    if (!Usual && context.undefined) {
         report(job, *context.undefined, context.why_undefined);
     }
 
-    const AddressCounters& own = state_.adc[thread][unpacker_];
-    const InputRequest request{.tile = tile_address(state_.config, thread, unpacker_, index.value_or(0)),
+    const unsigned thread = job.issue.thread;
+    const AddressCounters& own = pinned(state_.adc[thread][unpacker_]);
+    const uint16_t tile_offset = context.offset_address.in(state_.config);
+    const InputRequest request{.tile = (context.base_address.in(state_.config) + tile_offset) * kL1WordBytes,
                                .plane = own[0].w.value * context.tile.z_dim + own[0].z.value,
-                               .counters = state_.adc[named][unpacker_],
+                               .counters = choice.named == thread ? own : state_.adc[choice.named][unpacker_],
                                .row_search = op.row_search != 0};
+    const bool is_compressed = !Usual && context.modes.compressed;
     const Selection selection =
-        context.modes.compressed ? select_compressed(request, context, state_.l1) : select_plain(request, context);
-    if (selection.fault) {
-        report(job, *selection.fault);
+        is_compressed ? select_compressed(request, context, state_.l1) : select_plain(request, context);
+    if (selection.fault) [[unlikely]] {  // it leaves nothing to write, not even zeros
+        state_.events.report(job.issue.cycle, job.issue, *selection.fault);
     }
     const uint32_t output_bytes = context.out_strides.address_of(own[1]);
     if (output_bytes % (1U << context.out_datum_shift) != 0) {
@@ -175,25 +218,13 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
     }
     const uint32_t output = (output_bytes >> context.out_datum_shift) + context.out_offset;
 
-    job.action = context.to_dst ? UnpackJob::Action::ToDst : UnpackJob::Action::ToSrc;
-    job.needs = UnpackJob::Needs::OwnBank;  // even on the way to Dst
-    job.hands_over = op.hand_over != 0;
-    job.tag = context.out_format;
-    job.decoding = op.zero_write != 0 ? Decoding::Zeros : context.decoding;
-    job.transpose = context.transpose;
-    job.reads_exponents = context.reads_exponents;
-    job.forced_exponent = context.forced_exponent;
-    job.dst_layout = settings.dst_layout;
-    job.datum_bits = context.datum_bits;
-    job.gap = context.gap;
-    job.run_rows = context.run_rows;
     job.datums = selection.outputs;
     job.load = {
         .cycles = context.datum_rate.cycles_for(selection.inputs) + context.extra_cycles,
         .exponent_ticks = context.reads_exponents ? context.exponent_rate.cycles_for(selection.inputs / kColumns) : 0,
         .input_bits = selection.inputs * context.datum_bits,
         .takes_both_ports = context.takes_both_ports};
-    job.walks = context.irregular || !locate_rows(selection, output, settings, context, job);
+    job.walks = (!Usual && context.irregular) || !locate_rows(selection, output, settings, context, job);
     if (job.walks) [[unlikely]] {
         job.walk = {.modes = context.modes,
                     .datums_base = selection.tile + context.tile.datums_offset,
@@ -203,40 +234,39 @@ inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings&
                     .skipped = selection.skipped,
                     .first_output = output,
                     .row_pointer = src_.row_pointer[thread],
-                    .wraps_src = settings.address_picks_face,
-                    .writes_zeros = op.zero_write != 0};
+                    .wraps_src = settings.address_picks_face};
     }
     if (const auto fault = alignment_fault(selection, output, job.src, context)) {
         report(job, *fault);
     }
-    if (!settings.wraps_rows && settings.address_picks_face && !context.to_dst &&
-        output + selection.outputs > (kRowsBeforeFirst + SrcBank::kRows) * kColumns && !context.modes.compressed &&
-        op.zero_write == 0) {
+    if (output + selection.outputs > (kRowsBeforeFirst + SrcBank::kRows) * kColumns && !settings.wraps_rows &&
+        settings.address_picks_face && !context.to_dst && !is_compressed) {
         report(job, Rule::UnpackRange);
     }
     if (unpack_flow::wanted(state_)) {
-        job.in_format = unpack_flow::sample(state_, job, index, named);
+        job.in_format = unpack_flow::sample(state_, job, choice.index, choice.named);
     }
-    step_counters(op, settings, thread, named);
+    step_counters(op, settings, thread, choice.named);
 }
 
 // Returns false unless the datums are rows both in L1 and in the register file.
-inline bool UnpackPlanner::locate_rows(const Selection& selection, uint32_t output, const UnpackSettings& settings,
-                                       const UnpackContext& context, UnpackJob& job) const {
+[[gnu::always_inline]] inline bool UnpackPlanner::locate_rows(const Selection& selection, uint32_t output,
+                                                              const UnpackSettings& settings,
+                                                              const UnpackContext& context, UnpackJob& job) const {
     const uint32_t rows_before = job.src == Src::A ? kRowsBeforeFirst : 0;
     const uint64_t address = selection.tile + context.tile.datums_offset + selection.first * job.datum_bits / 8;
     // Exponents lie before their datums, so one check covers both.
-    const uint64_t bytes = job.gap >= 0 ? job.offset_of(std::max(job.rows(), 1U) - 1) + 2 * job.datum_bits
-                                        : uint64_t{job.rows()} * 2 * job.datum_bits;
+    const uint64_t bytes = job.gap < 0 ? uint64_t{job.rows()} * 2 * job.datum_bits
+                                       : job.offset_of(std::max(job.rows(), 1U) - 1) + 2 * job.datum_bits;
     if (output % kColumns != 0 || output / kColumns < rows_before || !state_.l1.holds(address, bytes) ||
-        (shares_exponents(context.decoding) && selection.first % kColumns != 0)) {
+        (selection.first % kColumns != 0 && shares_exponents(context.decoding))) {
         return false;
     }
     job.datums_address = address;
     job.exponents_address = selection.tile + context.tile.exponents_offset + selection.first / kColumns;
     job.first_row = output / kColumns - rows_before;
     if (context.to_dst || settings.address_picks_face) {
-        job.first_row %= context.to_dst ? Dst::kRows : SrcBank::kRows;
+        job.first_row = context.to_dst ? job.first_row % Dst::kRows : job.first_row % SrcBank::kRows;
         return true;
     }
     const bool leaves_face = job.src == Src::A && job.first_row + job.rows() > kFaceRows;
@@ -244,16 +274,20 @@ inline bool UnpackPlanner::locate_rows(const Selection& selection, uint32_t outp
     return !leaves_face && job.first_row + job.rows() <= SrcBank::kRows;
 }
 
-inline void UnpackPlanner::step_counters(const op::Unpacr& op, const UnpackSettings& settings, unsigned thread,
-                                         unsigned named) {
+[[gnu::always_inline]] inline void UnpackPlanner::step_counters(const op::Unpacr& op, const UnpackSettings& settings,
+                                                                unsigned thread, unsigned named) {
+    const auto step_channel = [](AddressChannel& channel, uint32_t steps) {
+        if (steps != 0) {
+            channel.z.add(steps & 3);
+            channel.y.add(steps >> 2);
+        }
+    };
     const auto step = [&](AddressCounters& counters) {
-        counters[0].z.add(op.increments & 3);
-        counters[0].y.add(op.increments >> 2 & 3);
-        counters[1].z.add(op.increments >> 4 & 3);
-        counters[1].y.add(op.increments >> 6);
+        step_channel(counters[0], op.increments & 15);
+        step_channel(counters[1], op.increments >> 4);
     };
     step(state_.adc[thread][unpacker_]);
-    if (named != thread) {
+    if (named != thread) [[unlikely]] {
         step(state_.adc[named][unpacker_]);
     }
     src_.unpacking_thread = thread;

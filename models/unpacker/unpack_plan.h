@@ -15,18 +15,31 @@ public:
     void plan(const Issue& issue, UnpackJob& job);
 
 private:
-    void plan_nop(const op::UnpacrNop& op, const UnpackSettings& settings, UnpackJob& job) const;
+    // The configuration context that an UNPACR names, and the thread whose X and Y counters it uses.
+    struct Choice {
+        std::optional<unsigned> index;
+        unsigned named;
+    };
+
+    const UnpackSettings& settings_of(unsigned thread) { return settings_.of(thread, unpacker_, state_.timing); }
+
+    void plan_nop(UnpackJob& job);
+    void plan_fields(const op::UnpacrNop& op, UnpackJob& job);
     void plan_operation(uint32_t operation, UnpackJob& job);
     void plan_register_write(uint32_t operation, UnpackJob& job);
-    void plan_move(const op::Unpacr& op, const UnpackSettings& settings, UnpackJob& job);
-    const UnpackContext& context_for(std::optional<unsigned> index, const UnpackSettings& settings, unsigned thread);
+    void plan_usual_unpack(UnpackJob& job);
+    void plan_any_unpack(UnpackJob& job);
+    Choice choose_context(const op::Unpacr& op, const UnpackSettings& settings, const UnpackJob& job);
+    template <bool Usual>
+    void plan_move(const op::Unpacr& op, const UnpackSettings& settings, const UnpackContext& context, Choice choice,
+                   UnpackJob& job);
     void count_past(unsigned context, const UnpackSettings& settings, const Issue& issue);
     bool locate_rows(const Selection& selection, uint32_t output, const UnpackSettings& settings,
                      const UnpackContext& context, UnpackJob& job) const;
     void step_counters(const op::Unpacr& op, const UnpackSettings& settings, unsigned thread, unsigned named);
 
-    void report(const UnpackJob& job, Rule rule, std::string_view detail = {}) const {
-        state_.events.report(job.issue.cycle, job.issue, rule, detail);
+    [[gnu::cold]] void report(const UnpackJob& job, Rule rule, std::string_view detail = {}) const {
+        job.report(state_.events, job.issue.cycle, rule, detail);
     }
 
     unsigned unpacker_;

@@ -43,12 +43,17 @@ public:
         context_.to_dst = unpacker_ == 0 && config_.is_set(multi_ ? THCON_SEC_REG2_Unpack_if_sel_cntx[0][index_]
                                                                   : THCON_SEC_REG2_Unpack_If_Sel[0]);
         context_.transpose = unpacker_ == 0 && config_.is_set(THCON_SEC_REG2_Haloize_mode[0]);
+        context_.dst_layout = DstLayout::read(config_);
+        // Each context's address is one word on from the last one's.
+        context_.base_address = {config_, THCON_SEC_REG3_Base_address[unpacker_].further(index_)};
+        context_.offset_address = {config_, THCON_SEC_REG7_Offset_address[unpacker_].further(set())};
         read_formats();
         read_modes();
         read_tile_shape();
         read_output_address();
         read_rate(timing);
         check_modes();
+        context_.is_unusual = !context_.missing.empty() || context_.undefined || context_.irregular;
         return context_;
     }
 
@@ -263,7 +268,6 @@ UnpackSettings UnpackSettings::read(const ConfigReader& config, unsigned unpacke
     return {
         .contexts = {UnpackContext::read(config, unpacker, 0, timing),
                      UnpackContext::read(config, unpacker, 1, timing)},
-        .dst_layout = DstLayout::read(config),
         .cleared_tag = static_cast<DataFormat>(config.get(THCON_SEC_REG2_Out_data_format[unpacker])),
         .counted_contexts = config.is_set(THCON_SEC_REG2_Context_count_non_log2_en[unpacker])
                                 ? 0

@@ -8,6 +8,7 @@
 #include "models/formats/layout.h"
 #include "models/formats/rate.h"
 #include "models/state/dst.h"
+#include "models/state/live_word.h"
 #include "models/state/strides.h"
 
 namespace tilesim {
@@ -39,8 +40,21 @@ struct StoredTileShape {
     uint64_t datums_offset = 0;
 };
 
+// How rows get from L1 to a register file. A job takes this from its context in one piece.
+struct UnpackStyle {
+    DataFormat out_format{};
+    Decoding decoding{};
+    bool transpose = false;
+    bool reads_exponents = false;
+    uint8_t forced_exponent = 0;
+    DstLayout dst_layout;
+    uint32_t datum_bits = 0;
+    int32_t gap = 0;  // bytes skipped after each run of rows
+    uint32_t run_rows = 1;
+};
+
 // What one configuration context tells an unpacker.
-struct UnpackContext {
+struct UnpackContext : UnpackStyle {
     // Without an index, the settings that hold outside multi-context mode.
     static UnpackContext read(const ConfigReader& config, unsigned unpacker, std::optional<unsigned> index,
                               const Timing& timing);
@@ -48,18 +62,13 @@ struct UnpackContext {
     std::string_view missing;       // a feature in use that the model lacks
     std::optional<Rule> undefined;  // what is wrong with the settings
     std::string_view why_undefined;
+    bool is_unusual = false;  // it has one of those, or irregular modes
 
-    DataFormat out_format{};
-    Decoding decoding{};
+    LiveWord base_address;
+    LiveWord offset_address;
     bool to_dst = false;
-    bool transpose = false;
     bool tilize = false;
-    bool reads_exponents = false;
     bool irregular = false;
-    uint8_t forced_exponent = 0;
-    uint32_t datum_bits = 0;
-    int32_t gap = 0;  // bytes skipped after each run of rows
-    uint32_t run_rows = 1;
     uint32_t x_limit = 0;
     Rate datum_rate;
     Rate exponent_rate;  // in ticks
@@ -83,7 +92,6 @@ struct UnpackSettings {
     static UnpackSettings read(const ConfigReader& config, unsigned unpacker, const Timing& timing);
 
     std::array<UnpackContext, kContexts> contexts;
-    DstLayout dst_layout;
     DataFormat cleared_tag{};       // the implied format of a bank that UNPACR_NOP hands over
     uint32_t counted_contexts = 1;  // 0 in the undocumented mode
     uint32_t first_src_row = 0;

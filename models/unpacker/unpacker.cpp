@@ -23,39 +23,7 @@ Unpacker::Unpacker(Src src, TensixState& state, Cycle& both_ports_free_at)
       contended_rate_(kTicksPerCycle, 8 * state.timing.unpack_contended_bytes_per_cycle),
       both_ports_free_at_(both_ports_free_at) {}
 
-Dispatch Unpacker::present(const Issue& issue) {
-    if (jobs_.size() >= std::min(state_.timing.unpack_queue_entries, kMaxJobs)) {
-        const bool lacks_bank = bank_free_from(jobs_.front().needs) == kNever;
-        return Dispatch::retry_on(has_room_, issue,
-                                  lacks_bank ? src_.stall_of(BankOwner::Unpacker) : Stall::UnpackerBusy);
-    }
-    state_.events.emit(InstructionIssued{issue});
-    planner_.plan(issue, jobs_.grow());
-    busy_.begin(issue.thread);
-    if (jobs_.size() == 1) {
-        wake(schedule_oldest(issue.cycle));
-    }
-    return Dispatch::taken(issue.cycle + state_.timing.unpack_address_cycles);
-}
-
-Cycle Unpacker::act(Cycle now) {
-    while (!jobs_.empty()) {
-        const Cycle due = oldest_commits_at_ == kNever ? schedule_oldest(now) : oldest_commits_at_;
-        if (due > now && (oldest_commits_at_ == kNever || !is_turn(due))) {
-            return due;
-        }
-        now = std::max(now, due);
-        const UnpackJob& job = pinned(jobs_.front());
-        writer_.commit(job, now, oldest_done_at_);
-        busy_.finish(job.issue.thread, oldest_done_at_);
-        jobs_.pop();
-        oldest_commits_at_ = kNever;
-        has_room_.notify(now);
-    }
-    return kNever;
-}
-
-Cycle Unpacker::bank_free_from(UnpackJob::Needs needs) {
+[[gnu::always_inline]] inline Cycle Unpacker::bank_free_from(UnpackJob::Needs needs) {
     if (needs == UnpackJob::Needs::OwnBank) {
         return src_.usable_from(BankOwner::Unpacker);
     }
@@ -68,7 +36,7 @@ Cycle Unpacker::bank_free_from(UnpackJob::Needs needs) {
                : kNever;
 }
 
-uint64_t Unpacker::ticks_lost_to_noc(const UnpackLoad& load, Cycle start) const {
+[[gnu::always_inline]] inline uint64_t Unpacker::ticks_lost_to_noc(const UnpackLoad& load, Cycle start) const {
     const Cycle fetched_from = start - state_.timing.unpack_fetch_latency;
     if (load.input_bits == 0 || state_.l1_traffic.is_quiet_from(fetched_from)) {
         return 0;
@@ -78,7 +46,7 @@ uint64_t Unpacker::ticks_lost_to_noc(const UnpackLoad& load, Cycle start) const 
     return contended > alone ? state_.l1_traffic.loss(fetched_from, load.cycles, contended - alone) : 0;
 }
 
-inline Cycle Unpacker::occupy(const UnpackJob& job, Cycle ready) {
+[[gnu::always_inline]] inline Cycle Unpacker::occupy(const UnpackJob& job, Cycle ready) {
     const UnpackLoad& load = job.load;
     const uint64_t start_tick =
         std::max(free_at_tick_, std::max(ready, load.takes_both_ports ? both_ports_free_at_ : 0) * kTicksPerCycle);
@@ -95,18 +63,18 @@ inline Cycle Unpacker::occupy(const UnpackJob& job, Cycle ready) {
     return cycle_from(free_at_tick_);
 }
 
-inline Cycle Unpacker::schedule_write(const UnpackJob& job, Cycle ready, Cycle now) {
+[[gnu::always_inline]] inline Cycle Unpacker::schedule_write(const UnpackJob& job, Cycle ready, Cycle now) {
     oldest_done_at_ = std::max(now, occupy(job, ready) + state_.timing.unpack_write_latency);
     return oldest_commits_at_ = oldest_done_at_;
 }
 
 // The job claims its half of Dst only as it starts to write, so a client that issues soon after it gets there first.
-Cycle Unpacker::schedule_to_dst(const UnpackJob& job, Cycle ready, Cycle now) {
+[[gnu::noinline]] Cycle Unpacker::schedule_to_dst(const UnpackJob& job, Cycle ready, Cycle now) {
     if (now + state_.timing.unpack_dst_claim_lead < ready) {
         return ready - state_.timing.unpack_dst_claim_lead;
     }
     const uint32_t row = job.walks ? job.walk.first_output / kColumns - kRowsBeforeFirst : job.first_row;
-    const unsigned half = DstHalves::half_of(row % Dst::kRows, address_unit_of(job.tag) == sizeof(float));
+    const unsigned half = DstHalves::half_of(row % Dst::kRows, address_unit_of(job.out_format) == sizeof(float));
     DstHalves& halves = state_.dst_halves;
     const Cycle done = schedule_write(job, std::max(ready, halves.free_for(DstClient::Unpacker, half)), now);
     halves.hold(DstClient::Unpacker, half, done);
@@ -114,7 +82,7 @@ Cycle Unpacker::schedule_to_dst(const UnpackJob& job, Cycle ready, Cycle now) {
 }
 
 // Jobs overlap, so the start found here can lie in the past. The commit cannot.
-Cycle Unpacker::schedule_oldest(Cycle now) {
+[[gnu::always_inline]] inline Cycle Unpacker::schedule_oldest(Cycle now) {
     const UnpackJob& job = pinned(jobs_.front());
     const Cycle bank_free = bank_free_from(job.needs);
     if (bank_free == kNever) {
@@ -135,6 +103,40 @@ Cycle Unpacker::schedule_oldest(Cycle now) {
     // Shipped copies release a cleared bank a few cycles after the other one, and nothing makes them wait for it. On
     // the card that release is as slow to arrive as the first. Here it acts as it issues, so this must be as early.
     return oldest_commits_at_ = std::max(now, queued);
+}
+
+[[gnu::noinline]] void Unpacker::schedule_only_job(Cycle now) { wake(schedule_oldest(now)); }
+
+Dispatch Unpacker::present(const Issue& issue) {
+    if (jobs_.size() >= std::min(state_.timing.unpack_queue_entries, kMaxJobs)) {
+        const bool lacks_bank = bank_free_from(jobs_.front().needs) == kNever;
+        return Dispatch::retry_on(has_room_, issue,
+                                  lacks_bank ? src_.stall_of(BankOwner::Unpacker) : Stall::UnpackerBusy);
+    }
+    state_.events.emit(InstructionIssued{issue});
+    planner_.plan(issue, jobs_.grow());
+    busy_.begin(issue.thread);
+    if (jobs_.size() == 1) {
+        schedule_only_job(issue.cycle);
+    }
+    return Dispatch::taken(issue.cycle + state_.timing.unpack_address_cycles);
+}
+
+Cycle Unpacker::act(Cycle now) {
+    while (!jobs_.empty()) {
+        const Cycle due = oldest_commits_at_ == kNever ? schedule_oldest(now) : oldest_commits_at_;
+        if (due > now && (oldest_commits_at_ == kNever || !is_turn(due))) {
+            return due;
+        }
+        now = std::max(now, due);
+        const UnpackJob& job = pinned(jobs_.front());
+        writer_.commit(job, now, oldest_done_at_);
+        busy_.finish(job.issue.thread, oldest_done_at_);
+        jobs_.pop();
+        oldest_commits_at_ = kNever;
+        has_room_.notify(now);
+    }
+    return kNever;
 }
 
 std::optional<Wait> Unpacker::waiting() {

@@ -28,6 +28,7 @@ private:
     // When the oldest job commits or, if that is not known yet, when to ask again. While it has no bank that is
     // kNever, and the release of one wakes this actor.
     Cycle schedule_oldest(Cycle now);
+    void schedule_only_job(Cycle now);
     Cycle schedule_write(const UnpackJob& job, Cycle ready, Cycle now);
     Cycle schedule_to_dst(const UnpackJob& job, Cycle ready, Cycle now);
     // Gives the job the data path, from `ready` at the earliest, and returns the cycle at which it leaves it.

@@ -197,6 +197,17 @@ TEST_F(UnpackFaults, WritingZerosNeedsNoConversion) {
     EXPECT_THAT(findings, testing::IsEmpty());
 }
 
+TEST_F(UnpackFaults, ZerosMayMissTheBankButNeedARangeOfInput) {
+    op::Unpacr zeros = move(Src::B);
+    zeros.zero_write = 1;
+    unpack_at_once(1040);
+    run(zeros);
+    EXPECT_THAT(findings, testing::IsEmpty());
+    state.adc[0][1][0].x.set(2000);
+    run(zeros);
+    EXPECT_THAT(findings, ElementsAre(Rule::UnpackRange));
+}
+
 TEST_F(UnpackFaults, AMissingFeatureIsNamed) {
     EXPECT_THAT([&] { issue(op::UnpacrNop{.mode = 0}); },
                 testing::ThrowsMessage<Unmodelled>(testing::HasSubstr("overlay")));
