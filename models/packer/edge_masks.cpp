@@ -1,6 +1,5 @@
 #include "models/packer/edge_masks.h"
 
-#include "models/formats/layout.h"
 #include "models/packer/pack_context.h"
 #include "models/spec/traits/packer.h"
 
@@ -15,16 +14,28 @@ EdgeMasks EdgeMasks::read(const ConfigReader& config, unsigned context) {
         constexpr uint32_t kEveryFace = 0x55555555;
         tables.face_sets_ = entry(config.get(cfg::PCK_EDGE_TILE_ROW_SET_SELECT_select), context) * kEveryFace;
     }
-    for (unsigned index = 0; index < tables.masks_.size(); ++index) {
-        tables.row_sets_[index] = config.get(cfg::TILE_ROW_SET_MAPPING_row_set_mapping[index][0].part({0, 0, 32}));
-        tables.masks_[index] = config.get(cfg::PCK_EDGE_OFFSET_SEC_mask[index]);
+    std::array<uint16_t, 4> masks{};
+    for (unsigned index = 0; index < masks.size(); ++index) {
+        masks[index] = config.get(cfg::PCK_EDGE_OFFSET_SEC_mask[index]);
     }
     if (kPackerTraits[config.arch()].has_read_interfaces &&
         config.is_set(in_context(cfg::THCON_SEC_REG1_Downsample_rate, context))) {
-        tables.masks_.fill(config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context)));
+        masks.fill(config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context)));
     }
-    tables.first_masks_.fill(tables.masks_[0]);
-    tables.is_uniform_ = tables.face_sets_ == 0 && tables.row_sets_[0] == 0;
+    const auto mapping_of = [&](unsigned set) {
+        return config.get(cfg::TILE_ROW_SET_MAPPING_row_set_mapping[set][0].part({0, 0, 32}));
+    };
+    tables.is_uniform_ = tables.face_sets_ == 0 && mapping_of(0) == 0;
+    if (tables.is_uniform_) {
+        tables.row_sets_[0].fill(masks[0]);
+        return tables;
+    }
+    for (unsigned set = 0; set < tables.row_sets_.size(); ++set) {
+        const uint32_t mapping = mapping_of(set);
+        for (unsigned row = 0; row < tables.row_sets_[set].size(); ++row) {
+            tables.row_sets_[set][row] = masks[entry(mapping, row)];
+        }
+    }
     return tables;
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
+#include <cstring>
 
 #include "models/formats/encode.h"
+#include "models/formats/layout.h"
 #include "models/state/config.h"
 
 namespace tilesim {
@@ -17,13 +18,13 @@ public:
 
     // The masks of consecutive rows of a face, which wrap after sixteen.
     Four from(unsigned face, unsigned first_row) const {
-        const uint32_t row_set = std::rotr(row_sets_[entry(face_sets_, face)], static_cast<int>(2 * (first_row % 16)));
-        return {masks_[entry(row_set, 0)], masks_[entry(row_set, 1)], masks_[entry(row_set, 2)],
-                masks_[entry(row_set, 3)]};
+        Four masks;
+        std::memcpy(&masks, &row_sets_[entry(face_sets_, face)][first_row % kFaceRows], sizeof(masks));
+        return masks;
     }
+    uint16_t of(unsigned face, unsigned row) const { return from(face, row)[0]; }
     // Those of any rows, if is_uniform().
-    const Four& uniform() const { return first_masks_; }
-    uint16_t of(unsigned face, unsigned row) const { return masks_[entry(row_sets_[entry(face_sets_, face)], row)]; }
+    Four uniform() const { return {row_sets_[0][0], row_sets_[0][1], row_sets_[0][2], row_sets_[0][3]}; }
     bool varies_within(unsigned face) const;
     bool is_uniform() const { return is_uniform_; }
 
@@ -33,9 +34,8 @@ private:
 
     bool is_uniform_ = false;  // every row has the first mask
     uint32_t face_sets_ = 0;
-    std::array<uint32_t, 4> row_sets_{};
-    std::array<uint16_t, 4> masks_{};
-    Four first_masks_{};
+    // A mask for each row of a face, and then the first three again.
+    std::array<std::array<uint16_t, kFaceRows + kReadInterfaces - 1>, 4> row_sets_{};
 };
 
 // Where in its tile the packer is, for the edge masks.
@@ -69,9 +69,22 @@ struct DatumPosition {
         }
     }
 
+    // The same as so many whole rows, where rows count first.
+    void advance_rows(unsigned rows, uint8_t rows_per_face) {
+        const unsigned ahead = rows_ahead(rows_per_face);
+        if (rows < ahead) {
+            place.row += rows;
+            return;
+        }
+        const unsigned period = static_cast<uint8_t>(rows_per_face - 1) + 1;
+        place.face += 1 + (rows - ahead) / period;
+        place.row = (rows - ahead) % period;
+    }
+
+    unsigned rows_ahead(uint8_t rows_per_face) const { return static_cast<uint8_t>(rows_per_face - 1 - place.row) + 1; }
     // Whether whole rows from here on are consecutive rows of one face.
     bool has_rows_ahead(unsigned rows, uint8_t rows_per_face) const {
-        return column == 0 && rows - 1 <= static_cast<uint8_t>(rows_per_face - 1 - place.row);
+        return column == 0 && rows <= rows_ahead(rows_per_face);
     }
 
     uint8_t column = 0;

@@ -4,7 +4,6 @@
 #include "models/formats/layout.h"
 #include "models/packer/pack_flow.h"
 #include "models/packer/pack_pipeline.h"
-#include "models/state/dst_place.h"
 #include "models/state/pinned.h"
 
 namespace tilesim {
@@ -33,46 +32,38 @@ GroupFlags flags_of(const std::array<bool, Dst::kRows>& flags, DstPlace first) {
         if (job.reads_at > now) {
             break;
         }
-        convert(job, counts, now);
+        if (job.rows == 0 || job.unusual.datums || counts || pack_flow::wanted(state_)) [[unlikely]] {
+            convert_unusual(job, now);
+        } else {
+            convert_usual(job, now);
+        }
     }
     return index;
 }
 
-inline void PackPipeline::convert(PackJob& job, bool counts_exponents, Cycle now) {
+inline void PackPipeline::convert_usual(PackJob& job, Cycle now) {
     const PackSettings& settings = pinned(settings_for(job));
     MaskedRows rows;
-    if (job.rows != 0) [[likely]] {
-        read_dst(settings, job, now, rows);
-        choose_masks(settings, job, rows);
-    }
-    if (job.unusual.datums || counts_exponents || pack_flow::wanted(state_)) [[unlikely]] {
-        convert_unusual(settings, rows, job, now);
-    } else {
-        if (job.rows != 0) [[likely]] {
-            settings.formats.encode(settings.formats.encoding, rows, job.packed,
-                                    state_.packed_exponents[job.packer].largest_by_column);
-        }
-        place_output(settings, job);
-    }
-    if (job.ends_tile) {
-        tiles_[job.packer].position = {};
-        if (job.tells_size) {
-            measure_tile(settings, job);
-        }
-    }
+    read_dst(settings, job, now, rows);
+    choose_masks(settings, job, rows);
+    encode(settings, rows, job);
+    place_output(settings, job);
+    end_tile(settings, job);
 }
 
-[[gnu::noinline]] void PackPipeline::convert_unusual(const PackSettings& settings, const MaskedRows& rows, PackJob& job,
-                                                     Cycle now) {
+[[gnu::noinline]] void PackPipeline::convert_unusual(PackJob& job, Cycle now) {
+    const PackSettings& settings = settings_for(job);
     if (job.rows != 0) {
+        MaskedRows rows;
+        read_dst(settings, job, now, rows);
+        choose_masks(settings, job, rows);
         const OpenStep step = pack_flow::wanted(state_)
                                   ? pack_flow::convert(state_, settings, job, rows, views_wide_rows(settings), now)
                                   : nullptr;
         if (job.unusual.datums || counts_exponents()) {
             convert_in_steps(settings, rows, job);
         } else {
-            settings.formats.encode(settings.formats.encoding, rows, job.packed,
-                                    state_.packed_exponents[job.packer].largest_by_column);
+            encode(settings, rows, job);
         }
     } else if (job.unusual.regroups) {
         const OpenStep step = pack_flow::wanted(state_) ? pack_flow::regroup(state_, settings, job, now) : nullptr;
@@ -82,6 +73,12 @@ inline void PackPipeline::convert(PackJob& job, bool counts_exponents, Cycle now
     if (job.unusual.datums && settings.compresses) {
         compress(settings, job);
     }
+    end_tile(settings, job);
+}
+
+inline void PackPipeline::encode(const PackSettings& settings, const MaskedRows& rows, PackJob& job) {
+    settings.formats.encode(settings.formats.encoding, rows, job.packed,
+                            state_.packed_exponents[job.packer].largest_by_column);
 }
 
 inline void PackPipeline::choose_masks(const PackSettings& settings, const PackJob& job, MaskedRows& rows) {
@@ -101,37 +98,45 @@ inline void PackPipeline::choose_masks(const PackSettings& settings, const PackJ
     }
 }
 
-// An invalid row reads as zeros.
+// Most jobs read valid rows of one group, which needs one place and one look at the flags.
 inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& job, Cycle now,
                                    MaskedRows& rows) const {
     const Dst& dst = state_.dst;
-    const bool wide = settings.formats.reads_wide_rows;
-    const bool wide_view = views_wide_rows(settings);
     rows.count = job.rows;
-    // No layout of Dst parts a group of four rows, so most jobs need one place and one look at the flags.
     const unsigned in_group = job.first_row % kReadInterfaces;
-    if (job.row_step == 1 && job.interfaces << in_group < 1U << kReadInterfaces) {
-        const DstPlace group = place_of(job.first_row - in_group, settings.dst_layout, wide_view);
-        if (flags_of(dst.valid, group) == kAllSet && (!wide || flags_of(dst.low_half_unspecified, group) == 0)) {
-            const Row* first = &dst.rows[group.high + in_group];
-            if (job.rows == kReadInterfaces) {
+    if (job.row_step == 1 && job.interfaces == (1U << job.rows) - 1 && in_group + job.rows <= kReadInterfaces) {
+        const DstPlace group = settings.dst_groups->place_of_group(job.first_row, views_wide_rows(settings));
+        if (flags_of(dst.valid, group) == kAllSet &&
+            (!settings.formats.reads_wide_rows || flags_of(dst.low_half_unspecified, group) == 0)) [[likely]] {
+            const Row* first = &dst.rows[group.high];
+            if (in_group == 0) {
                 rows.high = {first, first + 1, first + 2, first + 3};
-                return;
-            }
-            for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
-                rows.high[slot] = first + std::countr_zero(left);
+            } else {  // three rows at most, of which a third is the group's last
+                rows.high = {first + in_group, first + in_group + 1, first + 3};
             }
             return;
         }
     }
+    read_apart(settings, job, now, rows);
+}
+
+// An invalid row reads as zeros.
+[[gnu::noinline]] void PackPipeline::read_apart(const PackSettings& settings, const PackJob& job, Cycle now,
+                                                MaskedRows& rows) const {
+    const Dst& dst = state_.dst;
+    const bool wide_view = views_wide_rows(settings);
     bool unspecified = false;
     for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
         const DstPlace place =
-            place_of(job.first_row + std::countr_zero(left) * job.row_step, settings.dst_layout, wide_view);
-        rows.high[slot] = dst.valid[place.flag] ? &dst.rows[place.high] : kZeroRows.data();
-        unspecified |= wide && dst.low_half_unspecified[place.flag] && dst.valid[place.flag];
+            settings.dst_groups->place_of_row(job.first_row + std::countr_zero(left) * job.row_step, wide_view);
+        if (dst.valid[place.flag]) [[likely]] {
+            rows.high[slot] = &dst.rows[place.high];
+            unspecified |= dst.low_half_unspecified[place.flag];
+        } else {
+            rows.high[slot] = kZeroRows.data();
+        }
     }
-    if (unspecified) [[unlikely]] {
+    if (unspecified && settings.formats.reads_wide_rows) [[unlikely]] {
         state_.events.report(now, job.issue, Rule::UnspecifiedLowHalf);
     }
 }
@@ -147,25 +152,38 @@ inline void PackPipeline::place_output(const PackSettings& settings, PackJob& jo
         tile.next_exponent += job.moved_by;
         tile.next_datum += job.moved_by;
     }
-    const auto place = [&](uint32_t& next, uint32_t bytes, uint32_t zeros, PackJob::Output& output) {
-        output = {next, bytes, zeros};
-        next += bytes + zeros;
-        if (job.ends_tile) {
-            output.zeros += -next % kL1WordBytes;
-        }
-    };
     const uint32_t bits = settings.formats.encoding.datum_bits;
+    const uint32_t bytes = job.rows * job.row_datums * bits / 8;
+    const uint32_t exponents = settings.writes_exponents ? job.rows : 0;
     job.adder = settings.formats.adder;
-    place(tile.next_datum, job.rows * job.row_datums * bits / 8, job.zero_datums * bits / 8, job.datums);
+    job.datums = {tile.next_datum, bytes};
+    job.exponents = {tile.next_exponent, exponents};
+    tile.next_datum += bytes;
+    tile.next_exponent += exponents;
+    if ((job.zero_datums | job.zero_blocks) == 0 && !job.ends_tile) [[likely]] {
+        return;
+    }
+    const auto add_zeros = [&](uint32_t& next, uint32_t zeros, PackJob::Output& output) {
+        next += zeros;
+        output.zeros = zeros + (job.ends_tile ? -next % kL1WordBytes : 0);
+    };
+    add_zeros(tile.next_datum, job.zero_datums * bits / 8, job.datums);
     if (settings.writes_exponents) {
-        place(tile.next_exponent, job.rows, job.zero_blocks, job.exponents);
-    } else {
-        job.exponents = {};
+        add_zeros(tile.next_exponent, job.zero_blocks, job.exponents);
+    }
+}
+
+inline void PackPipeline::end_tile(const PackSettings& settings, PackJob& job) {
+    if (job.ends_tile) [[unlikely]] {
+        tiles_[job.packer].position = {};
+        if (job.tells_size) {
+            measure_tile(settings, job);
+        }
     }
 }
 
 // No source defines a tile's size. This counts the words that the packer writes.
-inline void PackPipeline::measure_tile(const PackSettings& settings, PackJob& job) const {
+[[gnu::noinline]] void PackPipeline::measure_tile(const PackSettings& settings, PackJob& job) const {
     const ConvertedTile& tile = tiles_[job.packer];
     const auto words = [](uint32_t bytes) { return (bytes + kL1WordBytes - 1) / kL1WordBytes; };
     uint32_t size = 0;

@@ -51,6 +51,7 @@ struct PackJob {
     bool opens_tile = false;
     bool ends_tile = false;
     bool tells_size = false;    // of its tile, to the TDMA registers
+    bool has_sequel = false;    // another job of its instruction
     bool holds_output = false;  // it stays in the packer until the next PACR starts
     bool hangs = false;
     uint32_t context = 0;

@@ -59,20 +59,22 @@ private:
     }
 
     bool continue_tile(const Issue& issue, PackJob& job);
+    void start_unusual(const Issue& issue, PackJob& job);
     void start_pacr(const Issue& issue, PackJob& job);
     void start_register_write(PackJob& job);
     void choose_datums(const op::Pacr& op, const PackSettings& settings, const AddressCounters& counters, PackJob& job);
-    void choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressChannel& in, unsigned context,
-                     PackJob& job) const;
+    void choose_rows(const op::Pacr& op, const PackSettings& settings, const AddressChannel& in, PackJob& job) const;
     void pad(const op::Pacr& op, const PackSettings& settings, PackJob& job);
     void follow_tile(const PackSettings& settings, const AddressChannel& out, PackJob& job);
 
-    void convert(PackJob& job, bool counts_exponents, Cycle now);
-    void convert_unusual(const PackSettings& settings, const MaskedRows& rows, PackJob& job, Cycle now);
+    void convert_usual(PackJob& job, Cycle now);
+    void convert_unusual(PackJob& job, Cycle now);
+    void encode(const PackSettings& settings, const MaskedRows& rows, PackJob& job);
     bool views_wide_rows(const PackSettings& settings) const {
         return settings.formats.reads_wide_rows || (state_.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
     }
     void read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
+    void read_apart(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
     void choose_masks(const PackSettings& settings, const PackJob& job, MaskedRows& rows);
     void read_l1(const PackSettings& settings, const PackJob& job, IntermediateRows& rows) const;
     bool counts_exponents() const {
@@ -84,10 +86,12 @@ private:
     const Noise* draw_noise(bool wanted);
     void compress(const PackSettings& settings, PackJob& job);
     void place_output(const PackSettings& settings, PackJob& job);
+    void end_tile(const PackSettings& settings, PackJob& job);
     void measure_tile(const PackSettings& settings, PackJob& job) const;
 
     void write_register(const PackJob& job, Cycle now);
     void write_unusual(PackJob& job, Cycle now);
+    void write_described(const PackJob& job, Cycle now);
     void write_outputs(const PackJob& job, Cycle now);
     void write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder, const Issue& issue, Cycle now);
 

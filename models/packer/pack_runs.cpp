@@ -25,7 +25,7 @@ PackRuns::Load PackRuns::start(const Issue& issue) {
     copy_issue(issue, issue_);
     run_count_ = next_run_ = 0;
     Load load;
-    if (opcode_of(issue.word) == Opcode::Pacr) {
+    if (opcode_of(issue.word) == Opcode::Pacr) [[likely]] {
         start_pacr(op::Pacr::decode(issue.word, issue.arch), load);
     } else if (opcode_of(issue.word) == Opcode::PacrSetreg) {
         start_register_write(op::PacrSetreg::decode(issue.word, issue.arch));
@@ -45,7 +45,7 @@ inline PackRuns::Run& PackRuns::add_run(unsigned packer, const PackSettings& set
     return run;
 }
 
-inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
+[[gnu::always_inline]] inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
     const unsigned thread = issue_.thread;
     if (!work_together(op.packers)) {
         state_.events.report(issue_.cycle, issue_, Rule::PackerMask);
@@ -56,7 +56,7 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
     unsigned counters_used = 0;
     for (uint32_t left = std::max(op.packers, 1U); left != 0; left &= left - 1) {
         const unsigned packer = std::countr_zero(left);
-        settings = &settings_[packer].of(thread, state_.timing, packer);
+        settings = &pinned(pinned(settings_[packer]).of(thread, state_.timing, unsigned{packer}));
         const unsigned owner = op.override_thread != 0 ? settings->counter_thread : thread;
         counters_used |= 1U << owner;
         if (op.flush != 0 && !is_last_ && !streams_[packer].is_open) {
@@ -72,14 +72,7 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
         }
         add_load(run, load);
         if (pack_flow::wanted(state_)) {
-            pack_flow::started_run(state_, issue_,
-                                   {.packer = packer,
-                                    .in = counters[0],
-                                    .first_row = run.next / kColumns,
-                                    .mask_row = streams_[packer].position.place.row,
-                                    .has_datums = run.left != 0,
-                                    .is_wide = settings->formats.reads_wide_rows,
-                                    .opens_tile = run.left != 0 && !streams_[packer].is_open});
+            describe_run(run, counters[0]);
         }
     }
     for (; counters_used != 0; counters_used &= counters_used - 1) {
@@ -87,6 +80,18 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
         settings->steps[op.addr_mod][0].apply(counters[0]);
         settings->steps[op.addr_mod][1].apply(counters[1]);
     }
+}
+
+[[gnu::cold, gnu::noinline]] void PackRuns::describe_run(const Run& run, const AddressChannel& in) const {
+    const Stream& stream = streams_[run.packer];
+    pack_flow::started_run(state_, issue_,
+                           {.packer = run.packer,
+                            .in = in,
+                            .first_row = run.next / kColumns,
+                            .mask_row = stream.position.place.row,
+                            .has_datums = run.left != 0,
+                            .is_wide = run.settings->formats.reads_wide_rows,
+                            .opens_tile = run.left != 0 && !stream.is_open});
 }
 
 [[gnu::always_inline]] inline void PackRuns::choose_datums(const op::Pacr& op, const AddressCounters& counters,
@@ -111,25 +116,22 @@ inline void PackRuns::start_pacr(const op::Pacr& op, Load& load) {
         run.next = settings.source_address(address);
         return;
     }
-    const Config& config = state_.config;
+    const DstTarget target(settings.dst_target.in(state_.config));
     run.source = Source::Dst;
-    run.next = (address >> settings.in_datum_shift) +
-               config.get(issue_.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[run.packer]) * kColumns;
-    run.kept = std::rotl(run.kept, static_cast<int>(run.next % kColumns));
-    if (!settings.treats_rows_alike) {
-        run.first_face = config.get(issue_.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[run.packer]);
+    run.next = (address >> settings.in_datum_shift) + target.row * kColumns;
+    run.first_face = target.face;
+    if (settings.is_unusual) [[unlikely]] {
+        run.kept = std::rotl(run.kept, static_cast<int>(run.next % kColumns));
     }
 }
 
-inline void PackRuns::open_tile(const AddressChannel& out, Run& run) const {
+[[gnu::noinline]] void PackRuns::open_tile(const AddressChannel& out, Run& run) const {
     constexpr uint32_t kIsBase = 1U << 31;  // the other packers' addresses then count from packer 0's
     constexpr uint32_t kCounterStep = 16;   // words
     const PackSettings& settings = *run.settings;
-    const auto address_of = [&](unsigned packer) {
-        return state_.config.get(issue_.thread, in_context(cfg::THCON_SEC_REG1_L1_Dest_addr, packer));
-    };
-    uint32_t word = address_of(run.packer) + settings.header_words;
-    if (const uint32_t base = address_of(0) + settings.base_header_words; run.packer != 0 && base >= kIsBase) {
+    uint32_t word = settings.address.in(state_.config) + settings.header_words;
+    if (const uint32_t base = settings.base_address.in(state_.config) + settings.base_header_words;
+        run.packer != 0 && base >= kIsBase) {
         word += base;
     }
     word += settings.out_strides.address_of(out) / kCounterStep * kCounterStep;
@@ -158,7 +160,7 @@ inline void PackRuns::open_tile(const AddressChannel& out, Run& run) const {
 }
 
 // It flushes every packer, and then stores a value whose upper part is a multiple of the lower.
-void PackRuns::start_register_write(const op::PacrSetreg& op) {
+[[gnu::noinline]] void PackRuns::start_register_write(const op::PacrSetreg& op) {
     constexpr uint32_t kFirstDefined = 0xffb11000;
     constexpr uint32_t kFirstIgnored = 0xffb80000;
     if (op.push == 0 || op.packers != 0b1111 || op.flush == 0 || op.last != 0) {
@@ -200,76 +202,96 @@ void PackRuns::start_register_write(const op::PacrSetreg& op) {
     }
 }
 
-uint32_t PackRuns::queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at) {
-    const uint32_t before = jobs.size();
-    while (has_job() && !jobs.full()) {
-        PackJob& job = pinned(jobs.grow());
-        job.issue = issue_;
-        job.reads_at = reads_at;
-        job.writes_at = writes_at;
-        take_job(pinned(runs_[next_run_]), job);
-    }
-    return jobs.size() - before;
-}
-
-[[gnu::always_inline]] inline void PackRuns::take_job(Run& run, PackJob& job) {
-    Stream& stream = pinned(streams_[run.packer]);
-    job.number = jobs_++;
+[[gnu::always_inline]] inline PackJob& PackRuns::add_job(const Run& run, PackQueue& jobs, Cycle reads_at,
+                                                         Cycle writes_at) {
+    PackJob& job = pinned(jobs.grow());
+    job.issue = issue_;
+    job.reads_at = reads_at;
+    job.writes_at = writes_at;
     job.sampled = run.settings;
+    job.unusual = {};
+    job.opens_tile = job.ends_tile = job.tells_size = false;
+    job.has_sequel = true;
     job.context = job.packer = run.packer;
     job.zero_datums = job.zero_blocks = 0;
-    job.unusual = {};
-    if (run.source == Source::Dst && run.settings->packs_whole_rows && run.left >= kColumns &&
-        (run.next | stream.datums) % kColumns == 0) [[likely]] {
-        take_whole_rows(run, stream, job);
-    } else if (run.source != Source::Register) {
-        take_datums(run, stream, job);
-    } else {
-        job.rows = 0;
-        job.opens_tile = job.ends_tile = job.tells_size = false;
-        job.unusual.sets_register = true;
-        job.register_address = register_address_;
-        job.register_value = register_value_;
-        ++next_run_;
-        return;
+    job.number = jobs_++;
+    return job;
+}
+
+inline void PackRuns::open_stream(const Run& run, Stream& stream, PackJob& job) {
+    if (!stream.is_open) {
+        job.opens_tile = stream.is_open = true;
+        job.tile_word = run.tile_word;
     }
-    job.tile_word = run.tile_word;
-    job.opens_tile = !stream.is_open;
-    stream.is_open = true;
-    job.ends_tile = job.tells_size = false;
-    if (run.left == 0) {
-        ++next_run_;
-        if (closes_) {
-            job.ends_tile = true;
-            job.tells_size = is_last_;
+}
+
+void PackRuns::queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at) {
+    while (!jobs.full()) {
+        Run& run = pinned(runs_[next_run_]);
+        Stream& stream = pinned(streams_[run.packer]);
+        if (run.source == Source::Dst && run.settings->packs_whole_rows && run.left != 0 &&
+            (run.next | run.left | stream.datums) % kColumns == 0) [[likely]] {
+            take_whole_rows(run, stream, jobs, reads_at, writes_at);
+        } else if (PackJob& job = add_job(run, jobs, reads_at, writes_at); run.source != Source::Register) {
+            open_stream(run, stream, job);
+            take_datums(run, stream, job);
+        } else {
+            job.rows = 0;
+            job.unusual.sets_register = true;
+            job.register_address = register_address_;
+            job.register_value = register_value_;
+        }
+        if (run.left != 0) {
+            continue;
+        }
+        if (closes_ && run.source != Source::Register) {
+            jobs.back().ends_tile = true;
+            jobs.back().tells_size = is_last_;
             stream.is_open = false;
             stream.datums = 0;
+        }
+        if (++next_run_ == run_count_) {
+            jobs.back().has_sequel = false;
+            return;
         }
     }
 }
 
-// A short way for what take_datums() does with most runs.
-[[gnu::always_inline]] inline void PackRuns::take_whole_rows(Run& run, Stream& stream, PackJob& job) {
+// A short way for what take_datums() does with most runs. It goes on while there is room.
+[[gnu::always_inline]] inline void PackRuns::take_whole_rows(Run& run, Stream& stream, PackQueue& jobs, Cycle reads_at,
+                                                             Cycle writes_at) {
     const PackSettings& settings = *run.settings;
-    const unsigned rows = std::min(run.left / kColumns, kReadInterfaces);
-    job.columns = UINT16_MAX;
-    job.row_datums = kColumns;
-    job.interfaces = (1U << rows) - 1;
-    job.rows = rows;
-    job.first_row = run.next % kDstDatums / kColumns;
-    job.row_step = 1;
-    run.next += rows * kColumns;
-    run.left -= rows * kColumns;
-    stream.datums += rows * kColumns;
-    if (!stream.position.has_rows_ahead(rows, settings.rows_per_face)) [[unlikely]] {
-        return follow_position(run, 0, kColumns, job);
+    const uint32_t first_row = run.next / kColumns;
+    const uint32_t all_rows = run.left / kColumns;
+    uint32_t taken = 0;
+    do {
+        PackJob& job = add_job(run, jobs, reads_at, writes_at);
+        open_stream(run, stream, job);
+        const unsigned rows = std::min(all_rows - taken, kReadInterfaces);
+        job.columns = UINT16_MAX;
+        job.row_datums = kColumns;
+        job.interfaces = (1U << rows) - 1;
+        job.rows = rows;
+        job.first_row = (first_row + taken) % Dst::kRows;
+        job.row_step = 1;
+        taken += rows;
+        if (settings.treats_rows_alike) {
+            continue;
+        }
+        if (TilePosition& place = stream.position.place; stream.position.has_rows_ahead(rows, settings.rows_per_face)) {
+            job.kept_columns = settings.edge_masks.from(run.first_face + place.face, place.row);
+            job.descale = settings.descales[0];
+            place.advance(rows, settings.rows_per_face);
+        } else {
+            follow_position(run, 0, kColumns, job);
+        }
+    } while (taken != all_rows && !jobs.full());
+    if (settings.treats_rows_alike) {
+        stream.position.advance_rows(taken, settings.rows_per_face);
     }
-    TilePosition& place = stream.position.place;
-    if (!settings.treats_rows_alike) {
-        job.kept_columns = settings.edge_masks.from(run.first_face + place.face, place.row);
-        job.descale = settings.descales[0];
-    }
-    place.advance(rows, settings.rows_per_face);
+    run.next += taken * kColumns;
+    run.left -= taken * kColumns;
+    stream.datums += taken * kColumns;
 }
 
 [[gnu::noinline]] void PackRuns::take_datums(Run& run, Stream& stream, PackJob& job) {

@@ -23,8 +23,8 @@ public:
     // Samples the settings and the addresses, and steps the counters. No job of the last instruction may be left.
     Load start(const Issue& issue);
     bool has_job() const { return next_run_ < run_count_; }
-    // Queues jobs until none is left or there is no room, and returns how many.
-    uint32_t queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at);
+    // Queues jobs until none is left or there is no room.
+    void queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at);
 
 private:
     friend class TileState;
@@ -54,8 +54,10 @@ private:
     void choose_datums(const op::Pacr& op, const AddressCounters& counters, Run& run) const;
     void open_tile(const AddressChannel& out, Run& run) const;
     void add_load(const Run& run, Load& load) const;
-    void take_job(Run& run, PackJob& job);
-    void take_whole_rows(Run& run, Stream& stream, PackJob& job);
+    void describe_run(const Run& run, const AddressChannel& in) const;
+    PackJob& add_job(const Run& run, PackQueue& jobs, Cycle reads_at, Cycle writes_at);
+    static void open_stream(const Run& run, Stream& stream, PackJob& job);
+    void take_whole_rows(Run& run, Stream& stream, PackQueue& jobs, Cycle reads_at, Cycle writes_at);
     void take_datums(Run& run, Stream& stream, PackJob& job);
     void follow_position(const Run& run, unsigned first_column, unsigned datums, PackJob& job);
 

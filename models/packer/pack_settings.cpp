@@ -30,7 +30,9 @@ void read_input(const ConfigReader& config, unsigned context, PackSettings& sett
                            config.get(cfg::PCK0_ADDR_CTRL_ZW_REG_0_Wstride)};
     const auto in = static_cast<DataFormat>(config.get(in_context(cfg::THCON_SEC_REG1_In_data_format, context)));
     settings.in_datum_shift = std::countr_zero(address_unit_of(in));
+    settings.dst_target = {config, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[context]};
     settings.dst_layout = DstLayout::read(config);
+    settings.dst_groups = &DstGroups::of(settings.dst_layout);
     const uint32_t kept = config.get(in_context(cfg::THCON_SEC_REG1_Downsample_mask, context));
     settings.downsampling = kept == 0 ? 0xffff : kept;
     const uint32_t plane = config.get(cfg::PACK_COUNTERS_SEC_pack_per_xy_plane[context]);
@@ -78,6 +80,7 @@ void read_output(const ConfigReader& config, unsigned context, PackSettings& set
         config.is_set(cfg::THCON_SEC_REG1_All_pack_disable_zero_compress_ovrd[0])) {
         settings.compresses = (config.get(cfg::THCON_SEC_REG1_All_pack_disable_zero_compress[0]) >> context & 1) == 0;
     }
+    settings.address = {config, in_context(cfg::THCON_SEC_REG1_L1_Dest_addr, context)};
     settings.header_words = get(cfg::THCON_SEC_REG1_Sub_l1_tile_header_size) != 0 ? 0 : 1;
     settings.row_start_words = settings.compresses ? get(cfg::THCON_SEC_REG1_Row_start_section_size) : 0;
     // The formats of one byte skip the section too, though they have nothing to put in it.
@@ -138,6 +141,7 @@ void read_for_runs(const ConfigReader& config, unsigned context, PackSettings& s
     const auto get = [&](const auto& copies) { return config.get(in_context(copies, context)); };
     settings.x_stride = config.get(cfg::PCK0_ADDR_CTRL_XY_REG_0_Xstride) % 16;
     settings.counter_thread = get(cfg::THCON_SEC_REG1_Addr_cnt_context) % kThreadCount;
+    settings.base_address = {config, cfg::THCON_SEC_REG1_L1_Dest_addr[0]};
     settings.base_header_words = config.is_set(cfg::THCON_SEC_REG1_Sub_l1_tile_header_size[0]) ? 0 : 1;
     settings.adds_address_offset = get(cfg::THCON_SEC_REG1_Add_l1_dest_addr_offset) != 0;
     settings.counts_faces_first = config.is_set(cfg::PACK_COUNTERS_SEC_pack_yz_transposed[context]);

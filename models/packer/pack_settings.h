@@ -4,11 +4,12 @@
 #include <string_view>
 
 #include "models/formats/rate.h"
+#include "models/packer/dst_groups.h"
 #include "models/packer/edge_masks.h"
 #include "models/packer/pack_context.h"
 #include "models/packer/pack_formats.h"
 #include "models/packer/pack_job.h"
-#include "models/state/dst.h"
+#include "models/state/live_word.h"
 #include "models/state/strides.h"
 
 namespace tilesim {
@@ -37,6 +38,20 @@ struct ChannelStep {
     bool clears_z = false;
 };
 
+// Where in Dst a context starts to read, and at which face of the edge masks.
+struct DstTarget {
+    explicit DstTarget(uint32_t word) : row(kRow.extract(word)), face(kFace.extract(word)) {}
+
+    // They lie alike in the word of every context, on every chip.
+    static constexpr FieldPlace kRow = cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[0].on(Arch::Blackhole);
+    static constexpr FieldPlace kFace = cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[0].on(Arch::Blackhole);
+    static_assert(kRow.mask() == cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[3].on(Arch::Wormhole).mask() &&
+                  kFace.mask() == cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[3].on(Arch::Wormhole).mask());
+
+    uint32_t row;
+    uint32_t face;
+};
+
 // One configuration context as a thread sees it, except for what changes with every tile.
 struct PackSettings {
     static PackSettings read(const ConfigReader& config, const Timing& timing, unsigned context);
@@ -58,7 +73,9 @@ struct PackSettings {
     Strides in_strides;  // in bytes of the input format
     uint32_t in_datum_shift = 0;
     std::array<std::array<ChannelStep, 2>, 4> steps{};  // by address modifier and channel
+    LiveWord dst_target;
     DstLayout dst_layout;
+    const DstGroups* dst_groups = nullptr;
     uint32_t downsampling = 0;  // a bit for each datum kept, from the start of the X range
 
     EdgeMasks edge_masks;
@@ -84,6 +101,7 @@ struct PackSettings {
 
     Strides out_strides;  // in bytes
     // These count words of L1.
+    LiveWord address;
     uint32_t header_words = 0;
     uint32_t row_start_words = 0;
     uint32_t exponent_words = 0;
@@ -93,7 +111,8 @@ struct PackSettings {
     // Only for a packer that takes runs.
     uint32_t x_stride = 0;
     uint32_t counter_thread = 0;     // whose counters it uses when a PACR overrides its own thread
-    uint32_t base_header_words = 0;  // packer 0's
+    LiveWord base_address;           // packer 0's
+    uint32_t base_header_words = 0;  // the same
     bool adds_address_offset = false;
     bool counts_faces_first = false;
     bool descales_by_face = false;

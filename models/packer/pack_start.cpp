@@ -40,16 +40,15 @@ void add_zeros(uint32_t datums, PackJob& job) {
 }  // namespace
 
 [[gnu::always_inline]] inline void PackPipeline::choose_rows(const op::Pacr& op, const PackSettings& settings,
-                                                             const AddressChannel& in, unsigned context,
-                                                             PackJob& job) const {
+                                                             const AddressChannel& in, PackJob& job) const {
     const Issue& issue = job.issue;
-    const uint32_t dst_offset = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_Offset[context]);
+    const DstTarget target(settings.dst_target.in(state_.config));
     job.interfaces = op.interfaces == 0 ? kAllInterfaces : op.interfaces;
     job.rows = kRowsOf[job.interfaces];
-    job.first_row = (settings.in_strides.address_of(in) >> settings.in_datum_shift) / kColumns + dst_offset;
+    job.first_row = (settings.in_strides.address_of(in) >> settings.in_datum_shift) / kColumns + target.row;
     job.dst_half = DstHalves::half_of(job.first_row % Dst::kRows, settings.formats.reads_wide_rows);
-    job.first_mask_row = (dst_offset >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
-    job.first_mask_face = state_.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_PACK_SEC_ZOffset[context]);
+    job.first_mask_row = (target.row >> settings.dst_offset_shift) << 2 | settings.first_mask_row;
+    job.first_mask_face = target.face;
 
     const unsigned step_shift = op.strided == 0 ? 0 : settings.dst_layout.remap ? 4 : 3;
     job.row_step = 1U << step_shift;
@@ -68,18 +67,22 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     job.opens_tile = job.ends_tile = job.holds_output = job.hangs = false;
     job.unusual = {};
     if (!continue_tile(issue, job)) [[unlikely]] {
-        job.rows = 0;
-        opcode_of(issue.word) == Opcode::Pacr ? start_pacr(issue, job) : start_register_write(job);
+        start_unusual(issue, job);
     }
     if (pack_flow::wanted(state_)) {
         pack_flow::started(state_, job, state_.adc[issue.thread][kPackerCounters][0]);
     }
 }
 
+[[gnu::noinline, gnu::flatten]] void PackPipeline::start_unusual(const Issue& issue, PackJob& job) {
+    job.rows = 0;
+    opcode_of(issue.word) == Opcode::Pacr ? start_pacr(issue, job) : start_register_write(job);
+}
+
 // A short way for most PACRs, which only add whole rows to a tile that is under way.
 [[gnu::always_inline]] inline bool PackPipeline::continue_tile(const Issue& issue, PackJob& job) {
     constexpr uint32_t kFreeBits = op::Pacr{.strided = 1, .addr_mod = 3, .interfaces = kAllInterfaces}.encode();
-    if ((issue.word | kFreeBits) != kFreeBits || opcode_of(issue.word) != Opcode::Pacr || !started_.is_open) {
+    if ((issue.word | (kFreeBits ^ op::Pacr{}.encode())) != kFreeBits || !started_.is_open) {
         return false;
     }
     const PackSettings& settings = pinned(settings_[0].of(issue.thread, state_.timing, 0U));
@@ -89,7 +92,7 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
         return false;
     }
     const auto op = op::Pacr::decode(issue.word, issue.arch);
-    choose_rows(op, settings, counters[0], 0, job);
+    choose_rows(op, settings, counters[0], job);
     job.columns = kAllColumns;
     job.row_datums = kColumns;
     job.cycles = settings.row_rate.cycles_for(job.rows);
@@ -99,7 +102,7 @@ void PackPipeline::start(const Issue& issue, PackJob& job) {
     return true;
 }
 
-void PackPipeline::start_pacr(const Issue& issue, PackJob& job) {
+inline void PackPipeline::start_pacr(const Issue& issue, PackJob& job) {
     const auto op = op::Pacr::decode(issue.word, issue.arch);
     if (op.override_thread != 0 && op.counter_context >= kThreadCount) {
         unmodelled(issue, "the counters of a fourth thread");
@@ -157,7 +160,7 @@ inline void PackPipeline::choose_datums(const op::Pacr& op, const PackSettings& 
             const uint32_t left = settings.rows_per_plane - started_.rows % settings.rows_per_plane;
             limited.interfaces = left < kReadInterfaces ? (1U << left) - 1 : op.interfaces;
         }
-        choose_rows(limited, settings, counters[0], job.context, job);
+        choose_rows(limited, settings, counters[0], job);
         job.source_address = settings.source_address(settings.in_strides.address_of(counters[0]) & ~(kL1WordBytes - 1));
     } else if (op.interfaces != 0) {
         job.zero_blocks = kRowsOf[op.interfaces];
@@ -188,9 +191,7 @@ inline void PackPipeline::follow_tile(const PackSettings& settings, const Addres
     const bool is_unsettled = started_.datums < settings.settling_datums;
     if (job.opens_tile || is_unsettled) {
         const uint32_t offset = settings.out_strides.address_of(out) / kL1WordBytes;
-        const uint32_t word =
-            state_.config.get(issue.thread, in_context(cfg::THCON_SEC_REG1_L1_Dest_addr, job.context)) +
-            settings.header_words + offset;
+        const uint32_t word = settings.address.in(state_.config) + settings.header_words + offset;
         job.tile_word = settings.wrapped(word);
         if (!job.opens_tile && offset != started_.offset) {
             job.unusual.moves_tile = true;

@@ -8,14 +8,21 @@
 namespace tilesim {
 namespace {
 
-// Four rows of 16-bit datums. A copy of a known size needs no call.
-constexpr size_t kUsualBytes = kReadInterfaces * sizeof(Row);
-
 // Adding zero is not the same as doing nothing: it flushes denormals, for one.
 void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
     static constexpr std::array<uint8_t, 256> kZeros{};
     for (size_t done = 0; done < bytes; done += kZeros.size()) {
         accumulate(adder, std::span(kZeros).first(std::min(bytes - done, kZeros.size())), sums + done);
+    }
+}
+
+[[gnu::noinline]] void add_or_pad(const PackJob::Output& output, const uint8_t* bytes, Adder adder, uint8_t* to) {
+    if (adder != Adder::None) {
+        accumulate(adder, {bytes, output.bytes}, to);
+        accumulate_zeros(adder, output.zeros, to + output.bytes);
+    } else {
+        std::memcpy(to, bytes, output.bytes);
+        std::memset(to + output.bytes, 0, output.zeros);
     }
 }
 
@@ -31,16 +38,10 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
         return state_.events.report(now, issue, Rule::PackOutsideL1);
     }
     uint8_t* to = state_.l1.data() + output.address;
-    if (adder != Adder::None) {
-        accumulate(adder, {bytes, output.bytes}, to);
-        accumulate_zeros(adder, output.zeros, to + output.bytes);
-    } else if (output.bytes == kUsualBytes && output.zeros == 0) {
-        std::memcpy(to, bytes, kUsualBytes);
+    if (adder == Adder::None && output.zeros == 0) [[likely]] {
+        std::memcpy(to, bytes, size);
     } else {
-        std::memcpy(to, bytes, output.bytes);
-        if (output.zeros != 0) {
-            std::memset(to + output.bytes, 0, output.zeros);
-        }
+        add_or_pad(output, bytes, adder, to);
     }
     state_.write_watch.written(output.address, size, now);
     if (state_.events.wants(interest::kOf<L1Packed>)) {
@@ -49,9 +50,13 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
 }
 
 [[gnu::always_inline]] inline void PackPipeline::write_outputs(const PackJob& job, Cycle now) {
-    const OpenStep step = pack_flow::wanted(state_) ? pack_flow::write(state_, job, now) : nullptr;
     write_output(job.exponents, job.packed.exponents.data(), Adder::None, job.issue, now);
     write_output(job.datums, job.packed.datums.data(), job.adder, job.issue, now);
+}
+
+[[gnu::noinline]] void PackPipeline::write_described(const PackJob& job, Cycle now) {
+    const OpenStep step = pack_flow::wanted(state_) ? pack_flow::write(state_, job, now) : nullptr;
+    write_outputs(job, now);
 }
 
 uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now) {
@@ -66,16 +71,20 @@ uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now)
         }
         if (job.unusual.any() || !unsettled_.empty()) [[unlikely]] {
             write_unusual(job, now);
+        } else if (pack_flow::wanted(state_)) {
+            write_described(job, now);
         } else {
             write_outputs(job, now);
         }
-        state_.busy.packer.finish(job.issue.thread, now);
+        if (!job.has_sequel) {
+            state_.busy.packer.finish(job.issue.thread, now);
+        }
         jobs.pop();
     }
     return converted;
 }
 
-void PackPipeline::write_unusual(PackJob& job, Cycle now) {
+[[gnu::noinline]] void PackPipeline::write_unusual(PackJob& job, Cycle now) {
     if (job.unusual.sets_register) {
         return write_register(job, now);
     }
@@ -92,10 +101,10 @@ void PackPipeline::write_unusual(PackJob& job, Cycle now) {
         return unsettled_.push_back(job);
     }
     for (const PackJob& earlier : unsettled_) {
-        write_outputs(earlier, now);
+        write_described(earlier, now);
     }
     unsettled_.clear();
-    write_outputs(job, now);
+    write_described(job, now);
     const OpenStep step =
         pack_flow::wanted(state_) && !job.compressed.empty() ? pack_flow::write_compressed(state_, job, now) : nullptr;
     for (const auto& [address, bytes] : job.compressed) {

@@ -45,36 +45,30 @@ Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
         free_at_ = std::max(free_at_, issue.cycle + load.end.cycles + lost);
         writes_at += load.end.latency + lost;
     }
-    state_.events.emit(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
+    if (state_.events.wants(interest::kOf<EngineOccupied>)) {
+        state_.events.emit(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
+    }
     if (runs.has_job()) {
         last_write_at_ = std::max(writes_at, last_write_at_);
-        runs_thread_ = issue.thread;
         state_.busy.packer.begin(issue.thread);
-        queue_runs();
+        runs.queue_jobs(in_flight_, runs_read_at_, last_write_at_);
         wake(std::max(runs_read_at_, issue.cycle + 1));
     }
     return Dispatch::taken(issue.cycle + 1);
 }
 
-// The instruction itself counts as busy until its last job is in the queue.
-void Packer::queue_runs() {
-    PackRuns& runs = pipeline_.runs();
-    const uint32_t queued = runs.queue_jobs(in_flight_, runs_read_at_, last_write_at_);
-    for (uint32_t job = runs.has_job() ? 0 : 1; job < queued; ++job) {
-        state_.busy.packer.begin(runs_thread_);
-    }
-}
-
 [[gnu::noinline]] Cycle Packer::act_on_runs(Cycle now) {
     while (true) {
-        converted_ = pipeline_.convert_due(in_flight_, converted_, now);
+        if (converted_ < in_flight_.size()) {
+            converted_ = pipeline_.convert_due(in_flight_, converted_, now);
+        }
         if (converted_ > 0 && in_flight_.front().writes_at <= now) {
             converted_ = pipeline_.write_due(in_flight_, converted_, now);
         }
         if (in_flight_.full() || !pipeline_.runs().has_job()) {
             break;
         }
-        queue_runs();
+        pipeline_.runs().queue_jobs(in_flight_, runs_read_at_, last_write_at_);
     }
     if (in_flight_.empty()) {
         return kNever;
@@ -83,10 +77,9 @@ void Packer::queue_runs() {
     return std::min(reads_at, in_flight_.front().writes_at);
 }
 
-Dispatch Packer::present(const Issue& issue) {
-    if (takes_runs_) {
-        return present_runs(issue);
-    }
+Dispatch Packer::present(const Issue& issue) { return takes_runs_ ? present_runs(issue) : present_rows(issue); }
+
+[[gnu::noinline]] Dispatch Packer::present_rows(const Issue& issue) {
     if (in_flight_.full()) {
         const Cycle has_room = std::max(in_flight_.front().writes_at, issue.cycle + 1);
         wake(has_room);
@@ -115,7 +108,9 @@ Dispatch Packer::present(const Issue& issue) {
         writes_at += job.end.latency + lost;
     }
     job.writes_at = last_write_at_ = std::max(writes_at, last_write_at_);
-    wake(job.reads_at);
+    if (converted_ + 1 == in_flight_.size()) {  // otherwise it is due for an older job
+        wake(job.reads_at);
+    }
     if (state_.events.wants(interest::kOf<EngineOccupied>)) {
         state_.events.emit(EngineOccupied{issue, Engine::Packer, start, free_at_});
     }
@@ -146,10 +141,9 @@ inline void Packer::hold_dst() {
     }
 }
 
-Cycle Packer::act(Cycle now) {
-    if (takes_runs_) {
-        return act_on_runs(now);
-    }
+Cycle Packer::act(Cycle now) { return takes_runs_ ? act_on_runs(now) : act_on_rows(now); }
+
+[[gnu::noinline]] Cycle Packer::act_on_rows(Cycle now) {
     converted_ = pipeline_.convert_due(in_flight_, converted_, now);
     if (converted_ > 0 && converted_ < in_flight_.size()) {
         hold_dst();

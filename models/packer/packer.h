@@ -28,7 +28,8 @@ private:
 
     Cycle act(Cycle now) override;
     Dispatch present_runs(const Issue& issue);
-    void queue_runs();
+    Dispatch present_rows(const Issue& issue);
+    Cycle act_on_rows(Cycle now);
     Cycle act_on_runs(Cycle now);
     void hold_dst();
     Cycle cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const;
@@ -41,7 +42,6 @@ private:
     Cycle free_at_ = 0;
     Cycle last_write_at_ = 0;
     Cycle runs_read_at_ = 0;
-    unsigned runs_thread_ = 0;
     std::optional<Issue> held_;  // keeps its thread's packer wait from ending
     std::optional<Issue> hung_;  // the same for good
 };

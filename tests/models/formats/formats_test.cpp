@@ -10,6 +10,7 @@
 
 #include "models/formats/decode.h"
 #include "models/formats/encode.h"
+#include "models/formats/usual_encodings.h"
 #include "tests/support/register_datums.h"
 
 namespace tilesim::test {
@@ -192,6 +193,34 @@ TEST_P(Formats, ABlockSharesItsLargestExponentAndRoundsTheRest) {
             const double size = std::min<double>(std::abs(value_of(row[column])), 0x1p128);  // infinity is not special
             const long magnitude = std::min(std::lround(std::ldexp(size, 133 - shared)), 127L);
             ASSERT_EQ(packed.datums[column], magnitude + (magnitude != 0 && row[column] >= kSignBit ? 128 : 0));
+        }
+    }
+}
+
+// The tests above check the general stages, which any difference from a usual encoding selects.
+TEST_P(Formats, UsualEncodingsGiveWhatTheGeneralStagesGive) {
+    for (int trial = 0; trial < 200; ++trial) {
+        std::array<Row, 12> cells{};
+        MaskedRows rows{.count = trial % kReadInterfaces + 1};
+        for (unsigned row = 0; row < kReadInterfaces; ++row) {
+            const Bits bits = random_row();
+            std::ranges::transform(bits, cells[row].begin(), high_cell);
+            std::ranges::copy(bits, cells[row + 8].begin());
+            rows.high[row] = &cells[row];
+            rows.kept_columns[row] = trial % 3 == 0 ? random_row()[0] : 0xffff;
+        }
+        for (Encoding usual : kUsualEncodings) {
+            usual.masked_cell = trial % 5 == 0 ? 0x80ff : 0;
+            Encoding general = usual;
+            general.relu.clamped = 1;  // ReLU is off
+            ASSERT_NE(encoder_for(usual), encoder_for(general));
+            const auto outcome = [&](const Encoding& encoding) {
+                PackedRows packed{};
+                Row largest_exponents{};
+                encoder_for(encoding)(encoding, rows, packed, largest_exponents);
+                return std::tuple(packed.datums, packed.exponents, largest_exponents);
+            };
+            ASSERT_EQ(outcome(usual), outcome(general));
         }
     }
 }
