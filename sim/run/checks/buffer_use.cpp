@@ -42,6 +42,9 @@ public:
         for (const Region& region : flow.writes) {
             check_access(flow, region, true);
         }
+        if (flow.engine == Engine::Unpacker0 && !flow.reads.empty() && !flow.writes.empty()) {
+            unpacked_to_dst_ = flow.writes.front().space != Space::SrcA;
+        }
     }
 
     void end(const SyncState& /*sync*/) override {
@@ -68,7 +71,10 @@ private:
         std::optional<Culprit> first_read;
     };
 
-    void on_begin() override { uses_ = {}; }
+    void on_begin() override {
+        uses_ = {};
+        unpacked_to_dst_ = false;
+    }
 
     void check_argument(const CoreAccessed& event) {
         using firmware::LaunchMessage;
@@ -114,9 +120,15 @@ private:
         }
     }
 
+    // The remedy for TEN-3868 is a row that nothing uses. SrcA cannot take 32-bit integers in their own format.
+    bool only_ends_unpack_to_dst(const DataFlow& flow) const {
+        return unpacked_to_dst_ && flow.writes.size() == 1 && flow.writes.front().space == Space::SrcA &&
+               flow.writes.front().count == kColumns;
+    }
+
     void check_format(const DataFlow& flow, const Region& region, const Buffer& buffer, bool writes) {
         const auto stored = [](DataFormat format) { return format == DataFormat::Tf32 ? DataFormat::Float32 : format; };
-        if (region.format && stored(*region.format) != stored(buffer.codec->format)) {
+        if (region.format && stored(*region.format) != stored(buffer.codec->format) && !only_ends_unpack_to_dst(flow)) {
             report({flow.cycle, flow.cause}, Rule::BufferFormat,
                    fmt::format("The {} is set to {}, and {} holds {}.", writes ? "packer" : "unpacker",
                                name_of(*region.format), launch().name_of_cb(buffer.cb), buffer.codec->name));
@@ -168,6 +180,7 @@ private:
 
     const PageLedger& ledger_;
     std::array<Use, firmware::circular_buffer_count> uses_;
+    bool unpacked_to_dst_ = false;  // the latest datums that unpacker 0 has read
 };
 
 }  // namespace

@@ -56,6 +56,11 @@ class StateChecks(unittest.TestCase):
                 checked, plain = (run(EXAMPLES / name / "job.json", "--checks", level) for level in ("all", "none"))
                 self.assertEqual((checked["findings"], checked["cycles"]), ([], plain["cycles"]))
 
+    def test_integers_unpacked_to_dst_on_wormhole_keep_their_format(self):
+        report = run(EXAMPLES / "field-bugs" / "unpack-to-dest-leak" / "right.json", "--checks", "all")
+        self.assertEqual(report["status"], "pass")
+        self.assertNotIn("cb-format", rules_of(report))
+
     def test_a_failed_job_names_the_kernel_that_leaked_accumulation(self):
         report = run_field_bug("l1-acc-leak")
         self.assert_finds(report, "setting-left-changed", "L1 accumulation", "pack_reconfig_l1_acc")
