@@ -148,7 +148,7 @@ private:
 
     // By value, so that the event is built only on this path.
     template <typename Event>
-    [[gnu::cold, gnu::noinline]] void deliver(Event event, Interests kind) const {
+    [[gnu::noinline]] void deliver(Event event, Interests kind) const {
         bool changed = false;
         for (const Listener& listener : listeners_) {
             if ((listener.interests & kind) != 0) {

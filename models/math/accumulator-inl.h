@@ -118,33 +118,32 @@ HWY_INLINE Halves accumulate_wide(Halves old, bool* misnormalised, Terms... term
     return encode(split(round_to_fp32(sum.even), round_to_fp32(sum.odd)), split(sum.even, sum.odd).high, common, 24);
 }
 
-// Adds lane sums to row `i` of Dst, in which an invalid row counts as zero.
+// Adds lane sums to Dst, in which an invalid row counts as zero.
 template <bool Fp16, typename... Terms>
-HWY_INLINE void accumulate(const Operands& operands, unsigned i, unsigned column, Terms... terms) {
-    Row& high = operands.dst.high(i);
-    const Cells old = hn::And(load(high, column), all(operands.dst.readable(i) ? -1 : 0));
+HWY_INLINE void accumulate(const Operands& operands, Place at, Terms... terms) {
+    const DstSpan& dst = operands.dst;
+    const Cells old = hn::And(load_high(dst, at), readable(dst, at));
     if (operands.wide) {
-        Row& low = operands.dst.low(i);
-        const Halves result = accumulate_wide({old, load(low, column)}, operands.misnormalised, terms...);
-        store(result.high, high, column);
-        store(result.low, low, column);
+        const Halves result = accumulate_wide({old, load_low(dst, at)}, operands.misnormalised, terms...);
+        store_high(result.high, dst, at);
+        store_low(result.low, dst, at);
     } else {
-        store(accumulate_narrow<Fp16>(old, terms...), high, column);
+        store_high(accumulate_narrow<Fp16>(old, terms...), dst, at);
     }
 }
 
-// Replaces row `i` of Dst with a sum of two datums, which 32 bits hold exactly.
+// Writes a sum of two datums, which 32 bits hold exactly, to Dst.
 template <bool Fp16>
-HWY_INLINE void assign(const Operands& operands, unsigned i, unsigned column, Term term) {
+HWY_INLINE void assign(const Operands& operands, Place at, Term term) {
     const Cells signs = hn::BroadcastSignBit(term.value);
     if (operands.wide) {
         const Columns magnitude = as_low(hn::Abs(term.value));
         const Halves result =
             encode(split(normalise(magnitude.even), normalise(magnitude.odd)), signs, term.exponent, kFractionBits);
-        store(result.high, operands.dst.high(i), column);
-        store(result.low, operands.dst.low(i), column);
+        store_high(result.high, operands.dst, at);
+        store_low(result.low, operands.dst, at);
     } else {
-        store(round_to_cell<Fp16>(term.value, signs, term.exponent), operands.dst.high(i), column);
+        store_high(round_to_cell<Fp16>(term.value, signs, term.exponent), operands.dst, at);
     }
 }
 

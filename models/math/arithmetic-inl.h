@@ -13,25 +13,32 @@ namespace tilesim::datapath::HWY_NAMESPACE {
 
 constexpr unsigned kLaneProducts = 8;  // two lanes share each sum
 
-// A row whose cells are each stored twice, because a 32-bit load can fill a vector without a shuffle.
-class DoubledRow {
+// A vector's rows with each cell stored twice, because a 32-bit load can fill a row without a shuffle.
+class DoubledRows {
 public:
     HWY_INLINE void set(Cells cells, unsigned column) {
         const Columns doubled = join(cells, cells);
         hn::Store(doubled.even, kWords, &words_[0][column / 2]);
         hn::Store(doubled.odd, kWords, &words_[1][column / 2]);
     }
+    // Each row's cell of this column, in all its columns.
     HWY_INLINE Cells spread(unsigned column) const {
-        return hn::BitCast(kCells, hn::Set(kWords, words_[column % 2][column / 2]));
+        const int32_t* first = &words_[column % 2][column / 2];
+        Words words = hn::Set(kWords, *first);
+        if constexpr (kRowStep > 1) {
+            words = hn::IfThenElse(hn::FirstN(kWords, kColumns / 2), words, hn::Set(kWords, first[kColumns / 2]));
+        }
+        return hn::BitCast(kCells, words);
     }
 
 private:
-    alignas(Row) int32_t words_[2][kColumns / 2];
+    alignas(Cells) int32_t words_[2][kRowStep * kColumns / 2];
 };
 
 struct SrcBFactors {
-    DoubledRow exponent;
-    DoubledRow bits;
+    DoubledRows exponent;
+    DoubledRows bits;
+    bool all_zero;
 };
 
 // The products from `First` on, each aligned to the largest of them.
@@ -50,17 +57,18 @@ HWY_INLINE Term sum_products(const Factor* a, const SrcBFactors& b, const Operan
 }
 
 template <bool Fp16>
-HWY_NOINLINE void multiply_matrices_as(const Operands& given) {
+HWY_NOINLINE HWY_FLATTEN void multiply_matrices_as(const Operands& given) {
     const Operands operands = given;  // a copy, which stores to Dst cannot alias
     const unsigned rows = operands.dst.rows;
-    SrcBFactors b[DstSpan::kMaxRows];
-    for (unsigned i = 0; i < rows; ++i) {
-        for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Factor factor = src_b_factor(load(operands.b[i], column), operands.phase);
-            b[i].exponent.set(factor.exponent, column);
-            b[i].bits.set(factor.bits, column);
-        }
-    }
+    constexpr unsigned kMaxVectors = DstSpan::kMaxRows / kRowStep;
+    SrcBFactors b[kMaxVectors];
+    for_each_place(rows, [&](Place at) HWY_ATTR {
+        const Factor factor = src_b_factor(load(operands.b, at), operands.phase);
+        SrcBFactors& factors = b[at.first / kRowStep];
+        factors.exponent.set(factor.exponent, at.column);
+        factors.bits.set(factor.bits, at.column);
+        factors.all_zero = (at.column == 0 || factors.all_zero) && hn::AllTrue(kCells, hn::Eq(factor.exponent, all(0)));
+    });
     for (unsigned column = 0; column < kColumns; column += kStep) {
         Factor a[kDepth];
 #pragma GCC unroll 4
@@ -68,31 +76,33 @@ HWY_NOINLINE void multiply_matrices_as(const Operands& given) {
             a[k] = src_a_factor(load(operands.a[k], column), operands.phase);
         }
         constexpr std::make_index_sequence<kLaneProducts> kProducts;
-        Term sums[DstSpan::kMaxRows][2];
-        for (unsigned i = 0; i < rows; ++i) {
+        Term sums[kMaxVectors][2];
+        for (unsigned i = 0; i * kRowStep < rows; ++i) {
             asm("" : : "r"(a) : "memory");  // or GCC copies all the factors to other places on the stack
-            sums[i][0] = sum_products<Fp16, 0>(a, b[i], operands, kProducts);
-            sums[i][1] = sum_products<Fp16, kLaneProducts>(a, b[i], operands, kProducts);
+            if (b[i].all_zero) {            // as most rows are when a product sums or broadcasts
+                sums[i][0] = sums[i][1] = product_term<Fp16>(all(0), all(0), operands);
+            } else {
+                sums[i][0] = sum_products<Fp16, 0>(a, b[i], operands, kProducts);
+                sums[i][1] = sum_products<Fp16, kLaneProducts>(a, b[i], operands, kProducts);
+            }
         }
-        for (unsigned i = 0; i < rows; ++i) {
-            accumulate<Fp16>(operands, i, column, sums[i][0], sums[i][1]);
+        for (unsigned i = 0; i * kRowStep < rows; ++i) {
+            accumulate<Fp16>(operands, Place(i * kRowStep, rows, column), sums[i][0], sums[i][1]);
         }
     }
 }
 
 template <bool Fp16>
-HWY_NOINLINE void multiply_elements_as(const Operands& given, Broadcast broadcast) {
+HWY_NOINLINE HWY_FLATTEN void multiply_elements_as(const Operands& given, Broadcast broadcast) {
     const Operands operands = given;
     const Cells never_zero = all(operands.flush_b ? 0 : kNonZero);
-    for (unsigned i = 0; i < operands.dst.rows; ++i) {
-        for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Factor a = src_a_factor(load(operands.a[i], column), operands.phase);
-            const Factor b = src_b_factor(load(operands.b, i, column, broadcast), operands.phase);
-            const Cells product = hn::ShiftRight<2>(hn::Add(hn::MulHigh(a.bits, b.bits), all(1)));
-            const Cells exponent = hn::Add(a.exponent, hn::Or(b.exponent, never_zero));
-            accumulate<Fp16>(operands, i, column, product_term<Fp16>(product, exponent, operands));
-        }
-    }
+    for_each_place(DstSpan::kMaxRows, [&](Place at) HWY_ATTR {
+        const Factor a = src_a_factor(load(operands.a, at), operands.phase);
+        const Factor b = src_b_factor(load(operands.b, at, broadcast), operands.phase);
+        const Cells product = hn::ShiftRight<2>(hn::Add(hn::MulHigh(a.bits, b.bits), all(1)));
+        const Cells exponent = hn::Add(a.exponent, hn::Or(b.exponent, never_zero));
+        accumulate<Fp16>(operands, at, product_term<Fp16>(product, exponent, operands));
+    });
 }
 
 template <bool Fp16, bool FlushB>
@@ -106,21 +116,19 @@ HWY_INLINE Term sum_of(Halves a, Halves b, const Operands& operands) {
 }
 
 template <bool Fp16, bool FlushB>
-HWY_NOINLINE void add_elements_as(const Operands& given, Broadcast broadcast, bool subtract, bool onto_dst) {
+HWY_NOINLINE HWY_FLATTEN void add_elements_as(const Operands& given, Broadcast broadcast, bool subtract,
+                                              bool onto_dst) {
     const Operands operands = given;
     const Cells negation = all(subtract ? kSignBit : 0);
-    for (unsigned i = 0; i < operands.dst.rows; ++i) {
-        for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Halves b = load(operands.b, i, column, broadcast);
-            const Term sum =
-                sum_of<Fp16, FlushB>(load(operands.a[i], column), {hn::Xor(b.high, negation), b.low}, operands);
-            if (onto_dst) {
-                accumulate<Fp16>(operands, i, column, sum);
-            } else {
-                assign<Fp16>(operands, i, column, sum);
-            }
+    for_each_place(DstSpan::kMaxRows, [&](Place at) HWY_ATTR {
+        const Halves b = load(operands.b, at, broadcast);
+        const Term sum = sum_of<Fp16, FlushB>(load(operands.a, at), {hn::Xor(b.high, negation), b.low}, operands);
+        if (onto_dst) {
+            accumulate<Fp16>(operands, at, sum);
+        } else {
+            assign<Fp16>(operands, at, sum);
         }
-    }
+    });
 }
 
 inline void multiply_matrices(const Operands& operands) {

@@ -15,22 +15,85 @@ namespace tilesim::datapath::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using CellTag = hn::CappedTag<int16_t, kColumns>;
+using CellTag = hn::CappedTag<int16_t, 2 * kColumns>;
 using Cells = hn::Vec<CellTag>;
 constexpr CellTag kCells;
 constexpr hn::RebindToUnsigned<CellTag> kUnsignedCells;
-constexpr unsigned kStep = hn::MaxLanes(kCells);  // columns in a vector
+
+// A vector holds some columns of one row, or on the widest hosts two whole rows.
+constexpr hn::CappedTag<int16_t, kColumns> kRowCells;
+using RowCells = hn::Vec<decltype(kRowCells)>;
+constexpr unsigned kStep = hn::MaxLanes(kRowCells);
+constexpr unsigned kRowStep = hn::MaxLanes(kCells) / kStep;
+
+#if HWY_MAX_BYTES >= 64
+HWY_INLINE Cells of_rows(RowCells first, RowCells last) { return hn::Combine(kCells, last, first); }
+HWY_INLINE RowCells first_row_of(Cells cells) { return hn::LowerHalf(kRowCells, cells); }
+HWY_INLINE RowCells last_row_of(Cells cells) { return hn::UpperHalf(kRowCells, cells); }
+#else
+HWY_INLINE Cells of_rows(RowCells first, RowCells /*last*/) { return first; }
+HWY_INLINE RowCells first_row_of(Cells cells) { return cells; }
+HWY_INLINE RowCells last_row_of(Cells cells) { return cells; }
+#endif
+
+// Where a vector lies among an instruction's rows. A lone row is both its first and its last.
+struct Place {
+    HWY_INLINE Place(unsigned row, unsigned rows, unsigned first_column)
+        : first(row), last(rows == 1 ? row : row + kRowStep - 1), column(first_column) {}
+
+    unsigned first;
+    unsigned last;
+    unsigned column;
+};
+
+template <typename Function>
+HWY_INLINE void for_each_place(unsigned rows, const Function& function) {
+    for (unsigned row = 0; row < rows; row += kRowStep) {
+        for (unsigned column = 0; column < kColumns; column += kStep) {
+            function(Place(row, rows, column));
+        }
+    }
+}
 
 using WordTag = hn::RepartitionToWide<CellTag>;
 using Words = hn::Vec<WordTag>;
 constexpr WordTag kWords;
 
 HWY_INLINE Cells all(int value) { return hn::Set(kCells, static_cast<int16_t>(value)); }
-HWY_INLINE Cells load(const Row& row, unsigned column) {
-    return hn::BitCast(kCells, hn::Load(kUnsignedCells, row.data() + column));
+HWY_INLINE Cells by_row(int first, int last) {
+    return of_rows(hn::Set(kRowCells, static_cast<int16_t>(first)), hn::Set(kRowCells, static_cast<int16_t>(last)));
 }
+
+HWY_INLINE RowCells cells_of(const Row& row, unsigned column) {
+    return hn::Load(kRowCells, reinterpret_cast<const int16_t*>(&row[column]));
+}
+HWY_INLINE Cells load(const Row& first, const Row& last, unsigned column) {
+    return of_rows(cells_of(first, column), cells_of(last, column));
+}
+HWY_INLINE Cells load(const Row& row, unsigned column) { return load(row, row, column); }
 HWY_INLINE void store(Cells cells, Row& row, unsigned column) {
-    hn::Store(hn::BitCast(kUnsignedCells, cells), kUnsignedCells, row.data() + column);
+    hn::Store(first_row_of(cells), kRowCells, reinterpret_cast<int16_t*>(&row[column]));
+}
+HWY_INLINE void store(Cells cells, Row& first, Row& last, unsigned column) {
+    store(cells, first, column);
+    if constexpr (kRowStep > 1) {
+        hn::Store(last_row_of(cells), kRowCells, reinterpret_cast<int16_t*>(&last[column]));
+    }
+}
+
+HWY_INLINE Cells load_high(const DstSpan& dst, Place at) {
+    return load(dst.high(at.first), dst.high(at.last), at.column);
+}
+HWY_INLINE Cells load_low(const DstSpan& dst, Place at) { return load(dst.low(at.first), dst.low(at.last), at.column); }
+HWY_INLINE void store_high(Cells cells, const DstSpan& dst, Place at) {
+    store(cells, dst.high(at.first), dst.high(at.last), at.column);
+}
+HWY_INLINE void store_low(Cells cells, const DstSpan& dst, Place at) {
+    store(cells, dst.low(at.first), dst.low(at.last), at.column);
+}
+// All ones, but zeros in a row that reads as zero.
+HWY_INLINE Cells readable(const DstSpan& dst, Place at) {
+    return by_row(dst.readable(at.first) ? -1 : 0, dst.readable(at.last) ? -1 : 0);
 }
 
 template <int Bits>
@@ -85,9 +148,13 @@ HWY_INLINE Halves split(Words even, Words odd) {
 }
 
 HWY_INLINE Halves load(const WideRow& row, unsigned column) { return {load(row.high, column), load(row.low, column)}; }
-HWY_INLINE Halves load(const WideRow* rows, unsigned i, unsigned column, Broadcast broadcast) {
-    const WideRow& row = rows[broadcast.row() ? 0 : i];
-    return broadcast.column() ? Halves{all(row.high[0]), all(row.low[0])} : load(row, column);
+HWY_INLINE Halves load(const WideRow* rows, Place at, Broadcast broadcast = {}) {
+    const WideRow& first = rows[broadcast.row() ? 0 : at.first];
+    const WideRow& last = rows[broadcast.row() ? 0 : at.last];
+    if (broadcast.column()) {
+        return {by_row(first.high[0], last.high[0]), by_row(first.low[0], last.low[0])};
+    }
+    return {load(first.high, last.high, at.column), load(first.low, last.low, at.column)};
 }
 
 constexpr unsigned kDepth = 16;  // rows of SrcA in a product or a pool

@@ -30,7 +30,7 @@ struct Operands {
 
 // Dst += SrcB @ SrcA, over sixteen rows of SrcA.
 void multiply_matrices(const Operands& operands);
-// Dst += SrcA * SrcB.
+// Dst += SrcA * SrcB, over eight rows like the next.
 void multiply_elements(const Operands& operands, Broadcast broadcast);
 // Dst = SrcA + SrcB, or with the old Dst or the negated SrcB.
 void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate);

@@ -53,38 +53,39 @@ HWY_INLINE Words add_saturating(Words old, Words term) {
     return hn::Add(hn::Min(hn::Max(old, least), most), term);
 }
 
-HWY_INLINE void put_integers(const Operands& operands, unsigned i, unsigned column, Columns value, bool onto_dst) {
-    if (onto_dst && operands.dst.readable(i)) {
-        const Columns old = from_dst({load(operands.dst.high(i), column), load(operands.dst.low(i), column)});
+HWY_INLINE void put_integers(const DstSpan& dst, Place at, Columns value, bool onto_dst) {
+    if (onto_dst) {
+        const Cells kept = readable(dst, at);
+        const Columns old = from_dst({hn::And(load_high(dst, at), kept), hn::And(load_low(dst, at), kept)});
         value = {add_saturating(old.even, value.even), add_saturating(old.odd, value.odd)};
     }
     const Halves cells = to_dst(value);
-    store(cells.high, operands.dst.high(i), column);
-    store(cells.low, operands.dst.low(i), column);
+    store_high(cells.high, dst, at);
+    store_low(cells.low, dst, at);
 }
 
 // The slices are so short that sixteen products fit a cell, until the sum is shifted back into place.
 inline void multiply_integer_matrices(const Operands& operands) {
     const Slice a_slice = src_a_slice(operands.phase);
     const Slice b_slice = src_b_slice(operands.phase);
+    const unsigned rows = operands.dst.rows;
     Row b[DstSpan::kMaxRows];
-    for (unsigned i = 0; i < operands.dst.rows; ++i) {
-        for (unsigned column = 0; column < kColumns; column += kStep) {
-            store(integer_of(load(operands.b[i], column), b_slice, operands.flush_b), b[i], column);
-        }
-    }
+    for_each_place(rows, [&](Place at) HWY_ATTR {
+        store(integer_of(load(operands.b, at), b_slice, operands.flush_b), b[at.first], b[at.last], at.column);
+    });
     for (unsigned column = 0; column < kColumns; column += kStep) {
         Cells a[kDepth];
         for (unsigned k = 0; k < kDepth; ++k) {
             a[k] = integer_of(load(operands.a[k], column), a_slice);
         }
-        for (unsigned i = 0; i < operands.dst.rows; ++i) {
+        for (unsigned row = 0; row < rows; row += kRowStep) {
+            const Place at(row, rows, column);
             Cells sum = all(0);
 #pragma GCC unroll 16
             for (unsigned k = 0; k < kDepth; ++k) {
-                sum = hn::Add(sum, hn::Mul(a[k], all(b[i][k])));
+                sum = hn::Add(sum, hn::Mul(a[k], by_row(b[at.first][k], b[at.last][k])));
             }
-            put_integers(operands, i, column, widen(sum, a_slice.first + b_slice.first), true);
+            put_integers(operands.dst, at, widen(sum, a_slice.first + b_slice.first), true);
         }
     }
 }
@@ -92,23 +93,19 @@ inline void multiply_integer_matrices(const Operands& operands) {
 inline void multiply_integers(const Operands& operands, Broadcast broadcast) {
     const Slice a_slice = src_a_slice(operands.phase);
     const Slice b_slice = src_b_slice(operands.phase);
-    for (unsigned i = 0; i < operands.dst.rows; ++i) {
-        for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Cells a = integer_of(load(operands.a[i], column), a_slice);
-            const Cells b = integer_of(load(operands.b, i, column, broadcast), b_slice, operands.flush_b);
-            put_integers(operands, i, column, widen(hn::Mul(a, b), a_slice.first + b_slice.first), true);
-        }
-    }
+    for_each_place(DstSpan::kMaxRows, [&](Place at) HWY_ATTR {
+        const Cells a = integer_of(load(operands.a, at), a_slice);
+        const Cells b = integer_of(load(operands.b, at, broadcast), b_slice, operands.flush_b);
+        put_integers(operands.dst, at, widen(hn::Mul(a, b), a_slice.first + b_slice.first), true);
+    });
 }
 
 inline void add_integers(const Operands& operands, Broadcast broadcast, bool subtract, bool onto_dst) {
-    for (unsigned i = 0; i < operands.dst.rows; ++i) {
-        for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Cells a = integer_of(load(operands.a[i], column), kWholeMagnitude);
-            const Cells b = integer_of(load(operands.b, i, column, broadcast), kWholeMagnitude, operands.flush_b);
-            put_integers(operands, i, column, widen(subtract ? hn::Sub(a, b) : hn::Add(a, b)), onto_dst);
-        }
-    }
+    for_each_place(DstSpan::kMaxRows, [&](Place at) HWY_ATTR {
+        const Cells a = integer_of(load(operands.a, at), kWholeMagnitude);
+        const Cells b = integer_of(load(operands.b, at, broadcast), kWholeMagnitude, operands.flush_b);
+        put_integers(operands.dst, at, widen(subtract ? hn::Sub(a, b) : hn::Add(a, b)), onto_dst);
+    });
 }
 
 // It compares 19 bits of Dst's magnitude, and writes 13 back.

@@ -21,19 +21,25 @@ struct Term {
     Cells value;
 };
 
-// 2 to the power of (n - 1) for n up to 16, and 0 for n = 0. Most targets cannot shift 16-bit lanes one by one.
-HWY_INLINE Cells one_hot(Cells n) {
+// 2 to the power of (n - 1), where `value` exceeds `floor` by n up to 16, and 0 where it does not exceed it.
+HWY_INLINE Cells one_hot(Cells value, Cells floor) {
+#if HWY_TARGET == HWY_AVX3  // the one target that shifts 16-bit lanes one by one; by 16 or more, it leaves 0
+    const auto places = hn::BitCast(kUnsignedCells, hn::Sub(hn::Add(floor, all(16)), value));
+    return hn::BitCast(kCells, hn::Shr(hn::Set(kUnsignedCells, 0x8000), places));
+#else
+    const Cells n = excess(value, floor);
     alignas(16) static constexpr uint8_t kPowers[16] = {1, 2, 4, 8, 16, 32, 64, 128};
     alignas(16) static constexpr uint8_t kLowBytes[16] = {0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14};
     const hn::Repartition<uint8_t, CellTag> bytes;
     const auto in_both_bytes = hn::TableLookupBytes(hn::BitCast(bytes, n), hn::LoadDup128(bytes, kLowBytes));
     const auto index = hn::Sub(in_both_bytes, hn::BitCast(bytes, all(0x0901)));
     return hn::BitCast(kCells, hn::TableLookupBytesOr0(hn::LoadDup128(bytes, kPowers), index));
+#endif
 }
 
 // The term's value at the exponent `common`, with ties upwards. Negated, the multiplier for no shift fits its lane.
 HWY_INLINE Cells align(Term term, Cells common) {
-    const Cells multiplier = one_hot(excess(hn::Add(term.exponent, all(16)), common));
+    const Cells multiplier = one_hot(hn::Add(term.exponent, all(16)), common);
     return hn::MulFixedPoint15(hn::Neg(term.value), hn::Neg(multiplier));
 }
 
@@ -41,7 +47,7 @@ HWY_INLINE Cells align(Term term, Cells common) {
 // the ties. `reach` is the exponent plus kAlignmentReach.
 constexpr int kAlignmentReach = 14;
 HWY_INLINE Cells align_quarters(Cells quarters, Cells reach, Cells common) {
-    return hn::MulFixedPoint15(quarters, one_hot(excess(reach, common)));
+    return hn::MulFixedPoint15(quarters, one_hot(reach, common));
 }
 
 // A datum with all its mantissa bits, at the exponent `common`.

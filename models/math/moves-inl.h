@@ -20,26 +20,27 @@ HWY_INLINE Halves flush(Halves datums, Cells flushed) {
 template <Target To>
 HWY_INLINE void move_rows(const WideRow* from, const DstSpan& given, Broadcast broadcast, Cells flushed) {
     const DstSpan to = given;  // a copy, which stores to Dst cannot alias
-    const auto move_row = [&](unsigned i, Broadcast spread) HWY_ATTR {
+    const auto move_row = [&](unsigned row, unsigned rows, Broadcast spread) HWY_ATTR {
         for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Halves datums = flush(load(from, i, column, spread), flushed);
+            const Place at(row, rows, column);
+            const Halves datums = flush(load(from, at, spread), flushed);
             const Cells cells = To == Target::Fp16High || To == Target::Fp16Low ? pack_fp16(datums) : datums.high;
             if constexpr (To != Target::Low && To != Target::Fp16Low) {
-                store(cells, to.high(i), column);
+                store_high(cells, to, at);
             }
             if constexpr (To != Target::High && To != Target::Fp16High) {
-                store(To == Target::HighWithLowBits ? datums.low : cells, to.low(i), column);
+                store_low(To == Target::HighWithLowBits ? datums.low : cells, to, at);
             }
         }
     };
     if (to.rows == DstSpan::kMaxRows && broadcast.bits == 0) {  // a tile copy, in straight-line code
 #pragma GCC unroll 8
-        for (unsigned i = 0; i < DstSpan::kMaxRows; ++i) {
-            move_row(i, {});
+        for (unsigned row = 0; row < DstSpan::kMaxRows; row += kRowStep) {
+            move_row(row, DstSpan::kMaxRows, {});
         }
     } else {
-        for (unsigned i = 0; i < to.rows; ++i) {
-            move_row(i, broadcast);
+        for (unsigned row = 0; row < to.rows; row += kRowStep) {
+            move_row(row, to.rows, broadcast);
         }
     }
 }
@@ -58,20 +59,20 @@ HWY_FLATTEN inline void move_to_dst(const WideRow* from, const DstSpan& to, Targ
 }
 
 inline void move_to_src(const WideRow* from, WideRow* to, unsigned rows, bool flush_denormals) {
-    for (unsigned i = 0; i < rows; ++i) {
-        for (unsigned column = 0; column < kColumns; column += kStep) {
-            const Halves datums = flush(load(from[i], column), all(flush_denormals ? 0 : -1));
-            store(datums.high, to[i].high, column);
-            store(datums.low, to[i].low, column);
-        }
-    }
+    for_each_place(rows, [&](Place at) HWY_ATTR {
+        const Halves datums = flush(load(from, at), all(flush_denormals ? 0 : -1));
+        store(datums.high, to[at.first].high, to[at.last].high, at.column);
+        store(datums.low, to[at.first].low, to[at.last].low, at.column);
+    });
 }
 
 inline bool holds_bits(const WideRow* rows, unsigned count, uint16_t high, uint16_t low) {
-    Halves seen{all(0), all(0)};
+    auto seen_high = hn::Zero(kRowCells);
+    auto seen_low = seen_high;
     const auto see = [&](const WideRow& row) HWY_ATTR {
         for (unsigned column = 0; column < kColumns; column += kStep) {
-            seen = {hn::Or(seen.high, load(row.high, column)), hn::Or(seen.low, load(row.low, column))};
+            seen_high = hn::Or(seen_high, cells_of(row.high, column));
+            seen_low = hn::Or(seen_low, cells_of(row.low, column));
         }
     };
     for (; count >= DstSpan::kMaxRows; count -= DstSpan::kMaxRows, rows += DstSpan::kMaxRows) {
@@ -83,6 +84,7 @@ inline bool holds_bits(const WideRow* rows, unsigned count, uint16_t high, uint1
     for (unsigned i = 0; i < count; ++i) {
         see(rows[i]);
     }
+    const Halves seen{of_rows(seen_high, seen_high), of_rows(seen_low, seen_low)};
     return !hn::AllTrue(kCells, hn::Eq(hn::Or(hn::And(seen.high, all(high)), hn::And(seen.low, all(low))), all(0)));
 }
 

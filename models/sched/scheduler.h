@@ -47,8 +47,9 @@ public:
     // Has the actor run at `cycle`, unless it is due earlier.
     void wake(ActorId id, Cycle cycle) {
         const Turn turn = turn_of(id, cycle);
-        Turn& due = turns_[static_cast<unsigned>(id)];
-        due = std::min(due, turn);
+        const auto index = static_cast<unsigned>(id);
+        turns_[index] = std::min(turns_[index], turn);
+        group_turns_[index / kGroupSize] = std::min(group_turns_[index / kGroupSize], turn);
         horizon_ = std::min(horizon_, turn);
     }
 
@@ -82,12 +83,19 @@ public:
 private:
     using Turn = uint64_t;  // a cycle above an actor's number, so that one comparison orders both
     static constexpr unsigned kIdBits = 4;
+    static constexpr unsigned kGroupSize = 4;
     static constexpr Turn kAsleep = kNever << kIdBits;
     static constexpr ActorId kEndOfRun = static_cast<ActorId>(kActorCount);
 
     static Turn turn_of(ActorId id, Cycle cycle) { return cycle << kIdBits | static_cast<Turn>(id); }
 
-    std::array<Turn, kActorCount + 1> turns_{};
+    template <unsigned First, unsigned End>
+    bool give_turn(unsigned index);
+    template <unsigned Index>
+    void give_turn();
+
+    std::array<Turn, 1U << kIdBits> turns_{};
+    std::array<Turn, (1U << kIdBits) / kGroupSize> group_turns_{};  // during a run, the earliest of each group
     std::array<Actor*, kActorCount> actors_{};
     Turn horizon_ = kAsleep;  // the earliest turn of the actors that are not running
     Cycle last_activity_ = 0;

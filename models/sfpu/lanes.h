@@ -9,7 +9,7 @@ namespace tilesim::sfpu {
 constexpr unsigned kLanes = 32;
 constexpr unsigned kLaneColumns = 8;
 constexpr unsigned kLaneRows = kLanes / kLaneColumns;
-struct alignas(32) Lanes : std::array<uint32_t, kLanes> {};
+struct alignas(64) Lanes : std::array<uint32_t, kLanes> {};
 
 // One bit for each lane.
 using LaneMask = uint32_t;

@@ -78,10 +78,8 @@ inline void sfptransp(const Operation& /*op*/, const VectorContext& vector) {
     for (unsigned lreg = 0; lreg < kGeneralRegisters; ++lreg) {
         const size_t i = lreg % kLaneRows;
         for (size_t j = 0; j < kLaneRows; ++j) {
-            for (unsigned column = 0; column < kLaneColumns; column += kStep) {
-                const Words words = part_of(vector[lreg - i + j], i * kLaneColumns + column);
-                hn::Store(words, kWords, &transposed[lreg][j * kLaneColumns + column]);
-            }
+            hwy::CopyBytes<sizeof(Lanes) / kLaneRows>(&vector[lreg - i + j][i * kLaneColumns],
+                                                      &transposed[lreg][j * kLaneColumns]);
         }
     }
     for (unsigned lreg = 0; lreg < kGeneralRegisters; ++lreg) {

@@ -240,6 +240,16 @@ bool is_undefined(const Operation& op) {
 
 }  // namespace
 
+const Operation& OperationCache::find_second(uint64_t key, unsigned place) {
+    Entry& second = entries_[place ^ 1];
+    if (second.key != key) {
+        second = entries_[place];
+        decode(key, entries_[place]);
+        return entries_[place].operation;
+    }
+    return second.operation;
+}
+
 void OperationCache::decode(uint64_t key, Entry& entry) const {
     const auto word = static_cast<uint32_t>(key);
     const uint32_t ignored = kVectorTraits[arch_].has_later_modes ? 0 : word & later_mode_bits(opcode_of(word));

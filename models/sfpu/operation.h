@@ -89,12 +89,14 @@ private:
     };
 
     const Operation& find(uint64_t key) {
-        Entry& entry = entries_[key * 0x9e3779b97f4a7c15 >> (64 - kIndexBits)];
-        if (entry.key != key) [[unlikely]] {
-            decode(key, entry);
+        const unsigned place = key * 0x9e3779b97f4a7c15 >> (64 - kIndexBits);
+        if (entries_[place].key != key) [[unlikely]] {
+            return find_second(key, place);
         }
-        return entry.operation;
+        return entries_[place].operation;
     }
+    // Two words of one loop often share a place, so the older moves to its neighbour.
+    const Operation& find_second(uint64_t key, unsigned place);
     void decode(uint64_t key, Entry& entry) const;
 
     Arch arch_;

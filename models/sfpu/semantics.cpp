@@ -1,10 +1,10 @@
 #include "models/sfpu/control.h"
 #include "models/sfpu/multiply_add.h"
 
-// A row of lanes fills 256 bits, so wider targets would gain nothing. The fallback is the emulated 128-bit target.
+// The fallback is the emulated 128-bit target.
 #define HWY_BROKEN_EMU128 0
 #define HWY_DISABLED_TARGETS \
-    (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+    (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/sfpu/semantics.cpp"
 #include <hwy/foreach_target.h>  // must come before highway.h

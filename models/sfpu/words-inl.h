@@ -15,7 +15,7 @@ namespace tilesim::sfpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using WordTag = hn::CappedTag<uint32_t, kLaneColumns>;
+using WordTag = hn::CappedTag<uint32_t, 2 * kLaneColumns>;
 using Words = hn::Vec<WordTag>;
 using Mask = hn::Mask<WordTag>;
 constexpr WordTag kWords;
@@ -100,7 +100,7 @@ HWY_INLINE LaneMask lanes_where(Test test, const Operands&... operands) {
     for (unsigned first = 0; first < kLanes; first += kStep) {
         uint8_t bits[8] = {};
         hn::StoreMaskBits(kWords, test(part_of(operands, first)...), bits);
-        lanes |= LaneMask{bits[0]} << first;
+        lanes |= (LaneMask{bits[0]} | LaneMask{bits[1]} << 8) << first;
     }
     return lanes;
 }

@@ -45,7 +45,7 @@ struct Dst {
 
     Dst() { valid.fill(true); }
 
-    std::array<Row, kRows> rows{};
+    alignas(2 * sizeof(Row)) std::array<Row, kRows> rows{};
     std::array<bool, kRows> valid{};
     // Indexed like a 32-bit row's valid flag. A redirected 16-bit write left the low half unspecified.
     std::array<bool, kRows> low_half_unspecified{};

@@ -7,6 +7,7 @@
 #include "models/sched/register_bus.h"
 #include "models/sched/write_watch.h"
 #include "models/spec/chip_spec.h"
+#include "models/spec/timing.h"
 #include "models/state/config.h"
 #include "models/state/counters.h"
 #include "models/state/dst.h"
@@ -28,7 +29,7 @@ struct TensixState {
     explicit TensixState(const ChipSpec& chip) : spec(chip), timing(*chip.timing), l1(chip.l1_bytes) {}
 
     const ChipSpec& spec;
-    const Timing& timing;
+    const Timing timing;  // a copy, which units reach in one load
     EventStream events;
     Scheduler scheduler;
     WriteWatch write_watch{scheduler};
