@@ -8,27 +8,28 @@ namespace tilesim {
 
 // The four-bit format codes of the hardware, under the vendor's names.
 enum class DataFormat : uint8_t {
-    Float32 = 0,
-    Float16 = 1,
-    Bfp8 = 2,
-    Bfp4 = 3,
-    Tf32 = 4,
-    Float16_b = 5,
-    Bfp8_b = 6,
-    Bfp4_b = 7,
-    Int32 = 8,
-    UInt16 = 9,
-    Lf8 = 10,
-    Bfp2 = 11,
-    Int8 = 14,
-    Bfp2_b = 15,
+#define TILESIM_FORMAT(name, code) name = (code),
+#define TILESIM_VARIANT(name, code)
+#include "models/spec/data_formats.inc"
 };
 
-constexpr std::string_view name_of(DataFormat format) {
-    constexpr std::array<std::string_view, 16> kNames = {"Float32",  "Float16",  "Bfp8",  "Bfp4",   "Tf32", "Float16_b",
-                                                         "Bfp8_b",   "Bfp4_b",   "Int32", "UInt16", "Lf8",  "Bfp2",
-                                                         "format12", "format13", "Int8",  "Bfp2_b"};
-    return kNames[static_cast<unsigned>(format) % kNames.size()];
-}
+// Formats that software tells apart, and whose low four bits are a DataFormat.
+enum class FormatVariant : uint8_t {
+#define TILESIM_FORMAT(name, code)
+#define TILESIM_VARIANT(name, code) name = (code),
+#include "models/spec/data_formats.inc"
+};
+
+inline constexpr auto kFormatNames = [] {
+    std::array<std::string_view, 32> names{};
+    names[12] = "format12";
+    names[13] = "format13";
+#define TILESIM_FORMAT(name, code) names[code] = #name;
+#define TILESIM_VARIANT TILESIM_FORMAT
+#include "models/spec/data_formats.inc"
+    return names;
+}();
+
+constexpr std::string_view name_of(DataFormat format) { return kFormatNames[static_cast<unsigned>(format) % 16]; }
 
 }  // namespace tilesim

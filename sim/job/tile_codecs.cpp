@@ -54,9 +54,11 @@ TILESIM_WIDE_LOOPS void decode_lines(const std::byte* tile, TileShape shape, flo
     });
 }
 
+// `kind` is a DataFormat or a FormatVariant.
 template <typename Format>
-constexpr FormatCodec codec(std::string_view name, uint8_t code, Element element = kFloat32) {
-    return {name,
+constexpr FormatCodec codec(auto kind, Element element = kFloat32) {
+    const auto code = static_cast<uint8_t>(kind);
+    return {kFormatNames[code],
             code,
             static_cast<DataFormat>(code % 16),
             element,
@@ -64,11 +66,6 @@ constexpr FormatCodec codec(std::string_view name, uint8_t code, Element element
             Format::kSharesExponents,
             encode_lines<Format>,
             decode_lines<Format>};
-}
-
-template <typename Format>
-constexpr FormatCodec codec(DataFormat format, Element element = kFloat32) {
-    return codec<Format>(name_of(format), static_cast<uint8_t>(format), element);
 }
 
 constexpr Element kInt32{"<i4", 4, INT32_MIN, INT32_MAX};
@@ -91,13 +88,14 @@ size_t FormatCodec::bytes_of(TileShape shape) const {
 
 std::span<const FormatCodec> format_codecs() {
     using enum DataFormat;
+    using enum FormatVariant;
     static constexpr std::array kCodecs{
         codec<Plain<Bits<uint32_t>>>(Float32),
         codec<Plain<Bits<uint32_t, 0xFFFFE000>>>(Tf32),
         codec<Plain<Bfloat16>>(Float16_b),
         codec<Plain<Minifloat<uint16_t, 10, true>>>(Float16),
         codec<Plain<Minifloat<uint8_t, 2, true>>>(Lf8),
-        codec<Plain<Minifloat<uint8_t, 3, false>>>("Fp8_e4m3", 26),
+        codec<Plain<Minifloat<uint8_t, 3, false>>>(Fp8_e4m3),
         codec<BlockFloat<8, 8>>(Bfp8_b),
         codec<BlockFloat<4, 8>>(Bfp4_b),
         codec<BlockFloat<2, 8>>(Bfp2_b),
@@ -105,10 +103,10 @@ std::span<const FormatCodec> format_codecs() {
         codec<BlockFloat<4, 5>>(Bfp4),
         codec<BlockFloat<2, 5>>(Bfp2),
         kInt32Codecs[0],
-        codec<Plain<Bits<uint32_t>>>("UInt32", 24, {"<u4", 4, 0, UINT32_MAX}),
+        codec<Plain<Bits<uint32_t>>>(UInt32, {"<u4", 4, 0, UINT32_MAX}),
         codec<Plain<Bits<uint16_t>>>(UInt16, {"<u2", 2, 0, UINT16_MAX}),
         kInt8Codecs[1],
-        codec<Plain<Bits<uint8_t>>>("UInt8", 30, {"|u1", 1, 0, UINT8_MAX}),
+        codec<Plain<Bits<uint8_t>>>(UInt8, {"|u1", 1, 0, UINT8_MAX}),
     };
     return kCodecs;
 }
