@@ -2,58 +2,139 @@
 
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
+#include "sim/trace/text_pieces.h"
 #include "sim/trace/trace_text.h"
 
 namespace tilesim {
 
 namespace {
 
-[[gnu::noinline]] NumberTexts::Text text_of(uint16_t high, uint16_t low) {
-    NumberTexts::Text text;
-    text.size =
-        std::to_chars(text.letters.begin(), text.letters.end(), register_value(high, low)).ptr - text.letters.begin();
-    return text;
+using Text = NumberTexts::Text;
+
+[[gnu::noinline]] char* write_number(char* next, float value) {
+    return std::to_chars(next, next + sizeof(Text::letters), value).ptr;
 }
 
-template <typename TextOfColumn>
-char* write_columns(char* next, const TextOfColumn& text_of_column) {
-#pragma GCC unroll 4
-    for (unsigned column = 0; column < kColumns; ++column) {
-        const NumberTexts::Text& text = text_of_column(column);
-        const size_t size = text.size;
-        std::memcpy(next, &text, sizeof(text));
-        next[size] = ',';
-        next += size + 1;
-    }
-    return next - 1;
+char* write_text(char* next, const Text& text) {
+    const size_t size = text.size;
+    std::memcpy(next, &text, sizeof(text));
+    return next + size;
 }
+
+// For the floats of one exponent: the fewest decimals that tell each from its neighbours.
+struct Scale {
+    unsigned decimals = 0;
+    double power = 1;  // of ten, with so many zeros
+    double gap = 0;    // between neighbours, times that power
+};
+constexpr unsigned kFirstExponent = 117;
+constexpr auto kScales = [] {
+    std::array<Scale, 27> scales;
+    for (unsigned index = 0; index < scales.size(); ++index) {
+        Scale& scale = scales[index];
+        scale.gap = std::bit_cast<float>((kFirstExponent + index - 23) << 23);
+        while (scale.gap < 1) {
+            scale = {scale.decimals + 1, scale.power * 10, scale.gap * 10};
+        }
+    }
+    return scales;
+}();
+
+// A value with all 24 bits seldom comes twice, and std::to_chars takes several times as long as this. It covers the
+// range that the library writes with no exponent. There a float times its power of ten is exact in a double.
+class PlainDecimal {
+public:
+    void take(float value) {
+        const float size = std::abs(value);
+        decimals_ = 0;
+        if (std::isnan(size) || size < 1e-3F || size >= 1e5F) {
+            return;
+        }
+        const auto nearest = [](double number) { return number + 0x1p52 - 0x1p52; };
+        const Scale& scale = kScales[(std::bit_cast<uint32_t>(size) >> 23) - kFirstExponent];
+        const double scaled = size * scale.power;
+        const double shorter = nearest(scaled * 0.1);
+        const unsigned is_shorter = 2 * std::abs(10 * shorter - scaled) < scale.gap ? 1 : 0;
+        const auto digits = static_cast<uint32_t>(std::array{nearest(scaled), shorter}[is_shorter]);
+        decimals_ = scale.decimals - is_shorter;
+        wholes_ = 1;
+        for (const float power : {1e1F, 1e2F, 1e3F, 1e4F}) {
+            wholes_ += size >= power ? 1 : 0;
+        }
+        write_pieces(digits_.data(), "000", three_digits(digits / 1'000'000), three_digits(digits / 1000 % 1000),
+                     three_digits(digits % 1000));
+    }
+
+    char* write(char* next, float value) const {
+        if (decimals_ == 0) {
+            return write_number(next, value);
+        }
+        *next = '-';
+        next += std::signbit(value) ? 1 : 0;
+        const char* point = digits_.data() + kDigits - decimals_;
+        std::memcpy(next, point - wholes_, 8);
+        next += wholes_;
+        *next++ = '.';
+        std::memcpy(next, point, kDigits);
+        next += decimals_;
+        while (next[-1] == '0') {
+            --next;
+        }
+        return next[-1] == '.' ? next - 1 : next;
+    }
+
+private:
+    static constexpr size_t kDigits = 12;
+
+    std::array<char, 2 * kDigits> digits_;
+    unsigned wholes_;
+    unsigned decimals_;
+};
 
 }  // namespace
 
-inline const NumberTexts::Text& NumberTexts::of(uint16_t high) {
+NumberTexts::NumberTexts()
+    : texts_(static_cast<Text*>(std::calloc(size_t{1} << (32 - kDroppedBits), sizeof(Text))), std::free) {
+    if (!texts_) {
+        throw std::bad_alloc();
+    }
+}
+
+inline const Text& NumberTexts::of(uint16_t high, uint16_t low) {
     // By exponent first, so that the values of one tensor lie close together.
-    Text& text = narrow_[std::rotl(high, 8)];
+    Text& text = texts_.get()[low >> kDroppedBits << 16 | std::rotl(high, 8)];
     if (text.size == 0) [[unlikely]] {
-        text = text_of(high, 0);
+        text.size = write_number(text.letters.data(), register_value(high, low)) - text.letters.data();
     }
     return text;
 }
 
-inline const NumberTexts::Text& NumberTexts::of(uint16_t high, uint16_t low) {
-    return wide_.get(uint32_t{low} << 16 | high, [&] { return text_of(high, low); });
-}
-
 char* RowNumbers::write(char* next) const {
-    if (same_cells(low, {})) {
-        return write_columns(
-            next, [&](unsigned column) -> auto& { return texts.of(high[column]); });
+    uint16_t low_bits = 0;
+    for (const uint16_t cell : low) {
+        low_bits |= cell;
     }
-    return write_columns(
-        next, [&](unsigned column) -> auto& {
-            return low[column] == 0 ? texts.of(high[column]) : texts.of(high[column], low[column]);
-        });
+    if (low_bits % (1U << NumberTexts::kDroppedBits) == 0) {
+#pragma GCC unroll 4
+        for (unsigned column = 0; column < kColumns; ++column) {
+            next = write_text(next, texts.of(high[column], low[column]));
+            *next++ = ',';
+        }
+        return next - 1;
+    }
+    // In two passes, since digits that were stored a moment ago are slow to load again.
+    std::array<PlainDecimal, kColumns> decimals;
+    for (unsigned column = 0; column < kColumns; ++column) {
+        decimals[column].take(register_value(high[column], low[column]));
+    }
+    for (unsigned column = 0; column < kColumns; ++column) {
+        next = decimals[column].write(next, register_value(high[column], low[column]));
+        *next++ = ',';
+    }
+    return next - 1;
 }
 
 }  // namespace tilesim

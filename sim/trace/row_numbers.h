@@ -2,32 +2,33 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
+#include <cstdlib>
+#include <memory>
 
 #include "models/spec/basics.h"
-#include "sim/trace/text_cache.h"
 
 namespace tilesim {
 
-// The shortest decimal text of register values, kept because it is dear to work out.
+// The shortest decimal text of the values that fit a Src register, kept because it is dear to work out.
 class NumberTexts {
 public:
-    struct alignas(16) Text {
-        std::array<char, 15> letters{};
-        uint8_t size = 0;
+    struct Text {
+        std::array<char, 15> letters;
+        uint8_t size;
     };
+    static constexpr unsigned kDroppedBits = 13;  // of the low half
 
-    const Text& of(uint16_t high);
+    NumberTexts();
+
     const Text& of(uint16_t high, uint16_t low);
 
 private:
-    std::vector<Text> narrow_ = std::vector<Text>(1U << 16);
-    TextCache<Text, 14> wide_;
+    std::unique_ptr<Text, void (*)(void*)> texts_;  // from calloc, so only the pages in use take memory
 };
 
-// The piece of text that has a row's values, with commas between them.
+// The piece of text that has a row's values as std::to_chars writes them, with commas between them.
 struct RowNumbers {
-    static constexpr size_t kMostBytes = sizeof(NumberTexts::Text) * kColumns;
+    static constexpr size_t kMostBytes = sizeof(NumberTexts::Text) * (kColumns + 1);
 
     char* write(char* next) const;
 

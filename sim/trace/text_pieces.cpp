@@ -5,26 +5,14 @@ namespace tilesim {
 
 namespace {
 
-template <unsigned kBase, size_t kDigits, size_t kCount>
-constexpr auto digit_table() {
-    std::array<std::array<char, kDigits>, kCount> table{};
-    for (size_t number = 0; number < kCount; ++number) {
-        for (size_t digit = kDigits, rest = number; digit-- > 0; rest /= kBase) {
-            table[number][digit] = "0123456789abcdef"[rest % kBase];
-        }
-    }
-    return table;
-}
-
 constexpr auto kHexPairs = digit_table<16, 2, 256>();
-constexpr auto kDecimalTriples = digit_table<10, 3, 1000>();
 
 }  // namespace
 
 char* write_piece(char* next, uint64_t number) {
-    const auto& digits = kDecimalTriples[number % 1000];
+    const std::string_view digits = three_digits(number % 1000);
     if (number >= 1000) {
-        return write_piece(write_piece(next, number / 1000), {digits.data(), digits.size()});
+        return write_piece(write_piece(next, number / 1000), digits);
     }
     *next = digits[0];
     next += number >= 100 ? 1 : 0;

@@ -11,6 +11,22 @@
 
 namespace tilesim {
 
+template <unsigned kBase, size_t kDigits, size_t kCount>
+constexpr auto digit_table() {
+    std::array<std::array<char, kDigits>, kCount> table{};
+    for (size_t number = 0; number < kCount; ++number) {
+        for (size_t digit = kDigits, rest = number; digit-- > 0; rest /= kBase) {
+            table[number][digit] = "0123456789abcdef"[rest % kBase];
+        }
+    }
+    return table;
+}
+
+inline constexpr auto kDecimalTriples = digit_table<10, 3, 1000>();
+
+// Of a number below 1,000, with leading zeros.
+constexpr std::string_view three_digits(unsigned number) { return {kDecimalTriples[number].data(), 3}; }
+
 template <typename Piece>
 concept WritesItself = requires(const Piece& piece, char* next) {
     { piece.write(next) } -> std::same_as<char*>;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -20,13 +21,8 @@ constexpr float register_value(uint32_t high, uint32_t low) {
     return std::bit_cast<float>((high & 0x8000) << 16 | (high & 0xff) << 23 | (high & 0x7f00) << 8 | low);
 }
 
-// Unlike ==, it does not become a call to memcmp.
-constexpr bool same_cells(const Row& first, const Row& second) {
-    using Words = std::array<uint64_t, sizeof(Row) / sizeof(uint64_t)>;
-    const auto a = std::bit_cast<Words>(first);
-    const auto b = std::bit_cast<Words>(second);
-    return ((a[0] ^ b[0]) | (a[1] ^ b[1]) | (a[2] ^ b[2]) | (a[3] ^ b[3])) == 0;
-}
+// Unlike ==, it does not become a call.
+inline bool same_cells(const Row& first, const Row& second) { return std::memcmp(&first, &second, sizeof(Row)) == 0; }
 
 // "kernel.cpp:24", without folders so that a trace is the same on every machine. Empty if the place is unknown.
 std::string short_place(const SourceLocation& source);

@@ -127,7 +127,7 @@ private:
         VcdSignal* instruction;
         VcdSignal* stall;
         // What they show, since a loop often repeats it.
-        const char* reason = nullptr;
+        const char* reason = name_of(Stall::NoInstruction).data();
         std::optional<uint32_t> word;
         std::optional<uint64_t> origin;
     };
@@ -165,8 +165,11 @@ private:
 
     void show_thread(unsigned thread, const Issue* issue, std::string_view stall) {
         ThreadSignals& signals = threads_[thread];
+        if (signals.stall == nullptr) {
+            return;
+        }
         if (std::exchange(signals.reason, stall.data()) != stall.data()) {
-            file_.set_text(signals.stall, stall);
+            file_.change_text(*signals.stall, stall);
         }
         if (issue == nullptr) {
             signals.word.reset();

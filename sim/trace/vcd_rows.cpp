@@ -95,9 +95,9 @@ inline void VcdRows::show(RowSignal& row, const Row& high, const Row& low, bool 
 }
 
 inline void VcdRows::touch(bool wide, unsigned row, bool may_add) {
-    DstSignals& signals = dst_signals_[wide][row];
-    if (!signals.changed && (signals.values.signal != nullptr || (may_add && watched_.dst[row]))) {
-        signals.changed = true;
+    DstRow& state = dst_rows_[wide][row];
+    if (state == DstRow::Shown || (state == DstRow::Absent && may_add && watched_.dst[row])) {
+        state = DstRow::Changed;
         changed_.emplace_back(wide, row);
     }
 }
@@ -132,7 +132,7 @@ void VcdRows::flush() {
     }
     for (const auto& [wide, row] : changed_) {
         DstSignals& signals = dst_signals(wide, row);
-        signals.changed = false;
+        dst_rows_[wide][row] = DstRow::Shown;
         if (wide) {
             const Row& high = dst_.rows[layout_.wide_row(row)];
             const Row& low = dst_.rows[layout_.wide_row(row) + DstLayout::kLowHalfOffset];

@@ -50,8 +50,8 @@ private:
         Shows shows = Shows::Nothing;
         WideRow cells;
     };
+    enum class DstRow : uint8_t { Absent, Shown, Changed };
     struct DstSignals {
-        bool changed = false;
         RowSignal values;
         RowSignal high;
         RowSignal low;
@@ -76,6 +76,7 @@ private:
     std::array<uint16_t, Dst::kRows> wide_row_of_{};
     std::array<uint16_t, Dst::kRows> flagged_wide_row_of_{};
     std::array<std::array<DstSignals, Dst::kRows>, 2> dst_signals_{};  // the 16-bit view, then the 32-bit one
+    std::array<std::array<DstRow, Dst::kRows>, 2> dst_rows_{};
     std::vector<std::pair<bool, unsigned>> changed_;
     std::optional<std::pair<bool, unsigned>> focus_;
 

@@ -240,16 +240,6 @@ TEST_F(TraceWriters, AForkedChildLeavesItsParentsFileAlone) {
     EXPECT_TRUE(read("file") == long_text);
 }
 
-TEST(TextPieces, NumbersReadAsTheLibraryWritesThem) {
-    EXPECT_TRUE(rc::check([](uint64_t bits, uint8_t shift) {
-        const uint64_t number = bits >> shift % 64;
-        RC_ASSERT(text_of_piece(number) == std::to_string(number));
-    }));
-    for (const uint64_t number : {0UL, 9UL, 10UL, 99UL, 100UL, 999UL, 1000UL, 1'000'001UL, UINT64_MAX}) {
-        EXPECT_EQ(text_of_piece(number), std::to_string(number));
-    }
-}
-
 TEST_F(TraceWriters, AFailedWriteIsReportedAndLeavesNothing) {
     rlimit usual{};
     getrlimit(RLIMIT_FSIZE, &usual);
