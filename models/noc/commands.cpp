@@ -68,7 +68,7 @@ RequestPtr NocInterface::decode(const Access& access, unsigned noc, Registers::I
     if (queue_.size() + noc_.backlog() >= kMostQueued) {
         throw missing(fmt::format("backlog of {} transfers", kMostQueued), origin);
     }
-    RequestPtr made = new Request;
+    RequestPtr made = new Request(noc_.spare_buffers);
     Request& request = *made;
     request.origin = origin;
     request.started = access.cycle;

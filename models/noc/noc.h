@@ -31,6 +31,7 @@ public:
     size_t backlog() const { return queue_.size(); }
     Cycle last_activity() const { return now_; }
 
+    Request::Spares spare_buffers;
     Places places;
     std::vector<Coordinate> woken;  // the tiles that have been handed packets, for their owner to clear
 

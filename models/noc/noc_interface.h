@@ -55,6 +55,8 @@ private:
     };
 
     struct Queued {
+        Queued(uint64_t rank, Packet&& waiting) : order(rank), packet(std::move(waiting)) {}
+
         uint64_t order;  // by cycle, then the network's packets before this tile's own
         Packet packet;
     };

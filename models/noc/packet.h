@@ -6,6 +6,7 @@
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "models/events/events.h"
 #include "models/noc/routes.h"
@@ -19,8 +20,23 @@ struct Request : boost::intrusive_ref_counter<Request, boost::thread_unsafe_coun
     enum class Kind : uint8_t { Read, Write, InlineWrite, Atomic };
     static constexpr uint64_t kAllBytes = ~uint64_t{0};
 
+    using Buffer = boost::container::vector<uint8_t>;
+    using Spares = std::vector<Buffer>;  // of requests that have ended, as the allocator is slow at these sizes
+
+    explicit Request(Spares& spare_buffers) : spares(spare_buffers) {}
+    Request(const Request&) = default;
+    ~Request() {
+        if (data.capacity() != 0) {
+            spares.push_back(std::move(data));
+        }
+    }
+
     // Room for the data is made only when it is read, so a long backlog of requests is small.
     std::span<uint8_t> buffer() {
+        if (data.capacity() == 0 && !spares.empty()) {
+            data = std::move(spares.back());
+            spares.pop_back();
+        }
         data.resize(bytes, boost::container::default_init);
         return {data.data(), bytes};
     }
@@ -49,7 +65,8 @@ struct Request : boost::intrusive_ref_counter<Request, boost::thread_unsafe_coun
     uint32_t operation = 0;        // of an atomic
     uint32_t operand = 0;
     std::optional<uint32_t> header_address;  // where a write's first 16 bytes go as well
-    boost::container::vector<uint8_t> data;  // filled as it is read, at least a lookahead before it lands
+    Buffer data;                             // filled as it is read, at least a lookahead before it lands
+    Spares& spares;
 };
 using RequestPtr = boost::intrusive_ptr<Request>;
 

@@ -81,7 +81,11 @@ void NocInterface::receive(Packet packet) { schedule(std::move(packet), false); 
 void NocInterface::schedule(Packet packet, bool is_own) {
     const uint64_t order = 2 * packet.due + (is_own ? 1 : 0);
     wake(packet.due);
-    queue_.insert(std::ranges::upper_bound(queue_, order, {}, &Queued::order), {order, std::move(packet)});
+    if (queue_.empty() || queue_.back().order <= order) {
+        queue_.emplace_back(order, std::move(packet));
+    } else {
+        queue_.emplace(std::ranges::upper_bound(queue_, order, {}, &Queued::order), order, std::move(packet));
+    }
 }
 
 // A packet that must wait stays here, as it has yet to read its data or to take its links.
