@@ -42,6 +42,8 @@ void for_each_line(TileShape shape, size_t row_step, const Action& action) {
 
 template <typename Format>
 TILESIM_WIDE_LOOPS void encode_lines(const float* cells, size_t row_step, TileShape shape, std::byte* tile) {
+    // The processor does not foresee a walk by tiles, and would wait for memory at each row.
+    for_each_line<Format>(shape, row_step, [=](size_t cell, size_t, size_t) { __builtin_prefetch(cells + cell); });
     for_each_line<Format>(shape, row_step, [=](size_t cell, size_t datums, size_t exponent) {
         Format::encode(cells + cell, tile + datums, tile + exponent);
     });

@@ -112,6 +112,7 @@ struct BlockFloat {
     static constexpr int32_t kSign = 1 << (kBits - 1);
     static constexpr int32_t kRebias = kExponentBits == 8 ? 0 : 112;
     static constexpr size_t kPerByte = 8 / kBits;
+    static constexpr size_t kPerWord = 32 / kBits;
 
     // Each significand is aligned to the shared exponent, dropping what falls off its 24 bits, and only then rounded.
     static void encode(const float* __restrict cells, std::byte* __restrict datums, std::byte* exponent) {
@@ -123,7 +124,7 @@ struct BlockFloat {
             shared = std::max(shared, load<int32_t>(cells, i) & kInfinity);
         }
         shared = in_range(shared) & kInfinity;
-        Line<uint8_t> codes;
+        Line<uint32_t> codes;
         for (size_t i = 0; i < kLength; ++i) {
             constexpr int kDropped = 25 - kBits;
             const auto bits = load<uint32_t>(cells, i);
@@ -136,11 +137,17 @@ struct BlockFloat {
             codes[i] = rounded | (bits >> (32 - kBits) & (rounded + kSign - 1) & kSign);  // zero has no sign
         }
         *exponent = static_cast<std::byte>((shared >> 23) - kRebias);
-        std::array<uint8_t, kLength / kPerByte> bytes{};
-        for (size_t i = 0; i < kLength; ++i) {
-            bytes[i / kPerByte] |= codes[i] << i % kPerByte * kBits;
+        if constexpr (kPerByte == 1) {
+            std::ranges::transform(codes, datums, [](uint32_t code) { return static_cast<std::byte>(code); });
+        } else {
+            for (size_t word = 0; word < kLength / kPerWord; ++word) {
+                uint32_t joined = 0;
+                for (size_t i = 0; i < kPerWord; ++i) {
+                    joined |= codes[word * kPerWord + i] << i * kBits;
+                }
+                store(joined, datums, word);
+            }
         }
-        std::memcpy(datums, bytes.data(), bytes.size());
     }
 
     static void decode(const std::byte* __restrict datums, const std::byte* exponent, float* __restrict cells) {
