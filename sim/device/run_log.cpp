@@ -30,7 +30,7 @@ std::string launch_report_text(const RunResult& result, std::string_view chip, u
                                const LaunchRecord& launch, const std::vector<std::string>& kernels,
                                const std::string& failure) {
     constexpr std::array kStarts{"go message", "reset", "command"};
-    Json report = Json::parse(report_text(result, chip, {}));
+    Json report = report_of(result, chip, {});
     report["launch"] = {{"number", number},
                         {"started_by", kStarts[static_cast<size_t>(launch.started_by)]},
                         {"start", launch.start},

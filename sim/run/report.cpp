@@ -150,7 +150,7 @@ Json describe_output(const Output& output) {
 
 }  // namespace
 
-std::string report_text(const RunResult& result, std::string_view chip, const std::filesystem::path& job_file) {
+Json report_of(const RunResult& result, std::string_view chip, const std::filesystem::path& job_file) {
     Json report{
         {"version", kReportVersion},
         {"tilesim", TILESIM_VERSION},
@@ -181,7 +181,11 @@ std::string report_text(const RunResult& result, std::string_view chip, const st
     for (const Output& output : result.outputs) {
         report["outputs"][output.name] = describe_output(output);
     }
-    return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    return report;
+}
+
+std::string report_text(const RunResult& result, std::string_view chip, const std::filesystem::path& job_file) {
+    return report_of(result, chip, job_file).dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 std::vector<std::string> files_listed_in(const std::filesystem::path& report) {
