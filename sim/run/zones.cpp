@@ -6,6 +6,7 @@
 
 #include "firmware/launch_message.h"
 #include "firmware/zone_log.h"
+#include "models/riscv/riscv_core.h"
 
 namespace tilesim {
 
@@ -110,8 +111,7 @@ private:
 
     // 0 if the program has no such variable in its local RAM.
     uint32_t local_word(std::string_view symbol) const {
-        constexpr uint32_t kLocalRam = 0xFFB00000;
-        const uint32_t offset = (program_.address_of(symbol).value_or(0) - kLocalRam) & ~3U;
+        const uint32_t offset = (program_.address_of(symbol).value_or(0) - RiscvCore::kLocalRamAddress) & ~3U;
         const CoreSpec& core = chip_.core(core_);
         return offset < core.local_ram_bytes
                    ? read_value<uint32_t>(device_, stage_.plan.worker, core.local_ram_window + offset)

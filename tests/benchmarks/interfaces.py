@@ -43,7 +43,7 @@ def by_command(command: Path, job: Path, peer: Path | None = None, simd: str | N
     out = job.parent / "out"
     shutil.rmtree(out, ignore_errors=True)
     variables = {"TILESIM_OUT": str(out / "launches")} | ({"TILESIM_SIMD": simd} if simd else {})
-    report, seconds = timed_run([command], job, out, ["--peer", str(peer)] if peer else [], variables=variables)
+    report, seconds = timed_run(command, job, out, ["--peer", str(peer)] if peer else [], variables=variables)
     spans = {"simulation": report["simulation_seconds"], "whole": seconds}
     return Outcome(spans, np.load(out / "out.npy").tobytes(), report["cycles"])
 

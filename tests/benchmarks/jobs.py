@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,23 +20,16 @@ class RunError(Exception):
         self.reason = " ".join(result.stderr.split())
 
 
-@dataclass
-class Run:
-    simulation_seconds: float
-    command_seconds: float
-    peak_megabytes: float
-
-
 def timed_run(
-    start: list[str | Path],
+    tilesim: Path,
     job: Path,
     out: Path,
     arguments: list[str],
     expected_status: int = 0,
     variables: dict[str, str] | None = None,
 ) -> tuple[dict, float]:
-    """The report and the wall time of `tilesim run`. The words in `start` end with the program."""
-    command = [*start, "run", job, "--out", out, "--quiet", *arguments]
+    """The report and the wall time of `tilesim run`."""
+    command = [tilesim, "run", job, "--out", out, "--quiet", *arguments]
     environment = os.environ | (variables or {})
     started = time.perf_counter()
     result = subprocess.run(command, capture_output=True, text=True, env=environment)
@@ -45,13 +37,6 @@ def timed_run(
     if result.returncode != expected_status:
         raise RunError(job, result)
     return json.loads((out / "report.json").read_text()), seconds
-
-
-def run_job(tilesim: Path, job: Path, out: Path, arguments: list[str], expected_status: int = 0) -> Run:
-    # A child of this process would report our own peak memory, so GNU time stands between.
-    memory = out.with_suffix(".memory")
-    report, seconds = timed_run(["time", "-q", "-f", "%M", "-o", memory, tilesim], job, out, arguments, expected_status)
-    return Run(report["simulation_seconds"], seconds, int(memory.read_text()) * 1024 / 1e6)
 
 
 def save_job(job: dict, folder: Path) -> Path:

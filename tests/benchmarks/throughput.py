@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from interfaces import NARROW, Column, columns_for, refusal_in, simd_in_use
-from jobs import ROOT, RunError, run_job, write_example
+from jobs import ROOT, RunError, timed_run, write_example
 from small_job import print_small_job
 from table import Result, print_rates, print_ratios
 from trace_costs import print_trace_costs
@@ -30,7 +30,7 @@ def chip_of(peer: Path, tilesim: Path, folder: Path) -> str:
     for chip in CHIPS:
         try:
             job = write_example("copy", 1, chip, folder, np.random.default_rng())
-            run_job(tilesim, job, folder / "probe", ["--peer", str(peer)])
+            timed_run(tilesim, job, folder / "probe", ["--peer", str(peer)])
             return chip
         except RunError as error:
             refusals += f"\n{chip}: {error.reason}"
@@ -79,7 +79,7 @@ def measure(options: argparse.Namespace, columns: dict[str, list[Column]], folde
     random = np.random.default_rng(options.seed)
     print("filling the compile cache", file=sys.stderr)
     for work, chip in pairs:
-        run_job(options.tilesim, work.write_job(BLOCK, chip, folder, random), folder / "warm-up", [])
+        timed_run(options.tilesim, work.write_job(BLOCK, chip, folder, random), folder / "warm-up", [])
 
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})  # the simulators inherit this one host core

@@ -6,16 +6,16 @@
 #include "firmware/console.h"
 #include "firmware/launch_message.h"
 #include "models/events/unmodelled.h"
+#include "models/frontend/thread_registers.h"
+#include "models/noc/noc_interface.h"
+#include "models/riscv/riscv_core.h"
 #include "sim/run/code_image.h"
 
 namespace tilesim {
 
 namespace {
 
-constexpr uint32_t kLocalRam = 0xFFB00000;
-constexpr uint32_t kNocRegisters = 0xFFB20000;
 constexpr uint32_t kStreamsEnd = 0xFFB80000;
-constexpr uint32_t kPcBuffer = 0xFFE80000;
 constexpr uint32_t kMailboxHasWord = 4;
 
 bool is_awake(const Wait& wait) { return !wait.registers.empty(); }
@@ -47,7 +47,7 @@ std::optional<uint32_t> LoopWatch::steady_word(Core core, uint32_t address) {
         const uint32_t sender = (address - SyncState::kMailboxAddress) / SyncState::kMailboxBytes;
         return sync_.unread[sender][static_cast<unsigned>(core)] != 0;
     }
-    if (address >= launch_.chip->l1_bytes && (address < kNocRegisters || address >= kStreamsEnd)) {
+    if (address >= launch_.chip->l1_bytes && (address < NocInterface::kAddress || address >= kStreamsEnd)) {
         return std::nullopt;
     }
     try {
@@ -60,14 +60,15 @@ std::optional<uint32_t> LoopWatch::steady_word(Core core, uint32_t address) {
 Surroundings LoopWatch::surroundings_of(Core core) {
     const ChipSpec& chip = *launch_.chip;
     const auto is_local = [&chip, core](uint32_t address) {
-        return address - kLocalRam < chip.core(core).local_ram_bytes;
+        return address - RiscvCore::kLocalRamAddress < chip.core(core).local_ram_bytes;
     };
     return {.own_word =
                 [=, this, &chip](uint32_t address) {
                     const Coordinate tile = launch_.stage->plan.worker;
                     address = image_address(launch_.stage->programs, address);
-                    return is_local(address) ? read_value<uint32_t>(
-                                                   *this, tile, address - kLocalRam + chip.core(core).local_ram_window)
+                    return is_local(address)         ? read_value<uint32_t>(*this, tile,
+                                                                    address - RiscvCore::kLocalRamAddress +
+                                                                        chip.core(core).local_ram_window)
                            : address < chip.l1_bytes ? read_value<uint32_t>(*this, tile, address & ~3U)
                                                      : ~0U;  // no instruction
                 },
@@ -109,7 +110,8 @@ bool LoopWatch::is_deadlocked() {
             surroundings.is_harmless = [&](uint32_t address, bool is_store) {
                 return is_store
                            ? address < launch_.chip->l1_bytes && !signals_the_end(address) && !wakes_a_core(address)
-                           : address != kPcBuffer && (!is_mailbox(address) || (address & kMailboxHasWord) != 0);
+                           : address != ThreadRegisters::kSyncAddress &&
+                                 (!is_mailbox(address) || (address & kMailboxHasWord) != 0);
             };
             const std::optional<std::set<uint32_t>> stored = prove_endless(wait, surroundings);
             if (!stored) {
