@@ -31,32 +31,14 @@ constexpr uint32_t reverse_groups(uint32_t a, uint32_t control) {
     return result;
 }
 
-// For the ops from Slt to Sub.
-[[gnu::always_inline]] constexpr uint32_t basic_result(RiscvOp op, uint32_t a, uint32_t b) {
-    using enum RiscvOp;
-    if (op >= Or) {
-        return op == And ? a & b : op == Or ? a | b : a - b;
-    }
-    if (op >= Xor) {
-        return op == Xor ? a ^ b : a >> b % 32;
-    }
-    return (op == Slt ? as_signed(a) < as_signed(b) : a < b) ? 1 : 0;
-}
-
-[[gnu::always_inline]] constexpr uint32_t product(RiscvOp op, uint32_t a, uint32_t b) {
-    if (op == RiscvOp::Mul) {
-        return a * b;
-    }
-    const uint64_t left = op == RiscvOp::Mulhu ? a : widened(a);
-    const uint64_t right = op == RiscvOp::Mulh ? widened(b) : b;
-    return left * right >> 32;
-}
-
 // Empty for any other op.
-[[gnu::always_inline]] constexpr std::optional<uint32_t> bit_manipulation_result(RiscvOp op, uint32_t a, uint32_t b) {
+[[gnu::always_inline]] constexpr std::optional<uint32_t> rarer_result(RiscvOp op, uint32_t a, uint32_t b) {
     using enum RiscvOp;
     switch (op) {
+        case Slt: return as_signed(a) < as_signed(b) ? 1 : 0;
+        case Sltu: return a < b ? 1 : 0;
         case Sll: return a << b % 32;
+        case Srl: return a >> b % 32;
         case Sra: return as_signed(a) >> b % 32;
         case Andn: return a & ~b;
         case Orn: return a | ~b;
@@ -80,14 +62,6 @@ constexpr uint32_t reverse_groups(uint32_t a, uint32_t control) {
         case Rev8: return __builtin_bswap32(a);
         default: return std::nullopt;
     }
-}
-
-[[gnu::always_inline]] constexpr bool is_taken(RiscvOp op, uint32_t a, uint32_t b) {
-    using enum RiscvOp;
-    if (op <= Bne) {
-        return (a == b) == (op == Beq);
-    }
-    return op <= Bge ? (as_signed(a) < as_signed(b)) == (op == Blt) : (a < b) == (op == Bltu);
 }
 
 struct Division {

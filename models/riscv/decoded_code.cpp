@@ -29,7 +29,8 @@ RiscvOp generalize(CodeSlot& slot, uint32_t pc) {
         case Lui:
         case Addi: return Add;
         case Auipc: instruction.immediate += pc; return Add;
-        case Slli: slot.shift = std::exchange(instruction.immediate, 0); return Add;
+        case Slli: slot.shift = static_cast<int8_t>(std::exchange(instruction.immediate, 0)); return Add;
+        case Srli: slot.shift = static_cast<int8_t>(-std::exchange(instruction.immediate, 0)); return Add;
         case Sh1add: slot.shift = 1; return Add;
         case Sh2add: slot.shift = 2; return Add;
         case Sh3add: slot.shift = 3; return Add;
@@ -38,7 +39,6 @@ RiscvOp generalize(CodeSlot& slot, uint32_t pc) {
         case Xori: return Xor;
         case Ori: return Or;
         case Andi: return And;
-        case Srli: return Srl;
         case Srai: return Sra;
         case Rori: return Ror;
         default: return instruction.op;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 
 #include "models/isa/riscv.h"
 #include "models/spec/chip_spec.h"
@@ -10,15 +11,18 @@ namespace tilesim {
 
 // An instruction made ready to run, and what a core's cache and predictor know of it.
 // One op stands for all that differ only in their operands: with an absent register or immediate counting as zero,
-// Add gives (rs1 << shift) + rs2 + immediate, and other arithmetic works on rs1 and rs2 + immediate.
+// Add gives shifted(rs1) + rs2 + immediate, and other arithmetic works on rs1 and rs2 + immediate.
 struct CodeSlot {
     // Added to the offset of a jump to the next instruction, where the predictor must tell that from not jumping.
     static constexpr uint32_t kTakenMark = 1;
 
+    // Rotating 64 bits shifts the lower 32 either way.
+    uint32_t shifted(uint32_t value) const { return std::rotl(uint64_t{value}, shift); }
+
     RiscvInstruction instruction;  // its op is Undecoded while the line is absent
     uint32_t predicted_skip;       // from the next instruction to where this one last went
     RiscvOp decoded;
-    uint8_t shift;
+    int8_t shift;     // to the left
     bool is_fusable;  // a Tensix instruction with another after it in its line
     bool is_used;     // since its cache was last cleared
 };

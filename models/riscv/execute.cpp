@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "models/riscv/arithmetic.h"
-#include "models/riscv/riscv_core.h"
+#include "models/riscv/l1_access.h"
 #include "models/spec/timing.h"
 
 namespace tilesim {
@@ -16,10 +16,8 @@ class RiscvCore::Loop {
 public:
     explicit Loop(RiscvCore& core) : core_(core) { reload(); }
 
-    // Hosts predict comparisons far better than a jump through a table, so the commonest ops are asked for first.
     [[gnu::always_inline]] Cycle run() {
-        using enum RiscvOp;
-        for (bool goes_on = true; goes_on;) {
+        do {
             if (kTraced && core_.probe_ != nullptr) {
                 save();
                 if (!core_.probe_->before_instruction()) {
@@ -27,30 +25,8 @@ public:
                 }
                 reload();
             }
-            const RiscvInstruction& in = slot_->instruction;
-            if (in.op == Tensix) {
-                begin(cycle_);
-                goes_on = push_in_line();
-                continue;
-            }
-            begin(std::max({cycle_, core_.ready_at_[in.rs1], core_.ready_at_[in.rs2]}));
-            const uint32_t a = core_.x_[in.rs1];
-            const uint32_t b = core_.x_[in.rs2];
-            const RiscvOp op = in.op;
-            if (op == Add) {
-                goes_on = result((a << (slot_->shift & 31)) + b + in.immediate);
-            } else if (op > Sw) {
-                goes_on = compute(op, a, b + in.immediate);
-            } else if (op >= Lb) {
-                goes_on = access(op, a + in.immediate, b);
-            } else if (op >= Beq) {
-                goes_on = is_taken(op, a, b) ? jump(in.immediate) : jump(4);
-            } else if (op >= Jal) {
-                goes_on = jump(op == Jal ? in.immediate : ((a + in.immediate) & ~1U) - pc(), true);
-            } else {
-                goes_on = op == Undecoded && !kSprints ? fetch() : execute_rare();
-            }
-        }
+            await_operands();
+        } while (step(slot_->instruction));
         return cycle_;
     }
 
@@ -66,6 +42,7 @@ private:
     [[gnu::always_inline]] void reload() {
         slot_ = core_.code_.slot_at(core_.pc_);
         cycle_ = core_.cycle_;
+        latest_rd_ = latest_result_ = 0;
     }
 
     [[gnu::always_inline]] void stall(Cycle until, CoreStall reason) {
@@ -74,17 +51,34 @@ private:
             core_.timeline_.stalled(until, {pc(), core_.core_}, reason);
         }
     }
-    [[gnu::always_inline]] void begin(Cycle operands_ready_at) {
-        stall(operands_ready_at, CoreStall::Operand);
+    [[gnu::always_inline]] void await_operands() {
+        if (kTraced || cycle_ < core_.all_ready_at_) [[unlikely]] {
+            const RiscvInstruction& in = slot_->instruction;
+            stall(std::max({cycle_, core_.ready_at_[in.rs1], core_.ready_at_[in.rs2]}), CoreStall::Operand);
+            core_.ready_at_[in.rd] = 0;  // nothing waits for a result that has been overwritten
+        }
         if (kTraced && core_.delays_ != nullptr) {
             save();
             core_.take_delay();
             cycle_ = core_.cycle_;
         }
     }
-    [[gnu::always_inline]] void write(size_t rd, uint32_t value, Cycle latency) {
-        core_.x_[rd] = value;
+    // An instruction mostly needs the latest result, for which the host would wait long if it came through memory.
+    [[gnu::always_inline]] uint32_t read(size_t rs) const {
+        if (rs == latest_rd_) {
+            return latest_result_;
+        }
+        asm volatile("");  // or GCC makes a conditional move, which waits for both
+        return core_.x_[rs];
+    }
+    [[gnu::always_inline]] void write(size_t rd, uint32_t value) {
+        latest_rd_ = rd;
+        core_.x_[rd] = latest_result_ = value;
+    }
+    [[gnu::always_inline]] void write_late(size_t rd, uint32_t value, Cycle latency) {
+        write(rd, value);
         core_.ready_at_[rd] = cycle_ + latency;
+        core_.all_ready_at_ = std::max(core_.all_ready_at_, cycle_ + latency);
     }
     [[gnu::always_inline]] bool retire(Cycle occupancy = 1, CoreStall reason = CoreStall::Operand) {
         if constexpr (kTraced) {
@@ -94,24 +88,25 @@ private:
         ++slot_;
         return true;
     }
-    [[gnu::always_inline]] bool result(uint32_t value, Cycle latency = 0, Cycle occupancy = 1,
-                                       CoreStall reason = CoreStall::Operand) {
-        write(slot_->instruction.rd, value, latency);
+    [[gnu::always_inline]] bool result(uint32_t value, Cycle occupancy = 1, CoreStall reason = CoreStall::Operand) {
+        write(slot_->instruction.rd, value);
         return retire(occupancy, reason);
     }
+    [[gnu::always_inline]] bool late_result(size_t rd, uint32_t value, Cycle latency, Cycle occupancy = 1) {
+        write_late(rd, value, latency);
+        return retire(occupancy);
+    }
 
-    // For what the core does outside this loop.
-    [[gnu::always_inline]] bool finish(const auto& action, CoreStall reason = CoreStall::Operand) {
-        save();
-        const size_t rd = slot_->instruction.rd;  // the action may empty the instruction cache
-        const Outcome outcome = action();
-        cycle_ = core_.cycle_;
-        if (!outcome.done) {
-            cycle_ = std::max(cycle_, outcome.cycle);
-            return false;
-        }
-        write(rd, outcome.value, outcome.latency);
-        return retire(outcome.cycle - cycle_, reason);
+    // These take up what the core has done outside this loop, after save().
+    [[gnu::always_inline]] bool is_done(const Outcome& outcome) {
+        cycle_ = outcome.done ? core_.cycle_ : std::max(core_.cycle_, outcome.cycle);
+        return outcome.done;
+    }
+    [[gnu::always_inline]] bool finish_store(const Outcome& outcome) { return is_done(outcome) && retire(); }
+    template <typename Type>
+    [[gnu::always_inline]] bool finish_load(size_t rd, const Outcome& outcome) {
+        return is_done(outcome) &&
+               late_result(rd, static_cast<Type>(outcome.value), outcome.latency, outcome.cycle - cycle_);
     }
 
     [[gnu::always_inline]] bool give_up() {
@@ -119,40 +114,59 @@ private:
         return false;
     }
 
-    [[gnu::always_inline]] bool compute(RiscvOp op, uint32_t a, uint32_t b) {
+    [[gnu::always_inline]] bool step(const RiscvInstruction& in) {
         using enum RiscvOp;
-        if (op >= Slt && op <= Sub) {
-            return result(basic_result(op, a, b));
+        const uint32_t a = read(in.rs1);
+        const uint32_t& b = core_.x_[in.rs2];
+        const uint32_t& imm = in.immediate;
+        if (in.op == Add) [[likely]] {
+            return result(slot_->shifted(a) + b + imm);
         }
-        if (op >= Mul && op <= Mulhu) {
-            return result(product(op, a, b), core_.timing_.multiply_latency, core_.timing_.multiply_cycles);
+        switch (in.op) {
+            case And: return result(a & (b + imm));
+            case Or: return result(a | (b + imm));
+            case Xor: return result(a ^ (b + imm));
+            case Sub: return result(a - b);
+            case Mul: return product(a * b);
+            case Mulh: return product(widened(a) * widened(b) >> 32);
+            case Mulhsu: return product(widened(a) * int64_t{b} >> 32);
+            case Mulhu: return product(uint64_t{a} * b >> 32);
+            case Div:
+            case Divu:
+            case Rem:
+            case Remu: {
+                const Division division = divide(in.op, a, b, core_.timing_);
+                return result(division.result, division.cycles, CoreStall::Divide);
+            }
+
+            case Jal: return jump(imm, true);
+            case Jalr: return jump(((a + imm) & ~1U) - pc(), true);
+            case Beq: return branch(a == b);
+            case Bne: return branch(a != b);
+            case Blt: return branch(as_signed(a) < as_signed(b));
+            case Bge: return branch(as_signed(a) >= as_signed(b));
+            case Bltu: return branch(a < b);
+            case Bgeu: return branch(a >= b);
+
+            case Lb: return load<int8_t>(a + imm);
+            case Lh: return load<int16_t>(a + imm);
+            case Lw: return load<uint32_t>(a + imm);
+            case Lbu: return load<uint8_t>(a + imm);
+            case Lhu: return load<uint16_t>(a + imm);
+            case Sb: return store<uint8_t>(a + imm, b);
+            case Sh: return store<uint16_t>(a + imm, b);
+            case Sw: return store<uint32_t>(a + imm, b);
+            case Tensix: return kSprints ? give_up() : push_in_line();
+            case Undecoded: return kSprints ? give_up() : fetch();
+            default: {
+                const std::optional<uint32_t> value = rarer_result(in.op, a, b + imm);
+                return value ? result(*value) : execute_rare();
+            }
         }
-        if (op >= Div && op <= Remu) {
-            const Division division = divide(op, a, b, core_.timing_);
-            return result(division.result, 0, division.cycles, CoreStall::Divide);
-        }
-        if (const std::optional<uint32_t> value = bit_manipulation_result(op, a, b)) {
-            return result(*value);
-        }
-        return execute_rare();
     }
 
-    [[gnu::always_inline]] bool access(RiscvOp op, uint32_t address, uint32_t value) {
-        using enum RiscvOp;
-        if (op == Lw) {
-            return load<uint32_t>(address);
-        }
-        if (op == Sw) {
-            return store<uint32_t>(address, value);
-        }
-        switch (op) {
-            case Lb: return load<int8_t>(address);
-            case Lh: return load<int16_t>(address);
-            case Lbu: return load<uint8_t>(address);
-            case Lhu: return load<uint16_t>(address);
-            case Sb: return store<uint8_t>(address, value);
-            default: return store<uint16_t>(address, value);
-        }
+    [[gnu::always_inline]] bool product(uint32_t value) {
+        return late_result(slot_->instruction.rd, value, core_.timing_.multiply_latency, core_.timing_.multiply_cycles);
     }
 
     template <typename Type>
@@ -161,18 +175,25 @@ private:
     }
 
     template <typename Type>
+    [[gnu::always_inline]] bool has_short_way_to_l1(uint32_t address) const {
+        return (kSprints || (!kTraced && sizeof(Type) == 4)) && address < core_.l1_.size() &&
+               is_aligned(address, sizeof(Type));
+    }
+
+    template <typename Type>
     [[gnu::always_inline]] bool load(uint32_t address) {
+        const size_t rd = slot_->instruction.rd;  // a store that lands first may empty the slot
         if (const uint32_t offset = address - kLocalRamAddress; is_local<Type>(offset)) {
             Type value{};
             std::memcpy(&value, &core_.local_ram_[offset], sizeof value);
             stall(std::max(cycle_, core_.lsu_.local_load_from(offset)), CoreStall::StoreQueue);
-            return result(value, core_.timing_.load_local);
+            return late_result(rd, value, core_.timing_.load_local);
         }
-        return finish([&core = core_, address] {
-            Outcome outcome = kSprints ? core.load_in_sprint(address, sizeof(Type)) : core.load(address, sizeof(Type));
-            outcome.value = static_cast<Type>(outcome.value);  // NOLINT(bugprone-signed-char-misuse): lb extends
-            return outcome;
-        });
+        save();
+        if (has_short_way_to_l1<Type>(address)) {
+            return finish_load<Type>(rd, core_.load_from_l1<Chosen>(address, sizeof(Type)));
+        }
+        return kSprints ? give_up() : finish_load<Type>(rd, core_.load(address, sizeof(Type)));
     }
 
     template <typename Type>
@@ -182,7 +203,9 @@ private:
         }
         if (const uint32_t offset = address - kLocalRamAddress; is_local<Type>(offset)) {
             uint8_t* const place = &core_.local_ram_[offset];
-            core_.poll_.reset_if(std::memcmp(place, &value, sizeof value) != 0);
+            if (!core_.poll_.is_reset() && std::memcmp(place, &value, sizeof value) != 0) {
+                core_.poll_.reset();
+            }
             std::memcpy(place, &value, sizeof value);
             core_.lsu_.store_locally(offset, cycle_);
             return retire();
@@ -190,49 +213,46 @@ private:
         if (!kSprints && sizeof value == 4 && address == kPushAddress && core_.try_push(value, pc(), cycle_)) {
             return retire();
         }
-        return finish([&core = core_, address, value] {
-            return kSprints ? core.store_in_sprint(address, value, sizeof value)
-                            : core.store(address, value, sizeof value);
-        });
+        save();
+        if (has_short_way_to_l1<Type>(address)) {
+            return finish_store(core_.store_to_l1<Chosen>(address, value, sizeof value));
+        }
+        return kSprints ? give_up() : finish_store(core_.store(address, value, sizeof value));
     }
 
     [[gnu::always_inline]] bool push_in_line() {
-        if constexpr (kSprints) {
-            return give_up();
-        }
         const uint32_t word = slot_->instruction.immediate;
         if constexpr (kTraced) {
             core_.timeline_.sends(kPushAddress, word);
         }
         if (!core_.try_push(word, pc(), cycle_)) [[unlikely]] {
             save();
-            const Outcome outcome = core_.push(0, word);
-            cycle_ = core_.cycle_;
-            if (!outcome.done) {
-                cycle_ = std::max(cycle_, outcome.cycle);
+            if (!is_done(core_.push(0, word))) {
                 return false;
             }
         }
         return retire(core_.options_.fuses && slot_->is_fusable ? 0 : 1);
     }
 
+    [[gnu::always_inline]] bool branch(bool is_taken) {
+        return is_taken ? jump(slot_->instruction.immediate) : jump(4);
+    }
+
     // `offset` leads from this instruction to the next that runs.
     [[gnu::always_inline]] bool jump(uint32_t offset, bool links = false) {
         if (offset - 4 != slot_->predicted_skip || cycle_ <= core_.unpredicted_until_) [[unlikely]] {
-            save();
-            const Outcome outcome = core_.jump_unforeseen<Chosen>(offset);
-            reload();
-            cycle_ = std::max(cycle_, outcome.cycle);
-            return outcome.done;
+            return jump_unforeseen(offset);
         }
         if (links) {
-            write(slot_->instruction.rd, pc() + 4, 0);
+            write(slot_->instruction.rd, pc() + 4);
         }
         retire();
-        if (offset == 4) {
-            return true;
-        }
-        const int64_t skipped = (as_signed(offset) >> 2) - 1;
+        return offset == 4 || skip(offset);
+    }
+
+    // From the instruction after a jump to its target.
+    [[gnu::always_inline]] bool skip(uint32_t offset) {
+        const int64_t skipped = (int64_t{as_signed(offset)} >> 2) - 1;
         slot_ += skipped;
         core_.retired_less_position_ -= skipped;
         if (cycle_ > core_.scheduler().last_cycle()) [[unlikely]] {
@@ -240,6 +260,42 @@ private:
             return false;
         }
         return true;
+    }
+
+    // The predictor may have this one wrong. It does not predict the first instruction after a misprediction.
+    [[gnu::always_inline]] bool jump_unforeseen(uint32_t offset) {
+        CodeSlot& slot = *slot_;
+        const uint32_t from = pc();
+        const uint32_t target = from + (offset & ~CodeSlot::kTakenMark);
+        const bool parks = offset == 0 && slot.instruction.op != RiscvOp::Jalr;
+        if (!core_.can_fetch(target) || (kSprints && parks)) [[unlikely]] {
+            save();
+            return kSprints ? give_up() : is_done(core_.stop_at_jump(target));
+        }
+        if constexpr (kSprints) {
+            core_.sprint_.log.keep(slot.predicted_skip);
+        }
+        const bool is_mispredicted = offset - 4 != (cycle_ > core_.unpredicted_until_ ? slot.predicted_skip : 0);
+        if (offset != 4 && slot.predicted_skip == 0 && core_.timing_.predicted_branches != 0) {
+            core_.code_.make_room_for_branch(from);
+        }
+        slot.predicted_skip = parks ? 0 : offset - 4;
+        write(slot.instruction.rd, from + 4);
+        const Cycle bubble = is_mispredicted ? core_.timing_.mispredict_bubble : 0;
+        retire(1 + bubble, CoreStall::Mispredict);
+        if (bubble != 0) {
+            core_.poll_.note_delay();
+        }
+        if (is_mispredicted) {
+            core_.redirected_at_ = cycle_;
+            core_.unpredicted_until_ = std::max(core_.unpredicted_until_, cycle_);
+        }
+        const bool goes_on = skip(offset);
+        if (parks) [[unlikely]] {
+            core_.mode_ = Mode::Parked;
+            save();
+        }
+        return goes_on && !parks;
     }
 
     [[gnu::always_inline]] bool fetch() {
@@ -260,12 +316,20 @@ private:
             return give_up();
         }
         const bool serializes = instruction.op >= RiscvOp::Csrrw && instruction.op <= RiscvOp::FenceI;
-        return finish([&core = core_, &instruction] { return core.execute_rare(instruction); },
-                      serializes ? CoreStall::Serialize : CoreStall::Operand);
+        const size_t rd = instruction.rd;  // it may empty the instruction cache
+        save();
+        const Outcome outcome = core_.execute_rare(instruction);
+        if (!is_done(outcome)) {
+            return false;
+        }
+        write_late(rd, outcome.value, outcome.latency);
+        return retire(outcome.cycle - cycle_, serializes ? CoreStall::Serialize : CoreStall::Operand);
     }
 
     RiscvCore& core_;
     CodeSlot* slot_ = nullptr;
+    size_t latest_rd_ = 0;
+    uint32_t latest_result_ = 0;
     Cycle cycle_ = 0;  // once the loop has ended, the cycle at which the core goes on
 };
 

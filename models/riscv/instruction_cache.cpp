@@ -1,6 +1,7 @@
 #include "models/riscv/instruction_cache.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "models/spec/traits/core.h"
 
@@ -33,7 +34,7 @@ InstructionCache::InstructionCache(const ZeroedMemory& l1, const ChipSpec& chip,
 // The host's pages stay, as the next launch's code is likely to lie in the same place.
 void InstructionCache::clear() {
     for (const uint32_t address : used_lines_) {
-        std::fill_n(slot_at(address), kLineSlots, CodeSlot{});
+        std::memset(slot_at(address), 0, sizeof(DecodedCode::Line));
     }
     used_lines_.clear();
     std::ranges::fill(lines_, kNoLine);
@@ -72,10 +73,10 @@ void InstructionCache::keep_predictor(UndoLog& log) {
 
 void InstructionCache::decode(uint32_t address) {
     CodeSlot* const slots = slot_at(address);
+    const uint8_t* bytes = is_in_ram(address) ? &ram_[address - kRamAddress] : l1_.data() + address;
     if (!slots->is_used) {
         used_lines_.push_back(address);
     }
-    const uint8_t* bytes = is_in_ram(address) ? &ram_[address - kRamAddress] : l1_.data() + address;
     std::ranges::copy(decoder_.decode(address, bytes), slots);
 }
 

@@ -1,55 +1,6 @@
 #include "models/riscv/load_store_unit.h"
 
-#include <bit>
-#include <span>
-
 namespace tilesim {
-
-Cycle LoadStoreUnit::l1_load_from(uint32_t address, unsigned bytes, Cycle cycle) {
-    if (open_.bytes == 0) {
-        return options_.loads_pass_stores ? cycle : last_left_at_ + 1;
-    }
-    const bool overlaps =
-        address / kBlockBytes == open_.address / kBlockBytes && (byte_mask(address, bytes) & open_.bytes) != 0;
-    if (options_.loads_pass_stores && !overlaps && cycle <= open_until()) {
-        return cycle;
-    }
-    close(overlaps ? cycle : kNever);
-    return last_left_at_ + 1;
-}
-
-Cycle LoadStoreUnit::l1_load_latency(uint32_t address, Cycle cycle) {
-    if (options_.caches_data) {
-        count_cache_request();
-        const std::span lines(lines_.data(), timing_.data_cache_lines);
-        if (std::ranges::find(lines, address / kBlockBytes) != lines.end()) {
-            return timing_.load_local;
-        }
-        lines[next_line_++ % lines.size()] = address / kBlockBytes;
-    }
-    // It passes the stores that are still queued, but not those that the port has taken.
-    const Cycle ahead = std::max(port_free_at_, cycle) - cycle;
-    return timing_.load_l1 + std::min<Cycle>(ahead, timing_.store_l1_backlog + timing_.store_l1_interval);
-}
-
-Cycle LoadStoreUnit::l1_store_from(uint32_t address, Cycle cycle) {
-    constexpr uint32_t kReach = 4;
-    const bool merges = open_.bytes != 0 && cycle <= open_until() && local_store_at_ < open_.cycle &&
-                        address / kBlockBytes == open_.address / kBlockBytes &&
-                        address - open_.address + kReach <= 2 * kReach;
-    return merges ? cycle : store_from(cycle);
-}
-
-void LoadStoreUnit::store_to_l1(uint32_t address, unsigned bytes, Cycle cycle) {
-    open_ = {address, cycle, open_.bytes | byte_mask(address, bytes)};
-    clear_from_ = kNever;
-    count_cache_request();
-}
-
-Cycle LoadStoreUnit::store_from(Cycle cycle) {
-    close(cycle);
-    return stores_[(store_count_ - timing_.store_queue_entries) % kMostEntries];
-}
 
 Cycle LoadStoreUnit::stores_drained_at(Cycle cycle) {
     close(cycle);
@@ -72,7 +23,7 @@ void LoadStoreUnit::close(Cycle cycle) {
     Cycle cycles = 1;
     if (open_.bytes != byte_mask(0, kBlockBytes)) {
         const uint32_t halves = open_.bytes | open_.bytes >> 1;
-        const Cycle words = std::popcount((halves | halves >> 2) & 0x1111);
+        const Cycle words = ((halves | halves >> 2) & 0x1111) * 0x1111 >> 12 & 15;  // adds up the four digits
         const bool follows_own_block = block == last_block_ && port_free_at_ > leaves;
         cycles =
             words * timing_.store_l1_interval + (words - (follows_own_block ? 0 : 1)) * timing_.store_l1_same_block;
@@ -81,15 +32,10 @@ void LoadStoreUnit::close(Cycle cycle) {
     last_block_ = block;
     open_.bytes = 0;
     if (options_.caches_data) {
-        std::ranges::replace(std::span(lines_.data(), timing_.data_cache_lines), block, kNone);
-    }
-}
-
-// The card draws these flushes at random.
-void LoadStoreUnit::count_cache_request() {
-    if (options_.flushes_periodically && ++cache_requests_ >= timing_.data_cache_flush_period) {
-        cache_requests_ = 0;
-        flush();
+#pragma GCC unroll 4
+        for (uint32_t& line : lines_) {
+            line |= line == block ? kNone : 0;
+        }
     }
 }
 

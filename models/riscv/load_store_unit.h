@@ -77,6 +77,15 @@ private:
         clear_from_ = next_leaves_at_ = next;
     }
     void count_cache_request();
+    // It looks at the unused entries too, as a fixed number takes a few vector instructions.
+    bool holds(uint32_t block) const {
+        uint32_t hits = 0;
+#pragma GCC unroll 4
+        for (const uint32_t line : lines_) {
+            hits |= line == block ? ~0U : 0;
+        }
+        return hits != 0;
+    }
 
     const Timing& timing_;
     const CoreOptions& options_;
@@ -102,5 +111,58 @@ private:
     Cycle port_free_at_ = 0;
     uint32_t last_block_ = kNone;
 };
+
+[[gnu::always_inline]] inline Cycle LoadStoreUnit::l1_load_from(uint32_t address, unsigned bytes, Cycle cycle) {
+    if (open_.bytes == 0) {
+        return options_.loads_pass_stores ? cycle : last_left_at_ + 1;
+    }
+    const bool overlaps =
+        address / kBlockBytes == open_.address / kBlockBytes && (byte_mask(address, bytes) & open_.bytes) != 0;
+    if (options_.loads_pass_stores && !overlaps && cycle <= open_until()) {
+        return cycle;
+    }
+    close(overlaps ? cycle : kNever);
+    return last_left_at_ + 1;
+}
+
+[[gnu::always_inline]] inline Cycle LoadStoreUnit::l1_load_latency(uint32_t address, Cycle cycle) {
+    if (options_.caches_data) {
+        count_cache_request();
+        if (holds(address / kBlockBytes)) {
+            return timing_.load_local;
+        }
+        lines_[next_line_++ % timing_.data_cache_lines] = address / kBlockBytes;
+    }
+    // It passes the stores that are still queued, but not those that the port has taken.
+    const Cycle ahead = std::max(port_free_at_, cycle) - cycle;
+    return timing_.load_l1 + std::min<Cycle>(ahead, timing_.store_l1_backlog + timing_.store_l1_interval);
+}
+
+[[gnu::always_inline]] inline Cycle LoadStoreUnit::l1_store_from(uint32_t address, Cycle cycle) {
+    constexpr uint32_t kReach = 4;
+    const bool merges = open_.bytes != 0 && cycle <= open_until() && local_store_at_ < open_.cycle &&
+                        address / kBlockBytes == open_.address / kBlockBytes &&
+                        address - open_.address + kReach <= 2 * kReach;
+    return merges ? cycle : store_from(cycle);
+}
+
+[[gnu::always_inline]] inline void LoadStoreUnit::store_to_l1(uint32_t address, unsigned bytes, Cycle cycle) {
+    open_ = {address, cycle, open_.bytes | byte_mask(address, bytes)};
+    clear_from_ = kNever;
+    count_cache_request();
+}
+
+[[gnu::always_inline]] inline Cycle LoadStoreUnit::store_from(Cycle cycle) {
+    close(cycle);
+    return stores_[(store_count_ - timing_.store_queue_entries) % kMostEntries];
+}
+
+// The card draws these flushes at random.
+[[gnu::always_inline]] inline void LoadStoreUnit::count_cache_request() {
+    if (options_.flushes_periodically && ++cache_requests_ >= timing_.data_cache_flush_period) {
+        cache_requests_ = 0;
+        flush();
+    }
+}
 
 }  // namespace tilesim

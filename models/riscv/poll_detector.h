@@ -23,7 +23,7 @@ public:
 
     // The core has changed something other than its registers, or has seen a value that will not last.
     void reset() { window_ = 0; }
-    void reset_if(bool has_changed) { window_ = has_changed ? 0 : window_; }
+    bool is_reset() const { return window_ == 0; }
     // The round has met a delay that the next may not.
     void note_delay() { steady_ = false; }
 

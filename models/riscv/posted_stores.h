@@ -78,8 +78,8 @@ private:
         next_due_ = front().due;
     }
 
-    mutable Ring<Store, 8> stores_;
     Cycle next_due_ = kNever;
+    mutable Ring<Store, 8> stores_;
 };
 
 }  // namespace tilesim

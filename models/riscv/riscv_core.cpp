@@ -14,16 +14,18 @@ RiscvCore::RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState
     : sc_module(name),
       Actor(state.scheduler, actor_of(core)),
       core_(core),
+      watches_ttsync_(is_trisc() && kCoreTraits[state.spec.arch].ttsync_load_must_finish),
       state_(state),
       timing_(state.timing),
       sprint_(sprint),
       own_thread_(core == Core::Ncrisc ? nullptr : &threads[core == Core::Brisc ? 0 : thread_of(core)]),
+      l1_(state.l1.data(), state.l1.size()),
       local_ram_bytes_(state.spec.core(core).local_ram_bytes),
-      local_ram_(local_ram_bytes_),
       code_(state.l1, state.spec, core, decoder),
       lsu_(state.timing, options_),
-      timeline_(state.events),
-      watches_ttsync_(is_trisc() && kCoreTraits[state.spec.arch].ttsync_load_must_finish) {}
+      timeline_(state.events) {
+    sc_assert(local_ram_bytes_ <= kMostLocalRamBytes);
+}
 
 void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     account_until(cycle);
@@ -34,10 +36,11 @@ void RiscvCore::release_reset(uint32_t pc, Cycle cycle) {
     f_ = {};
     float_ready_at_ = {};
     ready_at_ = {};
+    all_ready_at_ = 0;
     csrs_ = {};
     const CoreTraits& traits = kCoreTraits[state_.spec.arch];
     if (traits.reset_clears_local_ram) {
-        std::ranges::fill(local_ram_, 0);
+        std::ranges::fill(local_ram(), 0);
     }
     ttsync_load_.reset();
     invalidate_instructions();
@@ -121,47 +124,6 @@ Cycle RiscvCore::act(Cycle now) {
     }
     return is_traced() ? execute<Pace::Traced>() : execute<Pace::Plain>();
 }
-
-// A jump or branch that the predictor may have wrong. It does not predict the first instruction after a misprediction.
-template <Pace Chosen>
-RiscvCore::Outcome RiscvCore::jump_unforeseen(uint32_t offset) {
-    const uint32_t target = pc_ + (offset & ~CodeSlot::kTakenMark);
-    CodeSlot& slot = *code_.slot_at(pc_);
-    const bool parks = offset == 0 && slot.instruction.op != RiscvOp::Jalr;
-    if constexpr (Chosen == Pace::Sprint) {
-        if (parks || !can_fetch(target)) {
-            return give_up_sprint();
-        }
-        sprint_.log.keep(slot.predicted_skip);
-    } else if (!can_fetch(target)) {
-        return stop_at_jump(target);
-    }
-    const bool is_mispredicted = offset - 4 != (cycle_ > unpredicted_until_ ? slot.predicted_skip : 0);
-    if (timing_.predicted_branches != 0 && slot.predicted_skip == 0 && offset != 4) {
-        code_.make_room_for_branch(pc_);
-    }
-    slot.predicted_skip = parks ? 0 : offset - 4;
-    x_[slot.instruction.rd] = pc_ + 4;
-    ready_at_[slot.instruction.rd] = cycle_;
-    if constexpr (Chosen == Pace::Traced) {
-        timeline_.executed(cycle_, origin());
-    }
-    ++cycle_;
-    if (is_mispredicted) {
-        wait_until<Chosen>(cycle_ + timing_.mispredict_bubble, CoreStall::Mispredict);
-        redirected_at_ = cycle_;
-        unpredicted_until_ = std::max(unpredicted_until_, cycle_);
-    }
-    move_to(target, retired() + 1);
-    if (parks) {
-        mode_ = Mode::Parked;
-    }
-    return {cycle_, 0, 0, !parks && cycle_ <= scheduler().last_cycle()};
-}
-
-template RiscvCore::Outcome RiscvCore::jump_unforeseen<Pace::Plain>(uint32_t offset);
-template RiscvCore::Outcome RiscvCore::jump_unforeseen<Pace::Traced>(uint32_t offset);
-template RiscvCore::Outcome RiscvCore::jump_unforeseen<Pace::Sprint>(uint32_t offset);
 
 // An instruction may take several attempts, and is delayed at the first.
 void RiscvCore::take_delay() {

@@ -3,7 +3,6 @@
 #include <optional>
 #include <span>
 #include <systemc>
-#include <vector>
 
 #include "models/frontend/tensix_thread.h"
 #include "models/isa/riscv.h"
@@ -26,6 +25,7 @@ enum class Pace : uint8_t { Plain, Traced, Sprint };
 class RiscvCore final : public sc_core::sc_module, private Actor {
 public:
     static constexpr uint32_t kLocalRamAddress = 0xFFB00000;
+    static constexpr uint32_t kMostLocalRamBytes = 8192;
     // One window for each thread. A TRISC uses the first, and reaches its own thread through it.
     static constexpr uint32_t kPushAddress = 0xFFE40000;
     static constexpr uint32_t kPushWindowBytes = 0x10000;
@@ -42,7 +42,7 @@ public:
     std::span<const uint8_t> instruction_ram() const { return code_.ram(); }
     void write_instruction_ram(uint32_t offset, std::span<const uint8_t> bytes, Cycle cycle, Cause cause);
 
-    std::span<uint8_t> local_ram() { return local_ram_; }
+    std::span<uint8_t> local_ram() { return {local_ram_.data(), local_ram_bytes_}; }
     std::optional<Wait> wait() const;
     Cycle reached() const { return cycle_; }
 
@@ -84,13 +84,11 @@ private:
     Cycle act(Cycle now) override;
     Cycle run(Cycle now);
     void wake_from_poll(Cycle now);
-    template <Pace Chosen>
-    Outcome jump_unforeseen(uint32_t offset);
     void take_delay();
     void set_options(uint32_t cfg0);
     Outcome stop(Rule rule, const std::string& detail);
     Outcome stop_at_jump(uint32_t target);
-    bool can_fetch(uint32_t pc) const { return (pc < state_.l1.size() || code_.is_in_ram(pc)) && pc % 4 == 0; }
+    bool can_fetch(uint32_t pc) const { return (pc < l1_.size() || code_.is_in_ram(pc)) && pc % 4 == 0; }
     Origin origin() const { return {pc_, core_}; }
     uint64_t retired() const { return retired_less_position_ + InstructionCache::index_of(pc_); }
     void move_to(uint32_t pc, uint64_t retired) {
@@ -150,27 +148,45 @@ private:
         return true;
     }
 
-    // memory_access.cpp
-    Outcome load(uint32_t address, unsigned bytes);
-    Outcome load_in_sprint(uint32_t address, unsigned bytes);
-    template <bool Sprints>
+    // l1_access.h
+    template <Pace Chosen>
     Outcome load_from_l1(uint32_t address, unsigned bytes);
+    template <Pace Chosen>
+    Outcome store_to_l1(uint32_t address, uint32_t value, unsigned bytes);
+    template <Pace Chosen>
+    bool may_access_l1(uint32_t address, bool is_store);
+    template <Pace Chosen>
+    bool falls_asleep(uint32_t word_address, uint32_t word);
+    Outcome loaded(uint32_t value, Cycle latency);
+    uint32_t aligned(uint32_t address, unsigned bytes);
+
+    Outcome load(uint32_t address, unsigned bytes) {
+        return address < l1_.size() ? load_any_from_l1(address, bytes) : load_from_register(address, bytes);
+    }
+    [[gnu::always_inline]] Outcome store(uint32_t address, uint32_t value, unsigned bytes) {
+        if (address < l1_.size()) {
+            return store_any_to_l1(address, value, bytes);
+        }
+        if (const unsigned window = push_window_at(address); window < kThreadCount && bytes == 4) {
+            return push(window, value);
+        }
+        return address % bytes == 0 && local_bytes(address) == nullptr ? store_to_register(address, value, bytes)
+                                                                       : store_astray(address, value, bytes);
+    }
+    uint8_t* local_bytes(uint32_t address) {
+        const uint32_t offset = address - kLocalRamAddress;
+        return offset < local_ram_bytes_ ? &local_ram_[offset] : nullptr;
+    }
+
+    // memory_access.cpp
+    Outcome load_any_from_l1(uint32_t address, unsigned bytes);
     Outcome load_from_register(uint32_t address, unsigned bytes);
     Outcome load_astray(uint32_t address, unsigned bytes);
-    Outcome loaded(uint32_t value, Cycle latency);
-    Outcome store(uint32_t address, uint32_t value, unsigned bytes);
-    Outcome store_in_sprint(uint32_t address, uint32_t value, unsigned bytes);
-    template <bool Sprints>
-    Outcome store_to_l1(uint32_t address, uint32_t value, unsigned bytes);
+    Outcome store_any_to_l1(uint32_t address, uint32_t value, unsigned bytes);
     Outcome store_astray(uint32_t address, uint32_t value, unsigned bytes);
-    template <bool Sprints>
-    bool may_access_l1(uint32_t address, bool is_store);
     Outcome modify_atomically(RiscvOp op, uint32_t address, uint32_t operand);
-    uint32_t aligned(uint32_t address, unsigned bytes);
     void report_misaligned(uint32_t address, unsigned bytes);
-    uint8_t* local_bytes(uint32_t address);
     void watch_ttsync(uint32_t address);
-    bool falls_asleep(uint32_t word_address, uint32_t word);
     bool sleeps_in_loop();
     void trace_access(uint32_t address, unsigned bytes, uint32_t value, bool is_store) const {
         if (is_traced()) {
@@ -189,38 +205,42 @@ private:
     Outcome stop_at_address(uint32_t address);
     std::string describe(uint32_t address) const;
 
+    // What every turn needs comes first: on a whole chip, each line of it misses the host's caches.
     Core core_;
+    Mode mode_ = Mode::Reset;
+    bool watches_ttsync_;
+    uint32_t pc_ = 0;
+    Cycle cycle_ = 0;                     // at which the instruction at pc_ may start
+    uint64_t retired_less_position_ = 0;  // changes only at a jump
+    Cycle all_ready_at_ = 0;              // from then on, ready_at_ holds nothing back and need not be kept up
+    Cycle redirected_at_ = 0;             // the end of the latest misprediction
+    Cycle unpredicted_until_ = 0;         // jumps up to this cycle are expected to fall through
+    Cycle last_register_store_leaves_ = 0;
     TensixState& state_;
     const Timing& timing_;
     Sprint& sprint_;
     TensixThread* own_thread_;  // behind the first push window, with the other threads after it
-    Mode mode_ = Mode::Reset;
-    uint32_t pc_ = 0;
-    Cycle cycle_ = 0;                     // at which the instruction at pc_ may start
-    uint64_t retired_less_position_ = 0;  // changes only at a jump
-    RiscvRegisters x_{};
-    std::array<Cycle, std::tuple_size_v<RiscvRegisters>> ready_at_{};
-    std::array<uint32_t, 32> f_{};
-    std::array<Cycle, 32> float_ready_at_{};
+    std::span<uint8_t> l1_;
+    uint32_t local_ram_bytes_;
     uint32_t blocked_on_ = 0;
     unsigned awaited_run_ = 0;  // the pushes for which it waits for room, if there are several
-    uint32_t local_ram_bytes_;
-    std::vector<uint8_t> local_ram_;
+    CoreOptions options_;
+    RiscvRegisters x_{};
     InstructionCache code_;
-    Cycle redirected_at_ = 0;      // the end of the latest misprediction
-    Cycle unpredicted_until_ = 0;  // jumps up to this cycle are expected to fall through
+    PostedStores posted_;
+    std::array<Cycle, std::tuple_size_v<RiscvRegisters>> ready_at_{};
+    LoadStoreUnit lsu_;
+    PollDetector poll_;
+    std::array<uint8_t, kMostLocalRamBytes> local_ram_{};
+
+    std::array<uint32_t, 32> f_{};
+    std::array<Cycle, 32> float_ready_at_{};
     DelaySource* delays_ = nullptr;
     uint64_t delay_asked_at_ = ~uint64_t{0};  // in instructions retired
-    CoreOptions options_;
-    LoadStoreUnit lsu_;
-    PostedStores posted_;
-    Cycle last_register_store_leaves_ = 0;
     CoreTimeline timeline_;
     Csrs csrs_;
-    PollDetector poll_;
     CoreProbe* probe_ = nullptr;
     std::optional<Mode> paused_in_;
-    bool watches_ttsync_;
     struct TtsyncLoad {
         uint32_t pc;
         uint64_t retired;

@@ -90,8 +90,8 @@ bool RiscvCore::can_sprint() const { return mode_ == Mode::Running && posted_.em
 void RiscvCore::sprint() {
     UndoLog& log = sprint_.log;
     [&log](auto&... parts) { (log.keep(parts), ...); }(pc_, cycle_, retired_less_position_, x_, ready_at_,
-                                                       redirected_at_, unpredicted_until_, lsu_, poll_);
-    log.keep(local_ram_.data(), local_ram_.size());
+                                                       all_ready_at_, redirected_at_, unpredicted_until_, lsu_, poll_);
+    log.keep(local_ram_.data(), local_ram_bytes_);
     code_.keep_predictor(log);
     if (sprint_.covers(cycle_)) {
         scheduler().postpone(actor_id(), execute<Pace::Sprint>());

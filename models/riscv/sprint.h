@@ -52,7 +52,11 @@ public:
         }
         latest_access_ = cycle;
         uint8_t& users = (*users_)[address / kBlockBytes % kBlocks];
-        users |= own_mark_ | (is_store ? kWritten : 0);
+        const uint8_t marks = own_mark_ | (is_store ? kWritten : 0);
+        if ((users & marks) == marks) [[likely]] {
+            return true;
+        }
+        users |= marks;
         if (users > kWritten && users != (kWritten | own_mark_)) [[unlikely]] {
             holds_until_ = 0;
             return false;
@@ -65,7 +69,7 @@ public:
 
 private:
     static constexpr uint32_t kBlockBytes = 64;
-    static constexpr uint32_t kBlocks = 24 << 10;
+    static constexpr uint32_t kBlocks = 1 << 15;
     static constexpr uint8_t kWritten = 0x80;
     static constexpr Cycle kShortest = 256;
     static constexpr Cycle kLongest = 8192;

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <boost/container/vector.hpp>
 #include <cstddef>
 #include <cstring>
 #include <type_traits>
-#include <vector>
+#include <utility>
 
 namespace tilesim {
 
@@ -17,26 +18,24 @@ public:
     }
 
     [[gnu::always_inline]] void keep(void* place, size_t bytes) {
-        const size_t at = used_;
-        used_ += bytes + sizeof(Label);
-        if (used_ > log_.size()) [[unlikely]] {
-            log_.resize(2 * used_);
+        if (static_cast<size_t>(end_ - next_) < bytes + sizeof(Label)) [[unlikely]] {
+            grow(bytes + sizeof(Label));
         }
         const Label label{place, bytes};
-        std::byte* const entry = &log_[at];
+        std::byte* const entry = std::exchange(next_, next_ + bytes + sizeof label);
         std::memcpy(entry, place, bytes);
         std::memcpy(entry + bytes, &label, sizeof label);
     }
 
     void undo() {
-        for (Label label{}; used_ != 0;) {
-            std::memcpy(&label, &log_[used_ - sizeof label], sizeof label);
-            used_ -= label.bytes + sizeof label;
-            std::memcpy(label.place, &log_[used_], label.bytes);
+        for (Label label{}; next_ != log_.data();) {
+            std::memcpy(&label, next_ - sizeof label, sizeof label);
+            next_ -= label.bytes + sizeof label;
+            std::memcpy(label.place, next_, label.bytes);
         }
     }
 
-    void clear() { used_ = 0; }
+    void clear() { next_ = log_.data(); }
 
 private:
     // It follows the bytes, since the log is read backwards.
@@ -45,8 +44,16 @@ private:
         size_t bytes;
     };
 
-    std::vector<std::byte> log_;
-    size_t used_ = 0;
+    [[gnu::cold, gnu::noinline]] void grow(size_t bytes) {
+        const size_t used = next_ - log_.data();
+        log_.resize(2 * (used + bytes), boost::container::default_init);  // the host supplies only the pages in use
+        next_ = log_.data() + used;
+        end_ = log_.data() + log_.size();
+    }
+
+    boost::container::vector<std::byte> log_;
+    std::byte* next_ = nullptr;
+    std::byte* end_ = nullptr;
 };
 
 }  // namespace tilesim

@@ -14,10 +14,11 @@ constexpr uint32_t kAreas = 0x40000;  // a core's own starts this far beyond its
 constexpr uint32_t kAreaWords = 256;
 constexpr uint32_t kShared = 0x60000;
 constexpr uint32_t kWatched = kShared + 0x100;
-constexpr uint32_t kFlag = kShared + 0x200;
+constexpr uint32_t kGo = kShared + 0x300;
 
 // Each loop stirs a0 with its area, a table in local RAM and unforeseeable branches, and seldom with something that a
 // sprint must not pass. It ends by logging a0 and the clock. TRISC2 first polls for a flag that the others may set.
+// After the first loop, all poll for a packet. It all runs twice, since only cached code sprints.
 std::string random_program(std::mt19937& random, uint32_t poller_pc) {
     const auto below = [&](uint32_t limit) { return random() % limit; };
     const std::array usual = {
@@ -42,9 +43,9 @@ std::string random_program(std::mt19937& random, uint32_t poller_pc) {
     };
     std::string text = fmt::format(
         "auipc a0, 0; li s0, {}; add s0, s0, a0; addi s4, s0, 0x300; li s1, {}; li s2, 0xFFB00000; li s3, 0x9E3779B1\n"
-        "li t0, {}; bne t0, a0, 2f; 1: lw t1, 0x200(s1); beqz t1, 1b; 2:\n",
+        "li t0, {}; bne t0, a0, 2f; 1: lw t1, 0x200(s1); beqz t1, 1b; 2: li s5, 1; 7:\n",
         kAreas, kShared, poller_pc);
-    for (int loop = 0; loop < 4; ++loop) {
+    for (int loop = 0; loop < 2; ++loop) {
         text += fmt::format("li a1, {}; 9: mul a0, a0, s3; srli t0, a0, 15; xor a0, a0, t0; add a0, a0, a1\n",
                             100 + below(400));
         for (uint32_t count = 2 + below(5); count != 0; --count) {
@@ -52,10 +53,11 @@ std::string random_program(std::mt19937& random, uint32_t poller_pc) {
         }
         text +=
             fmt::format("li t0, {}; bgeu a0, t0, 8f; {}; 8:\n", 1U << (21 + below(5)), seldom.at(below(seldom.size())));
-        text += "addi a1, a1, -1; bnez a1, 9b; li t0, 0xFFB121F0; lw t1, 0(t0); sw t1, 0(s4); sw a0, 4(s4)\n";
-        text += "addi s4, s4, 8\n";
+        text += "addi a1, a1, -1; bnez a1, 9b\n";
+        text += loop == 0 ? "1: lw t1, 0x300(s1); bltu t1, s5, 1b\n" : "";
+        text += "li t0, 0xFFB121F0; lw t1, 0(t0); sw t1, 0(s4); sw a0, 4(s4); addi s4, s4, 8\n";
     }
-    return text + "sw s3, 0x200(s1); j .";
+    return text + "addi s5, s5, 1; li t0, 3; bltu s5, t0, 7b; sw s3, 0x200(s1); j .";
 }
 
 struct CoreWatcher : Observer {
@@ -88,7 +90,7 @@ History run(const ChipSpec& spec, const Words& code, unsigned seed, Cycle slice,
         bench.chip.stop_on_write(worker, kWatched);
         bench.write(worker, 0xFFB121B0, {0});
     }
-    for (int packet = 0; packet < 8; ++packet) {
+    for (uint32_t packet = 1; packet <= 8; ++packet) {
         bench.on(meddler)
             .idle(random() % 6000)
             .send({
@@ -98,6 +100,11 @@ History run(const ChipSpec& spec, const Words& code, unsigned seed, Cycle slice,
                 .local_address = kAreas,
                 .length = 256,
             });
+        for (const Coordinate worker : workers) {
+            bench.on(meddler)
+                .put(kGo, packet / 4)
+                .send({.control = kWrite, .remote = worker, .remote_address = kGo, .local_address = kGo, .length = 4});
+        }
     }
     const auto memory = [&] {
         Words all = bench.read(meddler, kAreas, kAreaWords);
