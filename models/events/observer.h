@@ -61,14 +61,8 @@ class Observer {
 public:
     virtual ~Observer() = default;
 
-    // One that answers false gets findings alone, and leaves the run at full speed.
-    virtual bool wants_all_events() const { return true; }
-    // Whether it also gets those of models/events/core_events.h, which are many.
-    virtual bool wants_core_events() const { return false; }
-    // A finer choice than those two. It is asked again after interests_changed().
-    virtual Interests interests() const {
-        return (wants_all_events() ? interest::kTile : 0) | (wants_core_events() ? interest::kCores : 0);
-    }
+    // With none, it gets findings alone and leaves the run at full speed. It is asked again after interests_changed().
+    virtual Interests interests() const { return interest::kTile; }
 
     virtual void on(const InstructionIssued& /*event*/) {}
     virtual void on(const ThreadStalled& /*event*/) {}
@@ -121,13 +115,8 @@ public:
     template <typename Event>
     [[gnu::always_inline]] void emit(const Event& event) const {
         if (wants(interest::kOf<Event>)) {
-            deliver(event, interest::kOf<Event>);
+            deliver(Event(event), interest::kOf<Event>);  // a copy, so that only this path needs the event in memory
         }
-    }
-
-    template <typename Event>
-    void emit_from_core(const Event& event) const {
-        emit(event);
     }
 
     void report(Cycle cycle, Cause cause, Rule rule, std::string_view detail = {}) const {
@@ -146,9 +135,8 @@ private:
         Interests interests;
     };
 
-    // By value, so that the event is built only on this path.
     template <typename Event>
-    [[gnu::noinline]] void deliver(Event event, Interests kind) const {
+    [[gnu::noinline]] void deliver(const Event& event, Interests kind) const {
         bool changed = false;
         for (const Listener& listener : listeners_) {
             if ((listener.interests & kind) != 0) {

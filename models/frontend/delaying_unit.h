@@ -10,13 +10,7 @@ class DelayingUnit final : public BackendUnit {
 public:
     DelayingUnit(BackendUnit& unit, DelaySource& delays) : unit_(unit), delays_(delays) {}
 
-    Dispatch present(const Issue& issue) override {
-        if (issue.serial != asked_for_) {
-            asked_for_ = issue.serial;
-            held_until_ = issue.cycle + delays_.before_issue(issue);
-        }
-        return issue.cycle < held_until_ ? Dispatch::retry_at(held_until_, Stall::WaitGateLag) : unit_.present(issue);
-    }
+    Dispatch present(const Issue& issue) override;
 
 private:
     BackendUnit& unit_;

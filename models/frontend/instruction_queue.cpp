@@ -43,12 +43,14 @@ InstructionQueue::InstructionQueue(TensixState& state, unsigned thread)
 
 // Fills the FIFO behind the MOP expander. Only a core can tell that from expanding one word at a time.
 void InstructionQueue::expand_ahead(Cycle now) {
+    expanders_idle_ = false;
     for (Entry entry{}; expanded_.size() < state_.timing.expanded_fifo_entries && expand(now, entry);) {
         expanded_.push(entry);
     }
 }
 
 bool InstructionQueue::take_through_expanders(Cycle now, Issue& issue) {
+    expanders_idle_ = false;
     while (left_to_replay_ == 0) {
         if (core_awaits_mops_) {
             expand_ahead(now);

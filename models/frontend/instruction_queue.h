@@ -49,11 +49,22 @@ public:
 
     // Gives the next instruction's word and origin, if one has arrived. pass() must follow before the next call.
     [[gnu::always_inline]] bool take(Cycle now, Issue& issue) {
+        return take_passing(now, issue) || take_through_expanders(now, issue);
+    }
+    // The same in the usual case: a word that neither expander holds up or acts on. Otherwise it changes nothing.
+    [[gnu::always_inline]] bool take_passing(Cycle now, Issue& issue) {
+        if (expanders_idle_) {
+            return take_pushed(now, issue);
+        }
         if (left_to_replay_ != 0) {
             take_replayed(issue);
             return true;
         }
-        return take_passing(now, issue) || take_through_expanders(now, issue);
+        if (!expanded_.empty() || left_to_record_ != 0 || core_awaits_mops_) {
+            return false;
+        }
+        expanders_idle_ = expansion_left_ == 0;
+        return expanders_idle_ ? take_pushed(now, issue) : take_from_mop(now, issue);
     }
     void pass(Cycle now) {
         if ((taken_marks_ & kEndsPush) != 0) {
@@ -110,36 +121,34 @@ private:
         taken_marks_ = --left_to_replay_ == 0 ? replay_.marks : replay_.marks & ~kEndsPush;
     }
 
-    // The usual case: a word that neither expander holds up or acts on. Otherwise it changes nothing.
-    [[gnu::always_inline]] bool take_passing(Cycle now, Issue& issue) {
-        if (!expanded_.empty() || left_to_record_ != 0 || core_awaits_mops_) {
+    [[gnu::always_inline]] bool take_pushed(Cycle now, Issue& issue) {
+        if (pushed_.empty()) {
             return false;
         }
-        Cycle leaves_at = expander_free_at_;
-        if (expansion_left_ > 1) {
-            const uint32_t word = *(expansion_.end() - expansion_left_);
-            if (leaves_at > now || opcode_of(word) == Opcode::Replay) {
-                return false;
-            }
-            --expansion_left_;
-            issue.word = word;
-            issue.origin = expansion_origin_;
-            taken_marks_ = kFromMop;
-        } else {
-            if (expansion_left_ != 0 || pushed_.empty()) {
-                return false;
-            }
-            const Entry& entry = pushed_.front();
-            leaves_at = std::max({leaves_at, entry.ready, mop_bubble_until_});
-            if (leaves_at > now || opcode_of(entry.word) <= Opcode::Resourcedecl) {
-                return false;
-            }
-            issue.word = entry.word;
-            issue.origin = entry.origin;
-            taken_marks_ = kEndsPush;
-            pushed_.pop();
+        const Entry& entry = pushed_.front();
+        const Cycle leaves_at = std::max({expander_free_at_, entry.ready, mop_bubble_until_});
+        if (leaves_at > now || opcode_of(entry.word) <= Opcode::Resourcedecl) {
+            return false;
         }
+        issue.word = entry.word;
+        issue.origin = entry.origin;
+        taken_marks_ = kEndsPush;
+        pushed_.pop();
         expander_free_at_ = with_greatest_lead(leaves_at, now) + 1;
+        return true;
+    }
+
+    // Any word of a MOP but its last.
+    [[gnu::always_inline]] bool take_from_mop(Cycle now, Issue& issue) {
+        const uint32_t word = *(expansion_.end() - expansion_left_);
+        if (expansion_left_ == 1 || expander_free_at_ > now || opcode_of(word) == Opcode::Replay) {
+            return false;
+        }
+        --expansion_left_;
+        issue.word = word;
+        issue.origin = expansion_origin_;
+        taken_marks_ = kFromMop;
+        expander_free_at_ = with_greatest_lead(expander_free_at_, now) + 1;
         return true;
     }
 
@@ -176,6 +185,7 @@ private:
     uint32_t places_awaited_ = 0;
     Cycle last_arrival_ = 0;
     uint8_t taken_marks_ = 0;
+    bool expanders_idle_ = false;  // whatever may give them work clears this
     ResourceDeclarations declarations_;
 
     MopRegisters mop_registers_{};

@@ -79,7 +79,7 @@ Cycle TensixThread::act(Cycle now) {
     return now;
 }
 
-// Issues one instruction if it can, and returns the cycle at which to try for the next.
+// Issues an instruction if it can, and returns the cycle at which to try for the next.
 [[gnu::always_inline]] inline Cycle TensixThread::step(Cycle now) {
     gate_.update(now);
     if (now < free_at_) {
@@ -95,33 +95,44 @@ Cycle TensixThread::act(Cycle now) {
         ++issue_.serial;
         at_gate_ = true;
     }
-    issue_.cycle = now;
-    const Route& route = routes_[issue_.word >> 24];
-    if (gate_.blocks(route.blockers)) {
+    if (gate_.blocks(routes_[issue_.word >> 24].blockers)) {
+        issue_.cycle = now;
         stall(gate_.reason(), now, &issue_);
         return gate_.opens_at();
     }
-    BackendUnit* unit = units_[static_cast<unsigned>(route.unit)];
-    const Dispatch dispatch = unit != nullptr ? unit->present(issue_) : present_without_unit();
-    if (dispatch.stall != Stall::None) {
-        stall(dispatch.stall, now, &issue_);
-        return std::min(dispatch.next, gate_.opens_at());
+    return issue_run(now);
+}
+
+// Issues what has passed the gate, and then each next instruction that nothing can hold up or come before.
+[[gnu::always_inline]] inline Cycle TensixThread::issue_run(Cycle now) {
+    for (;; ++issue_.serial) {
+        issue_.cycle = now;
+        const Route& route = routes_[issue_.word >> 24];
+        BackendUnit* unit = units_[static_cast<unsigned>(route.unit)];
+        const Dispatch dispatch = unit != nullptr ? unit->present(issue_) : present_without_unit();
+        if (dispatch.stall != Stall::None) {
+            stall(dispatch.stall, now, &issue_);
+            return std::min(dispatch.next, gate_.opens_at());
+        }
+        if (route.is_wait) {
+            gate_.latch(issue_);
+        }
+        queue_.pass(now);
+        stall_ = Stall::None;
+        free_at_ = dispatch.next;
+        // A trace is told what the thread does in the next cycle. A latched wait looks then too, so that tracing
+        // changes nothing.
+        if (gate_.is_latched() || state_.events.tracing()) [[unlikely]] {
+            at_gate_ = starved_ = false;
+            return now + 1;
+        }
+        now = dispatch.next;
+        if (!is_turn(now) || !queue_.take_passing(now, issue_)) {
+            at_gate_ = false;
+            starved_ = queue_.empty();
+            return starved_ ? kNever : now;
+        }
     }
-    if (route.is_wait) {
-        gate_.latch(issue_);
-    }
-    queue_.pass(now);
-    at_gate_ = false;
-    stall_ = Stall::None;
-    free_at_ = dispatch.next;
-    // A trace is told what the thread does in the next cycle. A latched wait looks then too, so that tracing changes
-    // nothing.
-    if (gate_.is_latched() || state_.events.tracing()) {
-        starved_ = false;
-        return now + 1;
-    }
-    starved_ = queue_.empty();
-    return starved_ ? kNever : free_at_;
 }
 
 Cycle TensixThread::wait_for_instruction(Cycle now) {

@@ -81,6 +81,7 @@ private:
 
     Cycle act(Cycle now) override;
     Cycle step(Cycle now);
+    Cycle issue_run(Cycle now);
     Dispatch present_without_unit();
     Cycle wait_for_instruction(Cycle now);
     void stall(Stall reason, Cycle now, const Issue* waiting);

@@ -26,7 +26,9 @@ struct MathContext {
     Cycle start;  // later than the issue if the instruction waits in the unit's entry
 
     RowCounters& counters() const { return state.rwc[issue.thread]; }
-    void advance(unsigned addr_mod) const { modifiers.chosen(addr_mod, counters()).advance(counters()); }
+    void advance(unsigned addr_mod) const {
+        modifiers.chosen(addr_mod, counters(), state.config, issue.thread).advance(counters());
+    }
     unsigned fidelity_phase() const { return (counters().fidelity_phase + settings.base_phase) % 4; }
     void report(Rule rule, std::string_view detail = {}) const;
 

@@ -13,9 +13,9 @@ namespace tilesim::datapath::HWY_NAMESPACE {
 
 // Integers that order like the datums, once `scale` is added to their exponents: the exponent above the significand,
 // complemented for a negative datum.
-HWY_INLINE Halves rank_of(Halves datums, int scale) {
+HWY_INLINE Halves rank_of(Halves datums, Cells scale) {
     const Cells signs = signs_of(datums);
-    return {hn::Xor(hn::Add(exponent_of(datums), all(scale)), signs), hn::Xor(significand_of(datums), signs)};
+    return {hn::Xor(hn::Add(exponent_of(datums), scale), signs), hn::Xor(significand_of(datums), signs)};
 }
 
 HWY_INLINE Halves datum_of(Halves rank, int bias) {
@@ -61,15 +61,17 @@ public:
 
     HWY_INLINE Columns of_dst() const {
         const Halves old = maximum_so_far(operands_, column_);
-        const Halves rank =
-            rank_of(packed_ ? unpack_fp16(old.high) : Halves{old.high, hn::And(old.low, all(kTf32LowBits))}, bias_);
+        const Halves rank = rank_of(
+            packed_ ? unpack_fp16(old.high) : Halves{old.high, hn::And(old.low, all(kTf32LowBits))}, all(bias_));
         return join(rank.high, rank.low);
     }
     HWY_INLINE bool takes_part(unsigned k) const { return (operands_.b->high[k] & 0xff) != 0; }
-    HWY_INLINE Columns of_src(unsigned k) const {
-        const Halves a = load(operands_.a[k], column_);
-        const Halves rank = rank_of({hn::And(a.high, src_bits_.high), hn::And(a.low, src_bits_.low)},
-                                    (operands_.b->high[k] & exponent_bits_) + rebias_);
+    HWY_INLINE Columns of_src(unsigned first, unsigned last) const {
+        const Halves a{load(operands_.a[first].high, operands_.a[last].high, column_),
+                       load(operands_.a[first].low, operands_.a[last].low, column_)};
+        const Cells scale = hn::And(by_row(operands_.b->high[first], operands_.b->high[last]), all(exponent_bits_));
+        const Halves rank =
+            rank_of({hn::And(a.high, src_bits_.high), hn::And(a.low, src_bits_.low)}, hn::Add(scale, all(rebias_)));
         return join(hn::IfThenZeroElse(is_zero(a), rank.high), hn::IfThenZeroElse(is_zero(a), rank.low));
     }
     HWY_INLINE Halves cells_of(Columns rank) const {
@@ -90,15 +92,25 @@ private:
 
 HWY_INLINE Columns greater_of(Columns a, Columns b) { return {hn::Max(a.even, b.even), hn::Max(a.odd, b.odd)}; }
 
+HWY_INLINE Words last_row_first(Words words) {
+    const Cells cells = hn::BitCast(kCells, words);
+    return hn::BitCast(kWords, of_rows(last_row_of(cells), first_row_of(cells)));
+}
+
 inline void fold_maxima(const Operands& operands) {
     for (unsigned column = 0; column < kColumns; column += kStep) {
         const Ranking ranking(operands, column);
         Columns best = ranking.of_dst();
-        for (unsigned k = 0; k < kDepth; ++k) {
-            if (ranking.takes_part(k)) {
-                best = greater_of(best, ranking.of_src(k));
+        for (unsigned first = 0; first < kDepth; first += kRowStep) {
+            // A row that takes no part gives its place in the vector to the other.
+            const unsigned last = first + kRowStep - 1;
+            if (ranking.takes_part(first) && ranking.takes_part(last)) {
+                best = greater_of(best, ranking.of_src(first, last));
+            } else if (const unsigned k = ranking.takes_part(first) ? first : last; ranking.takes_part(k)) {
+                best = greater_of(best, ranking.of_src(k, k));
             }
         }
+        best = greater_of(best, {last_row_first(best.even), last_row_first(best.odd)});
         store_maxima(ranking.cells_of(best), operands, column);
     }
 }
@@ -111,7 +123,7 @@ inline Row leaders_of(const Operands& operands) {
         Columns leader{hn::Zero(kWords), hn::Zero(kWords)};
         for (const int k : {4, 5, 6, 7, 0, 1, 2, 3}) {
             if (ranking.takes_part(k)) {
-                const Columns next = ranking.of_src(k);
+                const Columns next = ranking.of_src(k, k);
                 const Words number = hn::Set(kWords, k + 1);
                 leader = {hn::IfThenElse(hn::Lt(next.even, best.even), leader.even, number),
                           hn::IfThenElse(hn::Lt(next.odd, best.odd), leader.odd, number)};

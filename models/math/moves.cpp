@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "models/events/unmodelled.h"
 #include "models/math/datapath.h"
 #include "models/math/instructions.h"
@@ -25,12 +27,13 @@ void keep_blocked_columns(const Row& before, Row& after, const MathContext& math
 }
 
 void write_src_row(WideRow& to, const WideRow& datums, const MathContext& math) {
-    const WideRow before = to;
-    to = datums;
-    if (math.state.blocked_move_columns != 0) [[unlikely]] {
-        keep_blocked_columns(before.high, to.high, math);
-        keep_blocked_columns(before.low, to.low, math);
+    if (math.state.blocked_move_columns == 0) [[likely]] {
+        to = datums;
+        return;
     }
+    const WideRow before = std::exchange(to, datums);
+    keep_blocked_columns(before.high, to.high, math);
+    keep_blocked_columns(before.low, to.low, math);
 }
 
 [[gnu::noinline]] void move_to_open_columns(const WideRow* from, const DstSpan& to, Target target, Broadcast broadcast,

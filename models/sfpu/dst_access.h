@@ -33,7 +33,7 @@ inline unsigned take_dst_address(TensixState& tile, const Issue& issue, const Ds
             rows -= settings.stack_step;
         }
     }
-    settings.modifiers.chosen(fields.addr_mod, counters).advance_rows(counters);
+    settings.modifiers.chosen(fields.addr_mod, counters, tile.config, issue.thread).advance_rows(counters);
     // The two low bits of the counter that is not in use still take part.
     const unsigned tile_offset = tile.config.get(issue.thread, cfg::DEST_TARGET_REG_CFG_MATH_Offset);
     return (fields.dst_row + tile_offset + rows + other % 4) % Dst::kRows;

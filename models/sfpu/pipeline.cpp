@@ -22,24 +22,6 @@ VectorContext Pipeline::context_of(const Task& task, Cycle now, LaneMask enabled
     return {tile_, state, task.issue, now, enabled, task.address, &settings_.of(task.issue.thread)};
 }
 
-Cycle Pipeline::claim_dst(const Operation& op, VectorContext& vector, Cycle earliest) {
-    vector.settings = &settings_.of(vector.issue.thread);
-    vector.address = take_dst_address(tile_, vector.issue, *vector.settings);
-    DstHalves& halves = tile_.dst_halves;
-    const unsigned half = half_used_by(op, vector);
-    const Cycle start = std::max(earliest, halves.free_for(DstClient::Vector, half));
-    if (start > vector.cycle) {
-        halves.vector_access = {.over_at = start + 1,
-                                .held_before = halves.held_until(DstClient::Vector, half),
-                                .half = half,
-                                .row = vector.address,
-                                .thread = vector.issue.thread,
-                                .is_store = op.opcode == Opcode::Sfpstore};
-    }
-    halves.hold(DstClient::Vector, half, start + 1 + tile_.timing.vector_dst_hold);
-    return start;
-}
-
 void Pipeline::run_cycle(Cycle now, const Issue* issue) {
     Tasks tasks{};
     for (unsigned unit = 0; unit < kScheduledUnits; ++unit) {

@@ -82,7 +82,23 @@ private:
         late_.presumed |= op.presumed_writes;
         late_.scheduled |= op.scheduled;
     }
-    Cycle claim_dst(const Operation& op, VectorContext& vector, Cycle earliest);
+    Cycle claim_dst(const Operation& op, VectorContext& vector, Cycle earliest) {
+        vector.settings = &settings_.of(vector.issue.thread);
+        vector.address = take_dst_address(tile_, vector.issue, *vector.settings);
+        DstHalves& halves = tile_.dst_halves;
+        const unsigned half = half_used_by(op, vector);
+        const Cycle start = std::max(earliest, halves.free_for(DstClient::Vector, half));
+        if (start > vector.cycle) {
+            halves.vector_access = {.over_at = start + 1,
+                                    .held_before = halves.held_until(DstClient::Vector, half),
+                                    .half = half,
+                                    .row = vector.address,
+                                    .thread = vector.issue.thread,
+                                    .is_store = op.opcode == Opcode::Sfpstore};
+        }
+        halves.hold(DstClient::Vector, half, start + 1 + tile_.timing.vector_dst_hold);
+        return start;
+    }
     void configure(const Operation& op, const VectorContext& vector);
     void execute_traced(const Operation& op, const VectorContext& vector);
 

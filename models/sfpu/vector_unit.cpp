@@ -36,11 +36,22 @@ Dispatch VectorUnit::present(const Issue& issue) {
         state_.config.get(issue.thread, cfg::CHICKEN_BITS_sfpu_scbd_disable) == 0) {
         ++start;
     }
-    if (op.moves_dst || state_.events.tracing() || !pipeline.runs_alone(op, start)) {
+    if (state_.events.tracing() || !pipeline.runs_alone(op, start)) [[unlikely]] {
         return present_unusual(issue, op, start);
+    }
+    if (op.moves_dst) {
+        return run_alone(issue, op, start);
     }
     occupy(issue, start, op.two_cycles, op.exclusive);
     pipeline.run_on_registers(op, issue, start);
+    return Dispatch::taken(issue.cycle + 1);
+}
+
+[[gnu::noinline, gnu::flatten]] Dispatch VectorUnit::run_alone(const Issue& issue, const sfpu::Operation& op,
+                                                               Cycle start) {
+    const Cycle started = pipeline_->run_alone(op, issue, start);
+    dst_wait_over_at_ = started > start ? started + 1 : 0;
+    occupy(issue, started, op.two_cycles, op.exclusive);
     return Dispatch::taken(issue.cycle + 1);
 }
 
@@ -53,9 +64,7 @@ Dispatch VectorUnit::present(const Issue& issue) {
     }
     state_.events.emit(InstructionIssued{issue});
     if (alone) {
-        const Cycle started = pipeline.run_alone(op, issue, start);
-        dst_wait_over_at_ = started > start ? started + 1 : 0;
-        occupy(issue, started, op.two_cycles, op.exclusive);
+        run_alone(issue, op, start);
     } else {
         const bool executes = !pipeline.takes_as_template(op);
         occupy(issue, now, op.two_cycles && executes, op.exclusive && executes);

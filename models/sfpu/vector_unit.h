@@ -26,6 +26,7 @@ public:
     sfpu::VectorState& registers();
 
 private:
+    Dispatch run_alone(const Issue& issue, const sfpu::Operation& op, Cycle start);
     Dispatch present_unusual(const Issue& issue, const sfpu::Operation& op, Cycle start);
     void occupy(const Issue& issue, Cycle start, bool two_cycles, bool exclusive);
     Cycle act(Cycle now) override;

@@ -98,9 +98,9 @@ HWY_INLINE LaneMask lanes_where(Test test, const Operands&... operands) {
     LaneMask lanes = 0;
     HWY_UNROLL(4)
     for (unsigned first = 0; first < kLanes; first += kStep) {
-        uint8_t bits[8] = {};
-        hn::StoreMaskBits(kWords, test(part_of(operands, first)...), bits);
-        lanes |= (LaneMask{bits[0]} | LaneMask{bits[1]} << 8) << first;
+        uint64_t bits = 0;
+        hn::StoreMaskBits(kWords, test(part_of(operands, first)...), reinterpret_cast<uint8_t*>(&bits));
+        lanes |= static_cast<LaneMask>(bits) << first;
     }
     return lanes;
 }

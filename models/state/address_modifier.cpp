@@ -1,7 +1,5 @@
 #include "models/state/address_modifier.h"
 
-#include <algorithm>
-
 #include "models/spec/traits/frontend.h"
 
 namespace tilesim {
@@ -29,9 +27,8 @@ AddressModifiers AddressModifiers::read(const ConfigReader& config) {
                                       : config.is_set(ADDR_MOD_BIAS_SEC_BiasClear[i])    ? Clear
                                                                                          : None;
         }
-    }
-    if (config.is_set(ADDR_MOD_SET_Base)) {
-        std::copy_n(&modifiers[kSecondModifierSet], kSecondModifierSet, modifiers.begin());
+        modifiers[i].steps_dst_alone = modifiers[i].src_a == CounterStep{} && modifiers[i].src_b == CounterStep{} &&
+                                       modifiers[i].set_change == AddressModifier::SetChange::None;
     }
     return modifiers;
 }

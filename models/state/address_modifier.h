@@ -14,6 +14,8 @@ struct CounterStep {
     Kind kind = Kind::Add;
     uint16_t amount = 0;
 
+    bool operator==(const CounterStep&) const = default;
+
     static CounterStep of(uint32_t amount, bool clear, bool from_checkpoint, bool to_checkpoint = false) {
         const Kind kind = clear             ? Kind::Clear
                           : to_checkpoint   ? Kind::AddAndCheckpoint
@@ -43,12 +45,16 @@ struct AddressModifier {
     uint8_t phase_step = 0;
     uint8_t phase_mask = 3;  // 0 clears the phase
     enum class SetChange : uint8_t { None, Flip, Clear } set_change = SetChange::None;
+    bool steps_dst_alone = true;  // of the three counters and the set
 
     // The vector unit's share: it leaves the fidelity phase alone.
     void advance_rows(RowCounters& counters) const {
+        dst.apply(counters.dst);
+        if (steps_dst_alone) {
+            return;
+        }
         src_a.apply(counters.src_a);
         src_b.apply(counters.src_b);
-        dst.apply(counters.dst);
         if (set_change != SetChange::None) [[unlikely]] {
             counters.modifier_set = set_change == SetChange::Flip ? counters.modifier_set ^ kSecondModifierSet : 0;
         }
@@ -64,8 +70,11 @@ struct AddressModifier {
 struct AddressModifiers : std::array<AddressModifier, 8> {
     static AddressModifiers read(const ConfigReader& config);
 
-    const AddressModifier& chosen(uint32_t addr_mod, const RowCounters& counters) const {
-        return (*this)[addr_mod | counters.modifier_set];
+    // The base set is not cached with the rest, as kernels switch it for every tile.
+    const AddressModifier& chosen(uint32_t addr_mod, const RowCounters& counters, const Config& config,
+                                  unsigned thread) const {
+        const uint32_t base = config.get(thread, cfg::ADDR_MOD_SET_Base) * kSecondModifierSet;
+        return (*this)[addr_mod | counters.modifier_set | base];
     }
 };
 

@@ -99,7 +99,7 @@ private:
 template <typename Settings>
 class CachedSettings {
 public:
-    explicit CachedSettings(Config& config) : config_(config), first_copy_(config.copies_) {
+    explicit CachedSettings(Config& config) : config_(config), first_copy_(uint64_t{1} << config.copies_ % 64) {
         config.copies_ += kThreadCount;
         if (config.copies_ > 64) {
             throw std::length_error("too many cached settings");
@@ -109,17 +109,22 @@ public:
     // Passes a ConfigReader and `arguments`, which must be the same every time, to Settings::read.
     template <typename... Arguments>
     const Settings& of(unsigned thread, const Arguments&... arguments) {
-        const uint64_t copy = uint64_t{1} << (first_copy_ + thread);
-        if ((config_.stale_ & copy) != 0) [[unlikely]] {
-            settings_[thread] = Settings::read(ConfigReader(config_, thread, copy), arguments...);
-            config_.stale_ &= ~copy;
+        if ((config_.stale_ & first_copy_ << thread) != 0) [[unlikely]] {
+            refresh(thread, arguments...);
         }
         return settings_[thread];
     }
 
 private:
+    template <typename... Arguments>
+    [[gnu::noinline]] void refresh(unsigned thread, const Arguments&... arguments) {
+        const uint64_t copy = first_copy_ << thread;
+        settings_[thread] = Settings::read(ConfigReader(config_, thread, copy), arguments...);
+        config_.stale_ &= ~copy;
+    }
+
     Config& config_;
-    unsigned first_copy_;
+    uint64_t first_copy_;  // the bit of thread 0's
     std::array<Settings, kThreadCount> settings_{};
 };
 

@@ -24,7 +24,7 @@ private:
         Cycle lapses_at = 0;  // just after its thread is due to ask again
     };
 
-    Cycle queue(const Issue& issue, Cycle free_from) {
+    [[gnu::noinline]] Cycle queue(const Issue& issue, Cycle free_from) {
         const Cycle now = issue.cycle;
         Claim& own = claims_[issue.thread];
         if (own.lapses_at <= now) {

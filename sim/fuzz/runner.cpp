@@ -23,7 +23,7 @@ class RuleCollector : public Observer {
 public:
     explicit RuleCollector(std::set<Rule>& rules) : rules_(rules) {}
 
-    bool wants_all_events() const override { return false; }
+    Interests interests() const override { return 0; }
     void on(const Finding& finding) override { rules_.insert(finding.rule); }
 
 private:

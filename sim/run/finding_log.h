@@ -12,7 +12,7 @@ namespace tilesim {
 // Collects a run's findings, merged by rule, thread and program counter, in the order in which they first occur.
 class FindingLog : public Observer {
 public:
-    bool wants_all_events() const override { return false; }
+    Interests interests() const override { return 0; }
     using Observer::on;
     void on(const Finding& event) override;
 

@@ -91,7 +91,7 @@ public:
     Words read(Coordinate tile, uint32_t address, size_t count);
     uint32_t word(Coordinate tile, uint32_t address) { return read(tile, address, 1).front(); }
 
-    bool wants_all_events() const override { return false; }
+    Interests interests() const override { return 0; }
     void on(const Finding& event) override { findings.push_back(event.rule); }
 
     Chip chip;

@@ -118,7 +118,7 @@ TEST(CoreStores, AFullMailboxHoldsUpItsOwnStoresAndNoOthers) {
 
 // Checks that each core's events follow one another without gap or overlap.
 struct Ledger : Observer {
-    bool wants_core_events() const override { return true; }
+    Interests interests() const override { return interest::kTile | interest::kCores; }
     void on(const CoreExecuted& event) override {
         Cycle& next = told_until[event.origin.core];
         const bool is_fused = event.cycle + 1 == next && executed_last[event.origin.core];

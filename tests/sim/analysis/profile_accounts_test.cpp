@@ -25,7 +25,7 @@ public:
     std::array<Marks, kEngineCount> engines;
     std::array<std::map<Cycle, Stall>, kThreadCount> changes;
 
-    bool wants_core_events() const override { return true; }
+    Interests interests() const override { return interest::kTile | interest::kCores; }
 
     using Observer::on;
     void on(const InstructionIssued& event) override {
