@@ -53,20 +53,22 @@ inline void PackPipeline::convert_usual(PackJob& job, Cycle now) {
 
 [[gnu::noinline]] void PackPipeline::convert_unusual(PackJob& job, Cycle now) {
     const PackSettings& settings = settings_for(job);
+    const auto waiting = [&] { return pack_flow::Waiting{tiles_[job.packer].block.high, tiles_[job.packer].gathered}; };
     if (job.rows != 0) {
         MaskedRows rows;
         read_dst(settings, job, now, rows);
         choose_masks(settings, job, rows);
-        const OpenStep step = pack_flow::wanted(state_)
-                                  ? pack_flow::convert(state_, settings, job, rows, views_wide_rows(settings), now)
-                                  : nullptr;
+        const OpenStep step = pack_flow::wanted(state_) ? pack_flow::convert(state_, settings, job, rows,
+                                                                             views_wide_rows(settings), waiting(), now)
+                                                        : nullptr;
         if (job.unusual.datums || counts_exponents()) {
             convert_in_steps(settings, rows, job);
         } else {
             encode(settings, rows, job);
         }
     } else if (job.unusual.regroups) {
-        const OpenStep step = pack_flow::wanted(state_) ? pack_flow::regroup(state_, settings, job, now) : nullptr;
+        const OpenStep step =
+            pack_flow::wanted(state_) ? pack_flow::regroup(state_, settings, job, waiting(), now) : nullptr;
         regroup(settings, {}, job);
     }
     place_output(settings, job);

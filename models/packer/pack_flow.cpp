@@ -33,6 +33,10 @@ Region packed_region(const PackJob& job, unsigned offset, unsigned bytes) {
 // What a job takes from Dst, and how it lays that out.
 struct Conversion {
     Datum source(unsigned datum) const {
+        if (in_l1) {
+            const unsigned source_bits = 8 * address_unit_of(in);
+            return stored_datum(in, *in_l1, uint64_t{datum} * source_bits, source_bits);
+        }
         return dst_datum(in, places[datum / row_datums].high, column_of(datum), wide);
     }
     // It is kColumns for padding.
@@ -65,12 +69,20 @@ struct Conversion {
         for (unsigned datum = first; datum < first + datums && column_of(datum) != kColumns; ++datum) {
             made.operands.push_back(source(datum));
         }
-        if (!is_exponent && (kept[row] >> column_of(first) & 1) == 0) {
-            made.kind = Kind::Masked;
-        } else if (masks_in_use) {
-            made.note = Derivation::kPassesMask;
+        if (!in_l1) {
+            is_exponent ? note_masks(made) : apply_mask(made, first);
         }
         return made;
+    }
+
+    void note_masks(Derivation& made) const { made.note = masks_in_use ? Derivation::kPassesMask : ""; }
+
+    void apply_mask(Derivation& made, unsigned datum) const {
+        if ((kept[datum / row_datums] >> column_of(datum) & 1) == 0) {
+            made.kind = Kind::Masked;
+        } else {
+            note_masks(made);
+        }
     }
 
     Cell base;
@@ -84,6 +96,7 @@ struct Conversion {
     bool masks_in_use;
     std::array<uint16_t, kReadInterfaces> kept;
     std::array<DstPlace, kReadInterfaces> places{};
+    std::optional<Cell> in_l1;  // where the datums start, if they are not in Dst
 };
 
 // The format in which the packer finds datums in Dst, as far as it decides how to read them.
@@ -92,17 +105,64 @@ DataFormat format_in_dst(const PackFormats& formats) {
     return !formats.reads_wide_rows ? formats.in : is_integer ? DataFormat::Int32 : DataFormat::Float32;
 }
 
-// It gives two blocks at most.
-void begin_regrouping(FlowStep& step, const PackSettings& settings, const PackJob& job) {
-    step.write(packed_region(job, 0, 2 * settings.formats.encoding.row_bytes()));
+// A job whose datums follow those that wait. It gives two blocks at most, and leaves the rest waiting.
+struct Regrouping {
+    Datum waiting_datum(unsigned column) const { return stored_datum(waiting_format, waiting, column * 16UL, 16); }
+
+    // Datums count from the first that waited.
+    Derivation made_of(Kind kind, Datum result, unsigned first, unsigned count) const {
+        Derivation made{kind, std::move(result)};
+        for (unsigned datum = first; datum < std::min(first + count, waited + taken); ++datum) {
+            made.operands.push_back(datum < waited ? waiting_datum(datum) : own.source(datum - waited));
+        }
+        if (made.operands.empty()) {
+            return constant_in(made.result, "padding");
+        }
+        made.flags = {flag_cell(own.places[0].flag)};
+        if (kind == Kind::Move && first >= waited && !own.in_l1) {
+            own.apply_mask(made, first - waited);
+        }
+        return made;
+    }
+
+    Derivation operator()(Cell cell) const {
+        if (cell.bank == waiting.bank) {
+            const unsigned column = cell.index / 2;
+            const unsigned datum = (waited + added) / kColumns * kColumns + column;
+            return datum < waited ? Derivation{} : made_of(Kind::Move, waiting_datum(column), datum, 1);
+        }
+        const unsigned offset = cell.index - own.base.index;
+        if (offset >= kExponentsAt) {
+            return made_of(Kind::Maximum, {{cell}}, (offset - kExponentsAt) * kColumns, kColumns);
+        }
+        const unsigned first = offset * 8 / own.bits;
+        Datum result = stored_datum(own.out, own.base, uint64_t{first} * own.bits, own.bits);
+        result.cells.push_back({own.base.space, own.base.bank, own.base.index + kExponentsAt + first / kColumns});
+        return made_of(Kind::Move, std::move(result), first, 8 / own.bits);
+    }
+
+    Conversion own;
+    Cell waiting;
+    DataFormat waiting_format;
+    unsigned waited;
+    unsigned taken;
+    unsigned added;  // those, or zeros
+};
+
+void begin_regrouping(FlowStep& step, const PackSettings& settings, const PackJob& job, const Conversion& own,
+                      Waiting waiting) {
+    const Encoding& encoding = settings.formats.encoding;
+    // The banks below these are the threads'.
+    const Region block{Space::Packer, static_cast<uint16_t>(kThreadCount + job.packer), 0, sizeof(Row),
+                       &waiting.high_halves};
+    step.read(block);
+    step.write(block);
+    step.write(packed_region(job, 0, 2 * encoding.row_bytes()));
     step.write(packed_region(job, kExponentsAt, 2));
-    step.begin([context = job.context, wide = settings.formats.reads_wide_rows](
-                   Sampler& sampler) { sample_conversion(sampler, context, wide); },
-               [](Cell cell) {
-                   return Derivation{.kind = Kind::Function,
-                                     .result = {{cell}},
-                                     .note = "a block of datums from several rows is not followed further"};
-               });
+    const unsigned taken = job.rows * job.row_datums;
+    const DataFormat format = std::popcount(encoding.exponent_bits) == 5 ? DataFormat::Float16 : DataFormat::Float16_b;
+    step.begin([&](Sampler& sampler) { sample_conversion(sampler, job.context, own.wide); },
+               Regrouping{own, {block.space, block.bank, 0}, format, waiting.datums, taken, taken + job.zero_datums});
 }
 
 }  // namespace
@@ -137,7 +197,7 @@ void started_run(const TensixState& state, const Issue& issue, const StartedRun&
 }
 
 OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob& job, const MaskedRows& rows,
-                 bool wide_view, Cycle now) {
+                 bool wide_view, Waiting waiting, Cycle now) {
     OpenStep step = step_of(state, job, now);
     const PackFormats& formats = settings.formats;
     job.described = {formats.out, formats.encoding.datum_bits};
@@ -152,6 +212,11 @@ OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob
                           .masks_in_use = !settings.edge_masks.is_uniform() || rows.kept_columns[0] != UINT16_MAX,
                           .kept = rows.kept_columns};
     const uint32_t source_bytes = kColumns * address_unit_of(formats.in);
+    if (formats.reads_l1) {
+        conversion.in = formats.in;
+        conversion.in_l1 =
+            Cell{Space::L1, 0, job.source_address + uint64_t{source_bytes} * std::countr_zero(job.interfaces)};
+    }
     for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
         const unsigned interface = std::countr_zero(left);
         if (formats.reads_l1) {
@@ -165,34 +230,25 @@ OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob
         step->read(step->flags(place.flag, 1));
     }
     if (job.unusual.regroups) {
-        begin_regrouping(*step, settings, job);
+        begin_regrouping(*step, settings, job, conversion, waiting);
         return step;
     }
     if (!settings.compresses) {
         step->write(packed_region(job, 0, job.rows * job.row_datums * conversion.bits / 8));
         step->write(packed_region(job, kExponentsAt, settings.writes_exponents ? job.rows : 0));
     }
-    const auto sample = [&](Sampler& sampler) { sample_conversion(sampler, job.context, conversion.wide); };
-    if (!formats.reads_l1) {
-        step->begin(sample, conversion);
-        return step;
-    }
-    const Cell source{Space::L1, 0, job.source_address + uint64_t{source_bytes} * std::countr_zero(job.interfaces)};
-    step->begin(sample, [conversion, source, in = formats.in](Cell cell) {
-        Derivation made = conversion(cell);
-        const unsigned bits = 8 * address_unit_of(in);
-        const uint64_t datum = (cell.index - conversion.base.index) * 8 / conversion.bits;
-        return made.result.coding != Coding::Stored
-                   ? constant_in(made.result)
-                   : Derivation{Kind::Move, made.result, {stored_datum(in, source, datum * bits, bits)}};
-    });
+    step->begin([&](Sampler& sampler) { sample_conversion(sampler, job.context, conversion.wide); }, conversion);
     return step;
 }
 
-OpenStep regroup(const TensixState& state, const PackSettings& settings, PackJob& job, Cycle now) {
+OpenStep regroup(const TensixState& state, const PackSettings& settings, PackJob& job, Waiting waiting, Cycle now) {
     OpenStep step = step_of(state, job, now);
     job.described = {settings.formats.out, settings.formats.encoding.datum_bits};
-    begin_regrouping(*step, settings, job);
+    const Conversion none{.base = packed_cell(job),
+                          .out = job.described.format,
+                          .bits = job.described.bits,
+                          .wide = settings.formats.reads_wide_rows};
+    begin_regrouping(*step, settings, job, none, waiting);
     return step;
 }
 

@@ -24,10 +24,17 @@ struct StartedRun {
 };
 [[gnu::cold]] void started_run(const TensixState& state, const Issue& issue, const StartedRun& run);
 
+// The first datums of a block, which a packer has from earlier jobs.
+struct Waiting {
+    const Row& high_halves;
+    unsigned datums;
+};
+
 // These open a step, which lasts while the result does.
 [[gnu::cold]] OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob& job,
-                               const MaskedRows& rows, bool wide_view, Cycle now);
-[[gnu::cold]] OpenStep regroup(const TensixState& state, const PackSettings& settings, PackJob& job, Cycle now);
+                               const MaskedRows& rows, bool wide_view, Waiting waiting, Cycle now);
+[[gnu::cold]] OpenStep regroup(const TensixState& state, const PackSettings& settings, PackJob& job, Waiting waiting,
+                               Cycle now);
 [[gnu::cold]] OpenStep write(const TensixState& state, const PackJob& job, Cycle now);
 [[gnu::cold]] OpenStep write_compressed(const TensixState& state, const PackJob& job, Cycle now);
 

@@ -103,6 +103,21 @@ class WhyCommand(unittest.TestCase):
         self.assertEqual((sign, step["name"]), ("wrong-slot", "PACR"))
         self.assertIn(line_of("first copy"), words)
 
+    def test_a_block_whose_datums_come_from_several_packs(self):
+        x = self.x % 4 + 1  # exact in both formats
+        faces = np.arange(1024).reshape(2, 16, 2, 16).swapaxes(1, 2).reshape(4, 256)
+        sources = faces[:, np.r_[3:8, 9:21, 0:239]].reshape(2, 2, 16, 16).swapaxes(1, 2).reshape(32, 32)
+        compute = {"source": str(HERE / "kernels" / "wormhole" / "uneven_packs.cpp")}
+        for name in ("Bfp8_b", "Bfp4_b"):
+            out = self.buffer("out", 16, x.flat[sources], "expect", output=True, format=name)
+            job = self.save(chip="wormhole", compute=compute, buffers={"x": self.buffer("x", 0, x), "out": out})
+            for row, column in ((0, 2), (0, 5), (0, 15), (1, 0), (1, 1), (16, 20), (31, 31)):
+                with self.subTest(name=name, row=row, column=column):
+                    report = self.report(job, f"out[{row},{column}]", status=0)
+                    source = divmod(int(sources[row, column]), 32)
+                    self.assertEqual((report["complete"], report["inputs"]), (True, ["x[{},{}]".format(*source)]))
+                    self.assertEqual({step["after"]["number"] for step in report["steps"]}, {x[source]})
+
     def test_an_overwritten_slot(self):
         sign, step, words = self.lead(self.faulty(OVERWRITE, self.x, self.x + 100, self.x), "out[3,30]")
         self.assertEqual((sign, step["source"]), ("overwrite", line_of("second copy")))
