@@ -112,18 +112,24 @@ inline const Text& NumberTexts::of(uint16_t high, uint16_t low) {
     return text;
 }
 
-char* RowNumbers::write(char* next) const {
+[[gnu::flatten]] char* RowNumbers::write(char* next) const {
     uint16_t low_bits = 0;
     for (const uint16_t cell : low) {
         low_bits |= cell;
     }
-    if (low_bits % (1U << NumberTexts::kDroppedBits) == 0) {
+    const auto look_up = [&](const auto& low_of) {
 #pragma GCC unroll 4
         for (unsigned column = 0; column < kColumns; ++column) {
-            next = write_text(next, texts.of(high[column], low[column]));
+            next = write_text(next, texts.of(high[column], low_of(column)));
             *next++ = ',';
         }
         return next - 1;
+    };
+    if (low_bits == 0) {
+        return look_up([](unsigned /*column*/) { return 0; });
+    }
+    if (low_bits % (1U << NumberTexts::kDroppedBits) == 0) {
+        return look_up([&](unsigned column) { return low[column]; });
     }
     // In two passes, since digits that were stored a moment ago are slow to load again.
     std::array<PlainDecimal, kColumns> decimals;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -24,7 +25,11 @@ public:
     // Inlined, so that a literal is copied without a call.
     template <typename... Pieces>
     [[gnu::always_inline]] TraceFile& put(const Pieces&... pieces) {
-        if ((most_bytes(pieces) + ...) <= static_cast<size_t>(end_ - next_)) [[likely]] {
+        const size_t most = (most_bytes(pieces) + ...);
+        if (most <= static_cast<size_t>(end_ - next_)) [[likely]] {
+            for (size_t line = 0; line < std::min(most, kMostFetched); line += kCacheLine) {
+                __builtin_prefetch(next_ + BlockWriter::kSlack - kMostFetched + line, 1);
+            }
             next_ = write_pieces(next_, pieces...);
         } else {
             (put_across_blocks(pieces), ...);
@@ -44,6 +49,10 @@ public:
     void commit();
 
 private:
+    // The writer's core has read the block last, and stores that wait for its lines would take twice the time.
+    static constexpr size_t kCacheLine = 64;
+    static constexpr size_t kMostFetched = 3 * kCacheLine;
+
     template <typename Piece>
     [[gnu::cold, gnu::noinline]] void put_across_blocks(const Piece& piece) {
         spill(text_of_piece(piece));
