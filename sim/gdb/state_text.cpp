@@ -9,12 +9,11 @@
 #include "sim/job/input_error.h"
 #include "sim/job/names.h"
 #include "sim/trace/trace_text.h"
+#include "sim/trace/tracked_settings.h"
 
 namespace tilesim {
 
 namespace {
-
-constexpr unsigned kMathThread = 1;
 
 struct RowChoice {
     unsigned first = 0;
@@ -53,7 +52,7 @@ std::string row_text(unsigned index, const Row& high, const Row* low, bool is_he
 }
 
 std::string dst_rows(TensixState& state, const MonitorWords& operands, bool is_wide) {
-    const DstLayout layout = DstLayout::read(ConfigReader(state.config, kMathThread));
+    const DstLayout layout = math_dst_layout(state.config);
     const RowChoice choice = choose_rows(operands, is_wide ? Dst::kRows / 2 : Dst::kRows);
     std::string text = fmt::format("Dst, {}-bit rows\n", is_wide ? 32 : 16);
     for (unsigned row = choice.first; row <= choice.last; ++row) {
@@ -83,11 +82,7 @@ std::string src_text(const SrcFile& src, const MonitorWords& operands) {
 }  // namespace
 
 std::string dst_text(TensixTile& tile, const MonitorWords& operands) {
-    const Config& config = tile.state.config;
-    return dst_rows(tile.state, operands,
-                    config.get(kMathThread, cfg::ALU_ACC_CTRL_Fp32_enabled) != 0 ||
-                        config.get(kMathThread, cfg::ALU_ACC_CTRL_INT8_math_enabled) != 0 ||
-                        (tile.state.debug_features & TensixState::kNarrowDstIsHighHalf) != 0);
+    return dst_rows(tile.state, operands, math_sees_wide_dst(tile.state.config, tile.state.debug_features));
 }
 
 std::string narrow_dst_text(TensixTile& tile, const MonitorWords& operands) {

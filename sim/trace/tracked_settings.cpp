@@ -18,12 +18,12 @@ void TrackedSettings::on(const ConfigWritten& event) {
     }
 }
 
-bool TrackedSettings::dst_is_wide() const {
-    return config_.get(kMathThread, cfg::ALU_ACC_CTRL_Fp32_enabled) != 0 ||
-           config_.get(kMathThread, cfg::ALU_ACC_CTRL_INT8_math_enabled) != 0 ||
-           (debug_features_ & TensixState::kNarrowDstIsHighHalf) != 0;
+bool math_sees_wide_dst(const Config& config, uint32_t debug_features) {
+    return config.get(kMathThread, cfg::ALU_ACC_CTRL_Fp32_enabled) != 0 ||
+           config.get(kMathThread, cfg::ALU_ACC_CTRL_INT8_math_enabled) != 0 ||
+           (debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
 }
 
-DstLayout TrackedSettings::dst_layout() { return DstLayout::read(ConfigReader(config_, kMathThread)); }
+DstLayout math_dst_layout(Config& config) { return DstLayout::read(ConfigReader(config, kMathThread)); }
 
 }  // namespace tilesim

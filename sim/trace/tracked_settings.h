@@ -5,6 +5,10 @@
 
 namespace tilesim {
 
+// How the math thread addresses Dst.
+bool math_sees_wide_dst(const Config& config, uint32_t debug_features);
+DstLayout math_dst_layout(Config& config);
+
 // The configuration and the debug feature register, as the events so far have left them.
 class TrackedSettings {
 public:
@@ -15,9 +19,8 @@ public:
 
     const Config& config() const { return config_; }
 
-    // How the math thread addresses Dst.
-    bool dst_is_wide() const;
-    DstLayout dst_layout();
+    bool dst_is_wide() const { return math_sees_wide_dst(config_, debug_features_); }
+    DstLayout dst_layout() { return math_dst_layout(config_); }
 
 private:
     EventStream no_events_;

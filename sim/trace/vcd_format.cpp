@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "models/events/wait.h"
 #include "sim/job/trace_units.h"
 #include "sim/trace/gtkwave_layout.h"
 #include "sim/trace/text_cache.h"
@@ -15,7 +16,7 @@ namespace tilesim {
 
 namespace {
 
-constexpr unsigned kSemaphores = 8;
+constexpr unsigned kSemaphores = std::tuple_size_v<decltype(SyncState::semaphores)>;
 constexpr unsigned kLregs = 17;
 constexpr std::string_view kNothing = "-";
 

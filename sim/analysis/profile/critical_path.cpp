@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/sched/register_bus.h"
+
 namespace tilesim {
 namespace {
 
@@ -161,7 +163,7 @@ void CriticalPath::core_starts(Core core, Cycle cycle) {
 }
 
 void CriticalPath::core_stored(const CoreAccessed& store) {
-    if (store.address < kFirstRegister) {
+    if (store.address < RegisterBus::kFirstAddress) {
         last_storer_ = store.origin.core;
         last_store_ = store.cycle;
     } else if (use_of_polling(store.address) == CoreUse::Mailbox) {

@@ -22,8 +22,8 @@ Shares largest_first(std::span<const Cycle> cycles, unsigned first) {
 
 }  // namespace
 
-Shares stalls_in(const Tally<CoreUse>& tally) { return largest_first<CoreUse>(tally.cycles, 1); }
-Shares stalls_in(const Tally<Stall>& tally) { return largest_first<Stall>(tally.cycles, 1); }
+Shares stalls_in(const CyclesBy<CoreUse>& tally) { return largest_first<CoreUse>(tally.cycles, 1); }
+Shares stalls_in(const CyclesBy<Stall>& tally) { return largest_first<Stall>(tally.cycles, 1); }
 Shares critical_path_of(const Profile& profile) {
     return largest_first<Limit>(std::span(profile.critical_path).first(kLimitCount - 1), 0);
 }

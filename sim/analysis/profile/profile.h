@@ -18,13 +18,13 @@ struct Cost {
     bool in_kernel = false;
 
     uint64_t calls = 0;
-    Tally<CoreUse> on_core;
-    Tally<Stall> on_thread;  // never NoInstruction, which no code is to blame for
+    CyclesBy<CoreUse> on_core;
+    CyclesBy<Stall> on_thread;  // never NoInstruction, which no code is to blame for
     std::array<Cycle, kEngineCount> on_engines{};
 };
 
 struct CoreProfile {
-    Tally<CoreUse> cycles;
+    CyclesBy<CoreUse> cycles;
     uint64_t instructions = 0;  // without those of the polling rounds that it slept through
     Cycle first_instruction = 0;
     Cycle last_instruction = 0;
@@ -48,7 +48,7 @@ struct Profile {
     Cycle signalled_end = 0;  // when it last wrote a word that signals completion, if it has
 
     std::array<CoreProfile, kCoreCount> cores;
-    std::array<Tally<Stall>, kThreadCount> threads;
+    std::array<CyclesBy<Stall>, kThreadCount> threads;
     std::array<Cycle, kEngineCount> engines{};
     std::vector<Cost> calls;  // by core and API call, the dearest first
     std::vector<Cost> lines;  // by core and line of the kernel, likewise
@@ -77,8 +77,8 @@ Bottleneck bottleneck_of(const Profile& profile);
 
 // The reasons that have any cycles, the largest first.
 using Shares = std::vector<std::pair<std::string_view, Cycle>>;
-Shares stalls_in(const Tally<CoreUse>& tally);
-Shares stalls_in(const Tally<Stall>& tally);
+Shares stalls_in(const CyclesBy<CoreUse>& tally);
+Shares stalls_in(const CyclesBy<Stall>& tally);
 Shares critical_path_of(const Profile& profile);  // without start-up
 Shares engines_in(const std::array<Cycle, kEngineCount>& engines);
 

@@ -21,7 +21,7 @@ Json object_of(const Shares& shares) {
 }
 
 template <typename Reason>
-Json object_of(const Tally<Reason>& tally) {
+Json object_of(const CyclesBy<Reason>& tally) {
     return {{"cycles", tally.total()}, {"busy", tally.busy()}, {"stalls", object_of(stalls_in(tally))}};
 }
 

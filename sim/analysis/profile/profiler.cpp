@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "models/events/wait.h"
+#include "models/sched/register_bus.h"
 #include "sim/analysis/profile/call_tracker.h"
 #include "sim/analysis/profile/core_ledger.h"
 #include "sim/analysis/profile/costs.h"
@@ -167,7 +169,8 @@ void Profiler::on(const InstructionIssued& event) {
         case Opcode::Stallwait:
         case Opcode::Streamwait: thread.last_wait = thread.cost; break;
         case Opcode::Storereg:
-            launch.written(kFirstRegister + 4 * op::Storereg::decode(issue.word).address, 4, issue, issue.cycle);
+            launch.written(RegisterBus::kFirstAddress + 4 * op::Storereg::decode(issue.word).address, 4, issue,
+                           issue.cycle);
             break;
         default: break;
     }
@@ -214,7 +217,7 @@ void Profiler::on(const BankChanged& event) { launch_->path.bank_changed(event);
 
 void Profiler::on(const SemaphoreChanged& event) {
     launch_->path.semaphore_changed(event);
-    launch_->written(kSemaphoreRegisters + 4 * event.index, 4, event.cause, event.cycle);
+    launch_->written(SyncState::kSemaphoreAddress + 4 * event.index, 4, event.cause, event.cycle);
 }
 
 void Profiler::on(const L1Packed& event) { launch_->written(event.address, event.bytes, event.cause, event.cycle); }

@@ -1,14 +1,13 @@
 #include "sim/analysis/profile/reasons.h"
 
+#include "models/events/wait.h"
+#include "models/frontend/thread_registers.h"
+#include "models/noc/noc_interface.h"
+#include "models/sched/register_bus.h"
 #include "sim/run/page_counters.h"
 
 namespace tilesim {
 namespace {
-
-constexpr uint32_t kNocRegisters = 0xFFB20000;
-constexpr uint32_t kBytesPerNoc = 0x10000;
-constexpr uint32_t kSyncRegisters = 0xFFE80004;  // the thread's, and then its MOP expander's
-constexpr uint32_t kMailboxes = 0xFFEC0000;
 
 CoreUse use_of_noc_register(uint32_t offset) {
     constexpr uint32_t kWritesAcknowledged = 0x204, kReadsReceived = 0x208, kWritesSent = 0x228, kPostedSent = 0x22C;
@@ -41,19 +40,20 @@ CoreUse use_of_stream_register(uint32_t address) {
 }  // namespace
 
 CoreUse use_of_polling(uint32_t address) {
-    if (address < kFirstRegister) {
+    if (address < RegisterBus::kFirstAddress) {
         return CoreUse::L1Word;
     }
-    if (address - kNocRegisters < 2 * kBytesPerNoc) {
-        return use_of_noc_register(address % kBytesPerNoc);
+    if (address - NocInterface::kAddress < 2 * NocInterface::kBytesPerNoc) {
+        return use_of_noc_register(address % NocInterface::kBytesPerNoc);
     }
     if (firmware::stream_at(address) < 64) {
         return use_of_stream_register(address);
     }
-    return address - kSemaphoreRegisters < 32 ? CoreUse::Semaphore
-           : address - kSyncRegisters < 8     ? CoreUse::TensixSync
-           : address - kMailboxes < 0x4000    ? CoreUse::Mailbox
-                                              : CoreUse::Register;
+    return address - SyncState::kSemaphoreAddress < 32  ? CoreUse::Semaphore
+           : address - ThreadRegisters::kThreadIdle < 8 ? CoreUse::TensixSync
+           : address - SyncState::kMailboxAddress < SyncState::kMailboxCores * SyncState::kMailboxBytes
+               ? CoreUse::Mailbox
+               : CoreUse::Register;
 }
 
 CoreUse use_of(const CoreStalled& stall) {

@@ -37,12 +37,9 @@ std::string_view name_of(CoreUse use);
 CoreUse use_of(const CoreStalled& stall);
 CoreUse use_of_polling(uint32_t address);
 
-constexpr uint32_t kSemaphoreRegisters = 0xFFE80020;
-constexpr uint32_t kFirstRegister = 0xFFB00000;
-
 // Cycles by CoreUse or by Stall.
 template <typename Reason>
-struct Tally {
+struct CyclesBy {
     static constexpr unsigned kReasons = 32;
 
     std::array<Cycle, kReasons> cycles{};
@@ -52,7 +49,7 @@ struct Tally {
     Cycle busy() const { return cycles[0]; }
     Cycle total() const { return std::accumulate(cycles.begin(), cycles.end(), Cycle{0}); }
 
-    void operator+=(const Tally& other) {
+    void operator+=(const CyclesBy& other) {
         for (unsigned reason = 0; reason < kReasons; ++reason) {
             cycles[reason] += other.cycles[reason];
         }

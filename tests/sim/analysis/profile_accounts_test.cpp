@@ -80,7 +80,7 @@ void check_threads(const Profile& profile, const Chart& chart) {
     Cycle issued = 0;
     for (unsigned thread = 0; thread < kThreadCount; ++thread) {
         SCOPED_TRACE(thread_name(thread));
-        const Tally<Stall>& tally = profile.threads[thread];
+        const CyclesBy<Stall>& tally = profile.threads[thread];
         EXPECT_EQ(tally.total(), profile.cycles());
         EXPECT_EQ(tally.busy(), Chart::count(chart.issues[thread], profile));
         for (const Stall stall : {Stall::NoInstruction, Stall::Semaphore, Stall::SrcAData, Stall::DstHazard}) {
@@ -98,7 +98,7 @@ void check_threads(const Profile& profile, const Chart& chart) {
 void check_cores(const Profile& profile, const Chart& chart) {
     for (unsigned core = 0; core < kCoreCount; ++core) {
         SCOPED_TRACE(name_of(static_cast<Core>(core)));
-        const Tally<CoreUse>& tally = profile.cores[core].cycles;
+        const CyclesBy<CoreUse>& tally = profile.cores[core].cycles;
         EXPECT_EQ(tally.total(), profile.cycles());
         for (Cycle cycle = profile.start; cycle < profile.end; ++cycle) {
             ASSERT_EQ(Chart::at(chart.stalls[core], cycle) + std::min(Chart::at(chart.instructions[core], cycle), 1U),
@@ -209,8 +209,8 @@ TEST_F(ProfileAccounts, TellWorkFromPolling) {
     write("job.json", R"({"elf": {"trisc0": {"file": "a.elf"}, "trisc1": {"file": "b.elf"},
                                   "done": [{"address": "0x400", "value": 1}]}, "buffers": {}})");
     const Profile profile = checked_profiles(path("job.json")).at(0);
-    const Tally<CoreUse>& worker = profile.cores[static_cast<unsigned>(Core::Trisc0)].cycles;
-    const Tally<CoreUse>& poller = profile.cores[static_cast<unsigned>(Core::Trisc1)].cycles;
+    const CyclesBy<CoreUse>& worker = profile.cores[static_cast<unsigned>(Core::Trisc0)].cycles;
+    const CyclesBy<CoreUse>& poller = profile.cores[static_cast<unsigned>(Core::Trisc1)].cycles;
     EXPECT_NEAR(worker.busy(), 1 + 3 * 1000 + 2, 1);
     EXPECT_EQ(worker[CoreUse::L1Word], 0);
     EXPECT_LE(poller.busy(), 4);
