@@ -45,6 +45,16 @@ HWY_INLINE auto below(Cells cells, int16_t limit) {
     return hn::RebindMask(kCells, hn::Lt(hn::BitCast(kSignedCells, cells), hn::Set(kSignedCells, limit)));
 }
 
+// For indices below 16, in a table whose first entry is zero.
+HWY_INLINE Cells look_up(const uint8_t (&table)[16], Cells indices) {
+#if HWY_TARGET == HWY_SCALAR
+    return all(table[hn::GetLane(indices)]);
+#else
+    const hn::Repartition<uint8_t, CellsTag> bytes;
+    return hn::BitCast(kCells, hn::TableLookupBytes(hn::LoadDup128(bytes, table), hn::BitCast(bytes, indices)));
+#endif
+}
+
 // The sign stays where it is, and of the bits that move down those in `bits`.
 template <int Places>
 HWY_INLINE Cells sign_and_lowered(Cells cells, uint16_t bits) {

@@ -72,12 +72,13 @@ HWY_INLINE Datums from_integer(Cells sign, Cells magnitude) {
     return from_fp16(hn::Or3(sign, hn::IfThenZeroElse(below(magnitude, 1), all(16 << 10)), magnitude));
 }
 
-// Shifts the magnitudes whose top `Bits` bits are clear, and lowers their exponents to match.
-template <int Bits>
-HWY_INLINE void normalize_by(Cells& magnitude, Cells& exponent) {
-    const auto small = below(magnitude, 0x80 >> Bits);
-    magnitude = hn::IfThenElse(small, hn::ShiftLeft<Bits>(magnitude), magnitude);
-    exponent = hn::Sub(exponent, hn::IfThenElseZero(small, all(Bits)));
+// How many bits a magnitude of up to seven needs. Those of the shorter datums end in four zeros or more.
+template <uint32_t DatumBits>
+HWY_INLINE Cells width_of(Cells magnitude) {
+    alignas(16) static constexpr uint8_t kByTopBits[16] = {0, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7, 7, 7, 7, 7};
+    alignas(16) static constexpr uint8_t kByLowBits[16] = {0, 1, 2, 2, 3, 3, 3, 3};
+    const Cells width = look_up(kByTopBits, hn::ShiftRight<3>(magnitude));
+    return DatumBits < 8 ? width : hn::Max(width, look_up(kByLowBits, only(magnitude, 7)));
 }
 
 // The exponent wraps below zero. A zero magnitude with the sign set stands for minus infinity, which for FP16 is the
@@ -85,24 +86,19 @@ HWY_INLINE void normalize_by(Cells& magnitude, Cells& exponent) {
 template <Decoding How>
 HWY_INLINE Datums from_block(Cells bytes, uint8_t shared_exponent) {
     constexpr uint32_t kBits = input_bits_of(How);
-    Cells magnitude = only(bytes, 0x7f);
-    Cells exponent = all(shared_exponent);
-    if constexpr (kBits == 8) {
-        normalize_by<4>(magnitude, exponent);
-    }
-    if constexpr (kBits >= 4) {
-        normalize_by<2>(magnitude, exponent);
-        normalize_by<1>(magnitude, exponent);
-    }
-    const Cells number = hn::IfThenZeroElse(below(magnitude, 1), hn::Or(hn::ShiftLeft<9>(only(magnitude, 0x3f)),
-                                                                        only(exponent, gives_fp16(How) ? 0x1f : 0xff)));
+    alignas(16) static constexpr uint8_t kScaleByWidth[16] = {0, 64, 32, 16, 8, 4, 2, 1};
+    const Cells magnitude = only(bytes, 0x7f);
+    const Cells width = width_of<kBits>(magnitude);
+    const Cells mantissa = only(hn::Mul(hn::ShiftLeft<9>(bytes), look_up(kScaleByWidth, width)), kMagnitude);
+    const Cells exponent = only(hn::Add(width, all(shared_exponent - 7)), gives_fp16(How) ? 0x1f : 0xff);
+    const Cells number = hn::Or(mantissa, hn::IfThenZeroElse(hn::Eq(magnitude, all(0)), exponent));
     auto infinite = hn::Eq(bytes, all(0x80));
     if constexpr (How >= Decoding::UnpaddedBfp8a) {
         return {hn::Or(sign_of_byte(bytes), hn::IfThenElse(infinite, all(0x1f), number)), all(0)};
     } else if constexpr (gives_fp16(How)) {
         constexpr bool kShort = How == Decoding::Bfp4aAtFullRate;
         constexpr uint16_t kAllOnes = 0x80 - (0x100 >> kBits);
-        infinite = hn::Or(infinite, hn::Eq(only(bytes, 0x7f), all(shared_exponent == 31 ? kAllOnes : kSign)));
+        infinite = hn::Or(infinite, hn::Eq(magnitude, all(shared_exponent == 31 ? kAllOnes : kSign)));
         return {hn::Or(sign_of_byte(bytes), hn::IfThenElse(infinite, all(kShort ? 0x701f : kLargestFp16Cell), number)),
                 hn::IfThenElseZero(infinite, all(kShort ? 0 : kTf32LowBits))};
     } else {
