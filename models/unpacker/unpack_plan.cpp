@@ -45,7 +45,7 @@ void UnpackPlanner::plan(const Issue& issue, UnpackJob& job) {
     }
 }
 
-[[gnu::noinline]] void UnpackPlanner::plan_nop(UnpackJob& job) {
+[[gnu::noinline, gnu::flatten]] void UnpackPlanner::plan_nop(UnpackJob& job) {
     const auto op = op::UnpacrNop::decode(job.issue.word, job.issue.arch);
     kUnpackerTraits[job.issue.arch].nop_has_fields ? plan_fields(op, job) : plan_operation(op.operation, job);
 }
@@ -185,9 +185,8 @@ inline void UnpackPlanner::count_past(unsigned context, const UnpackSettings& se
 }
 
 template <bool Usual>
-[[gnu::always_inline]] inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings& settings,
-                                                            const UnpackContext& context, Choice choice,
-                                                            UnpackJob& job) {
+inline void UnpackPlanner::plan_move(const op::Unpacr& op, const UnpackSettings& settings, const UnpackContext& context,
+                                     Choice choice, UnpackJob& job) {
     static_cast<UnpackStyle&>(job) = context;
     if (op.zero_write != 0) {
         job.decoding = Decoding::Zeros;

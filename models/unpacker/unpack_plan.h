@@ -31,8 +31,8 @@ private:
     void plan_any_unpack(UnpackJob& job);
     Choice choose_context(const op::Unpacr& op, const UnpackSettings& settings, const UnpackJob& job);
     template <bool Usual>
-    void plan_move(const op::Unpacr& op, const UnpackSettings& settings, const UnpackContext& context, Choice choice,
-                   UnpackJob& job);
+    [[gnu::always_inline]] inline void plan_move(const op::Unpacr& op, const UnpackSettings& settings,
+                                                 const UnpackContext& context, Choice choice, UnpackJob& job);
     void count_past(unsigned context, const UnpackSettings& settings, const Issue& issue);
     bool locate_rows(const Selection& selection, uint32_t output, const UnpackSettings& settings,
                      const UnpackContext& context, UnpackJob& job) const;
