@@ -1,6 +1,7 @@
 #include "models/formats/encode.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "models/formats/usual_encodings.h"
@@ -36,15 +37,27 @@ template <size_t Usual>
 HWY_FLATTEN void all_stages(const Encoding& given, const MaskedRows& from, PackedRows& to, Row& largest_exponents) {
     const Encoding& encoding = Usual < kUsualEncodings.size() ? kUsualEncodings[Usual] : given;
     LargestExponents exponents(encoding.exponent_bits);
-    const size_t count = from.count;
-    size_t row = 0;
-    do {
+    const uint16_t masked_cell = given.masked_cell;
+    const auto encode_row = [&](const Row* high, size_t row) HWY_ATTR {
         Stage stage;
-        run_early_stages(encoding, given.masked_cell, from, row, ToNearest{}, stage);
+        run_early_stages(encoding, masked_cell, from, high, row, ToNearest{}, stage);
         exponents.note(stage);
         zero_small_datums(encoding.zeroes_below, stage);
         run_late_stages(encoding, stage, ToNearest{}, to, row);
-    } while (++row < count);
+    };
+    const Row* base = from.base;
+    constexpr std::array<uint16_t, kReadInterfaces> kAdjacent = {0, 1, 2, 3};
+    if (Usual < kUsualEncodings.size() && from.count == kReadInterfaces &&
+        std::bit_cast<uint64_t>(from.high) == std::bit_cast<uint64_t>(kAdjacent)) {
+        HWY_UNROLL(4)
+        for (size_t row = 0; row < kReadInterfaces; ++row) {
+            encode_row(base + row, row);
+        }
+    } else {
+        for (size_t row = 0, count = from.count; row < count; ++row) {
+            encode_row(base + from.high[row], row);
+        }
+    }
     exponents.raise(largest_exponents);
 }
 
@@ -63,7 +76,8 @@ void early_stages(const Encoding& encoding, const MaskedRows& from, const Noise*
     LargestExponents exponents(encoding.exponent_bits);
     for (size_t row = 0; row < from.count; ++row) {
         Stage stage;
-        run_early_stages(encoding, encoding.masked_cell, from, row, MaybeStochastically(noise, row), stage);
+        run_early_stages(encoding, encoding.masked_cell, from, from.base + from.high[row], row,
+                         MaybeStochastically(noise, row), stage);
         exponents.note(stage);
         store_stage(stage, to[row]);
     }

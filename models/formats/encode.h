@@ -40,8 +40,8 @@ struct Relu {
 
     Kind kind = Kind::Off;
     uint16_t compared_low_bits = 0;
-    uint16_t clamped = 0;  // the high half that replaces a datum above the limit
-    Row limit{};           // for the high half in each column
+    uint16_t clamped = 0;                    // the high half that replaces a datum above the limit
+    std::array<uint16_t, kColumns> limit{};  // for the high half in each column
 };
 
 // The second conversion changes the exponent's width, and then lays the datums out as L1 holds them.
@@ -74,10 +74,11 @@ constexpr unsigned kReadInterfaces = 4;
 
 // Rows as the packer's read interfaces deliver them. Columns whose bit is clear in `kept_columns` are masked.
 struct MaskedRows {
-    std::array<const Row*, kReadInterfaces> high;
+    const Row* base;
+    std::array<uint16_t, kReadInterfaces> high;  // each row's distance from the base
     std::array<uint16_t, kReadInterfaces> kept_columns;
-    unsigned count = kReadInterfaces;  // at least one
-    unsigned descale = 0;              // how far a saturating conversion first shifts to the right
+    unsigned count;
+    unsigned descale;  // how far a saturating conversion first shifts to the right
 };
 
 // Rows between the two conversions. Unlike in Dst, a datum's bits are in their usual order, from the top of its high

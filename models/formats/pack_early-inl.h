@@ -147,7 +147,7 @@ HWY_INLINE void apply_relu(const Relu& relu, Stage& stage) {
     change_each(stage, [&](Datums datums, size_t index) HWY_ATTR {
         // Read as a signed number, the high half of a negative datum is below every limit.
         const auto high = hn::BitCast(kSignedCells, datums.high);
-        const Cells limit = hn::Load(kCells, &relu.limit[column_at(index)]);
+        const Cells limit = hn::LoadU(kCells, &relu.limit[column_at(index)]);
         const auto has_low_bits = hn::Ne(only(datums.low, relu.compared_low_bits), all(0));
         const auto above = hn::Or(hn::RebindMask(kCells, hn::Gt(high, hn::BitCast(kSignedCells, limit))),
                                   hn::And(hn::Eq(datums.high, limit), has_low_bits));
@@ -185,9 +185,9 @@ private:
 };
 
 template <typename Rounding>
-HWY_INLINE void run_early_stages(const Encoding& encoding, uint16_t masked_cell, const MaskedRows& from, size_t row,
-                                 const Rounding& rounding, Stage& stage) {
-    load_cells(from.high[row], encoding.low_half_offset, stage);
+HWY_INLINE void run_early_stages(const Encoding& encoding, uint16_t masked_cell, const MaskedRows& from,
+                                 const Row* high, size_t row, const Rounding& rounding, Stage& stage) {
+    load_cells(high, encoding.low_half_offset, stage);
     if (from.kept_columns[row] != UINT16_MAX) {
         apply_edge_mask(from.kept_columns[row], masked_cell, stage);
     }

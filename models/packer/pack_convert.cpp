@@ -9,7 +9,18 @@
 namespace tilesim {
 namespace {
 
-constexpr std::array<Row, DstLayout::kLowHalfOffset + 1> kZeroRows{};
+constexpr std::array<Row, DstLayout::kLowHalfOffset + kReadInterfaces> kZeroRows{};
+
+// The rows of a group that each set of bits names, in order.
+constexpr auto kRowsNamed = [] {
+    std::array<std::array<uint16_t, kReadInterfaces>, 1U << kReadInterfaces> rows{};
+    for (uint32_t bits = 0; bits < rows.size(); ++bits) {
+        for (uint32_t slot = 0, left = bits; left != 0; ++slot, left &= left - 1) {
+            rows[bits][slot] = std::countr_zero(left);
+        }
+    }
+    return rows;
+}();
 
 uint32_t byte_address_of(uint32_t word) { return (word & 0x1ffff) * kL1WordBytes; }
 
@@ -32,26 +43,29 @@ GroupFlags flags_of(const std::array<bool, Dst::kRows>& flags, DstPlace first) {
         if (job.reads_at > now) {
             break;
         }
-        if (job.rows == 0 || job.unusual.datums || counts || pack_flow::wanted(state_)) [[unlikely]] {
-            convert_unusual(job, now);
+        if (job.is_plain && !counts && !pack_flow::wanted(state_)) [[likely]] {
+            convert_plain(job, now);
         } else {
-            convert_usual(job, now);
+            convert_any(job, now);
         }
     }
     return index;
 }
 
-inline void PackPipeline::convert_usual(PackJob& job, Cycle now) {
+inline void PackPipeline::convert_plain(PackJob& job, Cycle now) {
     const PackSettings& settings = pinned(settings_for(job));
     MaskedRows rows;
     read_dst(settings, job, now, rows);
     choose_masks(settings, job, rows);
     encode(settings, rows, job);
-    place_output(settings, job);
-    end_tile(settings, job);
+    place_rows(settings, job.rows * kColumns, job);
+    if (job.ends_tile) [[unlikely]] {
+        place_zeros(settings, job);
+        end_tile(settings, job);
+    }
 }
 
-[[gnu::noinline]] void PackPipeline::convert_unusual(PackJob& job, Cycle now) {
+[[gnu::noinline]] void PackPipeline::convert_any(PackJob& job, Cycle now) {
     const PackSettings& settings = settings_for(job);
     const auto waiting = [&] { return pack_flow::Waiting{tiles_[job.packer].block.high, tiles_[job.packer].gathered}; };
     if (job.rows != 0) {
@@ -71,11 +85,14 @@ inline void PackPipeline::convert_usual(PackJob& job, Cycle now) {
             pack_flow::wanted(state_) ? pack_flow::regroup(state_, settings, job, waiting(), now) : nullptr;
         regroup(settings, {}, job);
     }
-    place_output(settings, job);
+    place_rows(settings, job.rows * job.row_datums, job);
+    place_zeros(settings, job);
     if (job.unusual.datums && settings.compresses) {
         compress(settings, job);
     }
-    end_tile(settings, job);
+    if (job.ends_tile) {
+        end_tile(settings, job);
+    }
 }
 
 inline void PackPipeline::encode(const PackSettings& settings, const MaskedRows& rows, PackJob& job) {
@@ -87,6 +104,7 @@ inline void PackPipeline::choose_masks(const PackSettings& settings, const PackJ
     TilePosition& position = tiles_[0].position;
     if (settings.treats_rows_alike) {
         rows.kept_columns = settings.edge_masks.uniform();
+        rows.descale = 0;
     } else if (job.sampled == nullptr) {
         const unsigned face = job.first_mask_face + position.face;
         rows.kept_columns = settings.edge_masks.from(face, job.first_mask_row + position.row);
@@ -100,50 +118,63 @@ inline void PackPipeline::choose_masks(const PackSettings& settings, const PackJ
     }
 }
 
-// Most jobs read valid rows of one group, which needs one place and one look at the flags.
-inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& job, Cycle now,
-                                   MaskedRows& rows) const {
+// An invalid row reads as zeros. Most jobs read within one group, whose rows are all valid or all invalid.
+inline void PackPipeline::read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) {
     const Dst& dst = state_.dst;
     rows.count = job.rows;
-    const unsigned in_group = job.first_row % kReadInterfaces;
-    if (job.row_step == 1 && job.interfaces == (1U << job.rows) - 1 && in_group + job.rows <= kReadInterfaces) {
-        const DstPlace group = settings.dst_groups->place_of_group(job.first_row, views_wide_rows(settings));
-        if (flags_of(dst.valid, group) == kAllSet &&
-            (!settings.formats.reads_wide_rows || flags_of(dst.low_half_unspecified, group) == 0)) [[likely]] {
-            const Row* first = &dst.rows[group.high];
-            if (in_group == 0) {
-                rows.high = {first, first + 1, first + 2, first + 3};
-            } else {  // three rows at most, of which a third is the group's last
-                rows.high = {first + in_group, first + in_group + 1, first + 3};
-            }
-            return;
-        }
+    const uint32_t in_group = job.interfaces << job.first_row % kReadInterfaces;
+    if (job.row_step != 1 || in_group >= kRowsNamed.size()) {
+        return read_apart(settings, job, now, rows);
     }
-    read_apart(settings, job, now, rows);
+    const DstPlace group = settings.dst_groups->place_of_group(job.first_row, views_wide_rows(settings));
+    const GroupFlags valid = flags_of(dst.valid, group);
+    rows.high = kRowsNamed[in_group];
+    if (valid == kAllSet && flags_of(dst.low_half_unspecified, group) == 0) [[likely]] {
+        rows.base = &dst.rows[group.high];
+    } else if (valid == 0) {
+        rows.base = kZeroRows.data();
+    } else {
+        gather(settings, job, now, rows);
+    }
 }
 
-// An invalid row reads as zeros.
-[[gnu::noinline]] void PackPipeline::read_apart(const PackSettings& settings, const PackJob& job, Cycle now,
-                                                MaskedRows& rows) const {
+inline void PackPipeline::read_apart(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) {
     const Dst& dst = state_.dst;
     const bool wide_view = views_wide_rows(settings);
+    rows.base = dst.rows.data();
+    for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
+        const DstPlace place = settings.dst_groups->place_of_row(job.row_at(std::countr_zero(left)), wide_view);
+        if (!dst.valid[place.flag] || dst.low_half_unspecified[place.flag]) [[unlikely]] {
+            return gather(settings, job, now, rows);
+        }
+        rows.high[slot] = place.high;
+    }
+}
+
+// The general way, which copies the rows.
+[[gnu::noinline]] void PackPipeline::gather(const PackSettings& settings, const PackJob& job, Cycle now,
+                                            MaskedRows& rows) {
+    const Dst& dst = state_.dst;
+    const bool wide = settings.formats.reads_wide_rows;
     bool unspecified = false;
+    rows.base = gathered_.data();
     for (uint32_t slot = 0, left = job.interfaces; left != 0; ++slot, left &= left - 1) {
         const DstPlace place =
-            settings.dst_groups->place_of_row(job.first_row + std::countr_zero(left) * job.row_step, wide_view);
-        if (dst.valid[place.flag]) [[likely]] {
-            rows.high[slot] = &dst.rows[place.high];
-            unspecified |= dst.low_half_unspecified[place.flag];
-        } else {
-            rows.high[slot] = kZeroRows.data();
+            settings.dst_groups->place_of_row(job.row_at(std::countr_zero(left)), views_wide_rows(settings));
+        const Row* high = dst.valid[place.flag] ? &dst.rows[place.high] : kZeroRows.data();
+        rows.high[slot] = slot;
+        gathered_[slot] = *high;
+        if (wide) {
+            gathered_[slot + DstLayout::kLowHalfOffset] = high[DstLayout::kLowHalfOffset];
+            unspecified |= dst.valid[place.flag] && dst.low_half_unspecified[place.flag];
         }
     }
-    if (unspecified && settings.formats.reads_wide_rows) [[unlikely]] {
+    if (unspecified) {
         state_.events.report(now, job.issue, Rule::UnspecifiedLowHalf);
     }
 }
 
-inline void PackPipeline::place_output(const PackSettings& settings, PackJob& job) {
+inline void PackPipeline::place_rows(const PackSettings& settings, uint32_t datums, PackJob& job) {
     ConvertedTile& tile = pinned(tiles_[job.packer]);
     if (job.opens_tile) {
         tile.address = tile.next_exponent = byte_address_of(job.tile_word);
@@ -154,38 +185,38 @@ inline void PackPipeline::place_output(const PackSettings& settings, PackJob& jo
         tile.next_exponent += job.moved_by;
         tile.next_datum += job.moved_by;
     }
-    const uint32_t bits = settings.formats.encoding.datum_bits;
-    const uint32_t bytes = job.rows * job.row_datums * bits / 8;
-    const uint32_t exponents = settings.writes_exponents ? job.rows : 0;
+    const uint32_t bytes = datums * settings.formats.encoding.datum_bits / 8;
     job.adder = settings.formats.adder;
     job.datums = {tile.next_datum, bytes};
-    job.exponents = {tile.next_exponent, exponents};
     tile.next_datum += bytes;
-    tile.next_exponent += exponents;
-    if ((job.zero_datums | job.zero_blocks) == 0 && !job.ends_tile) [[likely]] {
-        return;
+    job.exponents = {};
+    if (settings.writes_exponents) {
+        job.exponents = {tile.next_exponent, job.rows};
+        tile.next_exponent += job.rows;
     }
+}
+
+inline void PackPipeline::place_zeros(const PackSettings& settings, PackJob& job) {
+    ConvertedTile& tile = tiles_[job.packer];
     const auto add_zeros = [&](uint32_t& next, uint32_t zeros, PackJob::Output& output) {
         next += zeros;
         output.zeros = zeros + (job.ends_tile ? -next % kL1WordBytes : 0);
     };
-    add_zeros(tile.next_datum, job.zero_datums * bits / 8, job.datums);
+    add_zeros(tile.next_datum, job.zero_datums * settings.formats.encoding.datum_bits / 8, job.datums);
     if (settings.writes_exponents) {
         add_zeros(tile.next_exponent, job.zero_blocks, job.exponents);
     }
 }
 
 inline void PackPipeline::end_tile(const PackSettings& settings, PackJob& job) {
-    if (job.ends_tile) [[unlikely]] {
-        tiles_[job.packer].position = {};
-        if (job.tells_size) {
-            measure_tile(settings, job);
-        }
+    tiles_[job.packer].position = {};
+    if (job.tells_size) {
+        measure_tile(settings, job);
     }
 }
 
 // No source defines a tile's size. This counts the words that the packer writes.
-[[gnu::noinline]] void PackPipeline::measure_tile(const PackSettings& settings, PackJob& job) const {
+inline void PackPipeline::measure_tile(const PackSettings& settings, PackJob& job) const {
     const ConvertedTile& tile = tiles_[job.packer];
     const auto words = [](uint32_t bytes) { return (bytes + kL1WordBytes - 1) / kL1WordBytes; };
     uint32_t size = 0;

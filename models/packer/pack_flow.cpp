@@ -223,7 +223,7 @@ OpenStep convert(const TensixState& state, const PackSettings& settings, PackJob
             step->read(step->l1(job.source_address + interface * source_bytes, source_bytes, formats.in));
             continue;
         }
-        const DstPlace place = place_of(job.first_row + interface * job.row_step, settings.dst_layout, wide_view);
+        const DstPlace place = place_of(job.row_at(interface), settings.dst_layout, wide_view);
         conversion.places[slot] = place;
         step->read(step->dst(place.high, 1));
         step->read(conversion.wide ? step->dst(place.high + DstLayout::kLowHalfOffset, 1) : Region{});

@@ -30,6 +30,8 @@ struct PackJob {
         uint32_t zeros = 0;
     };
 
+    uint32_t row_at(unsigned interface) const { return first_row + interface * row_step; }
+
     Issue issue;
     // From the packer.
     Cycle reads_at = 0;
@@ -48,6 +50,7 @@ struct PackJob {
         bool regroups = false;  // the blocks that share an exponent are not its rows
         std::array<bool, 3> spare{};
     } unusual;
+    bool is_plain = false;  // it has whole rows, no zeros of its own, and nothing unusual
     bool opens_tile = false;
     bool ends_tile = false;
     bool tells_size = false;    // of its tile, to the TDMA registers

@@ -17,7 +17,7 @@ class PackPipeline {
 public:
     explicit PackPipeline(TensixState& state) : state_(state) {}
 
-    // Samples the addresses and steps the counters.
+    // Samples the addresses and steps the counters. It is defined in pack_start.h.
     void start(const Issue& issue, PackJob& job);
     // It takes the place of start() on a chip without read interfaces.
     PackRuns& runs() { return runs_; }
@@ -67,14 +67,15 @@ private:
     void pad(const op::Pacr& op, const PackSettings& settings, PackJob& job);
     void follow_tile(const PackSettings& settings, const AddressChannel& out, PackJob& job);
 
-    void convert_usual(PackJob& job, Cycle now);
-    void convert_unusual(PackJob& job, Cycle now);
+    void convert_plain(PackJob& job, Cycle now);
+    void convert_any(PackJob& job, Cycle now);
     void encode(const PackSettings& settings, const MaskedRows& rows, PackJob& job);
     bool views_wide_rows(const PackSettings& settings) const {
         return settings.formats.reads_wide_rows || (state_.debug_features & TensixState::kNarrowDstIsHighHalf) != 0;
     }
-    void read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
-    void read_apart(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows) const;
+    void read_dst(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows);
+    void read_apart(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows);
+    void gather(const PackSettings& settings, const PackJob& job, Cycle now, MaskedRows& rows);
     void choose_masks(const PackSettings& settings, const PackJob& job, MaskedRows& rows);
     void read_l1(const PackSettings& settings, const PackJob& job, IntermediateRows& rows) const;
     bool counts_exponents() const {
@@ -85,13 +86,14 @@ private:
     void regroup(const PackSettings& settings, const WideRow& row, PackJob& job);
     const Noise* draw_noise(bool wanted);
     void compress(const PackSettings& settings, PackJob& job);
-    void place_output(const PackSettings& settings, PackJob& job);
+    void place_rows(const PackSettings& settings, uint32_t datums, PackJob& job);
+    void place_zeros(const PackSettings& settings, PackJob& job);
     void end_tile(const PackSettings& settings, PackJob& job);
     void measure_tile(const PackSettings& settings, PackJob& job) const;
 
     void write_register(const PackJob& job, Cycle now);
+    void write_any(PackJob& job, Cycle now);
     void write_unusual(PackJob& job, Cycle now);
-    void write_described(const PackJob& job, Cycle now);
     void write_outputs(const PackJob& job, Cycle now);
     void write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder, const Issue& issue, Cycle now);
 
@@ -109,6 +111,7 @@ private:
 
     std::array<ConvertedTile, kPackContexts> tiles_;  // by packer
     std::array<Compressor, kPackContexts> compressors_;
+    std::array<Row, DstLayout::kLowHalfOffset + kReadInterfaces> gathered_{};  // laid out as in Dst
     Noise noise_{};
     std::mt19937_64 random_;  // with its default seed, so that runs repeat
 

@@ -21,7 +21,7 @@ bool work_together(uint32_t packers) {
 
 }  // namespace
 
-PackRuns::Load PackRuns::start(const Issue& issue) {
+[[gnu::flatten]] PackRuns::Load PackRuns::start(const Issue& issue) {
     copy_issue(issue, issue_);
     run_count_ = next_run_ = 0;
     Load load;
@@ -210,7 +210,7 @@ inline PackRuns::Run& PackRuns::add_run(unsigned packer, const PackSettings& set
     job.writes_at = writes_at;
     job.sampled = run.settings;
     job.unusual = {};
-    job.opens_tile = job.ends_tile = job.tells_size = false;
+    job.is_plain = job.opens_tile = job.ends_tile = job.tells_size = false;
     job.has_sequel = true;
     job.context = job.packer = run.packer;
     job.zero_datums = job.zero_blocks = 0;
@@ -226,8 +226,8 @@ inline void PackRuns::open_stream(const Run& run, Stream& stream, PackJob& job) 
 }
 
 void PackRuns::queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at) {
-    while (!jobs.full()) {
-        Run& run = pinned(runs_[next_run_]);
+    for (unsigned next = next_run_; !jobs.full();) {
+        Run& run = pinned(runs_[next]);
         Stream& stream = pinned(streams_[run.packer]);
         if (run.source == Source::Dst && run.settings->packs_whole_rows && run.left != 0 &&
             (run.next | run.left | stream.datums) % kColumns == 0) [[likely]] {
@@ -250,7 +250,8 @@ void PackRuns::queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at) {
             stream.is_open = false;
             stream.datums = 0;
         }
-        if (++next_run_ == run_count_) {
+        next_run_ = ++next;
+        if (next == run_count_) {
             jobs.back().has_sequel = false;
             return;
         }
@@ -266,6 +267,7 @@ void PackRuns::queue_jobs(PackQueue& jobs, Cycle reads_at, Cycle writes_at) {
     uint32_t taken = 0;
     do {
         PackJob& job = add_job(run, jobs, reads_at, writes_at);
+        job.is_plain = true;
         open_stream(run, stream, job);
         const unsigned rows = std::min(all_rows - taken, kReadInterfaces);
         job.columns = UINT16_MAX;

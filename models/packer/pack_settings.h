@@ -17,6 +17,9 @@ namespace tilesim {
 // How a PACR steps one channel of its counters.
 struct ChannelStep {
     void apply(AddressChannel& channel) const {
+        if (only_adds_y) [[likely]] {
+            return channel.y.add(y);
+        }
         if (clears_y) {
             channel.y.set(0);
         } else if (returns_y) {
@@ -36,6 +39,7 @@ struct ChannelStep {
     bool returns_y = false;
     bool clears_y = false;
     bool clears_z = false;
+    bool only_adds_y = z == 0 && !returns_y && !clears_y && !clears_z;
 };
 
 // Where in Dst a context starts to read, and at which face of the edge masks.

@@ -16,75 +16,81 @@ void accumulate_zeros(Adder adder, uint32_t bytes, uint8_t* sums) {
     }
 }
 
-[[gnu::noinline]] void add_or_pad(const PackJob::Output& output, const uint8_t* bytes, Adder adder, uint8_t* to) {
-    if (adder != Adder::None) {
-        accumulate(adder, {bytes, output.bytes}, to);
-        accumulate_zeros(adder, output.zeros, to + output.bytes);
-    } else {
-        std::memcpy(to, bytes, output.bytes);
-        std::memset(to + output.bytes, 0, output.zeros);
+// Has `fill` change bytes of L1.
+template <typename Fill>
+[[gnu::always_inline]] inline void write_l1(TensixState& state, uint32_t address, uint32_t size, const Issue& issue,
+                                            Cycle now, Fill fill) {
+    if (!state.l1.holds(address, size)) [[unlikely]] {
+        return state.events.report(now, issue, Rule::PackOutsideL1);
+    }
+    fill(state.l1.data() + address);
+    state.write_watch.written(address, size, now);
+    if (state.events.wants(interest::kOf<L1Packed>)) {
+        state.events.emit(L1Packed{now, issue, address, size});
     }
 }
 
 }  // namespace
 
-[[gnu::always_inline]] inline void PackPipeline::write_output(const PackJob::Output& output, const uint8_t* bytes,
-                                                              Adder adder, const Issue& issue, Cycle now) {
-    const uint32_t size = output.bytes + output.zeros;
-    if (size == 0) {
-        return;
-    }
-    if (!state_.l1.holds(output.address, size)) {
-        return state_.events.report(now, issue, Rule::PackOutsideL1);
-    }
-    uint8_t* to = state_.l1.data() + output.address;
-    if (adder == Adder::None && output.zeros == 0) [[likely]] {
-        std::memcpy(to, bytes, size);
-    } else {
-        add_or_pad(output, bytes, adder, to);
-    }
-    state_.write_watch.written(output.address, size, now);
-    if (state_.events.wants(interest::kOf<L1Packed>)) {
-        state_.events.emit(L1Packed{now, issue, output.address, size});
-    }
-}
-
-[[gnu::always_inline]] inline void PackPipeline::write_outputs(const PackJob& job, Cycle now) {
-    write_output(job.exponents, job.packed.exponents.data(), Adder::None, job.issue, now);
-    write_output(job.datums, job.packed.datums.data(), job.adder, job.issue, now);
-}
-
-[[gnu::noinline]] void PackPipeline::write_described(const PackJob& job, Cycle now) {
-    const OpenStep step = pack_flow::wanted(state_) ? pack_flow::write(state_, job, now) : nullptr;
-    write_outputs(job, now);
-}
-
-uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now) {
+[[gnu::flatten]] uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now) {
+    TensixState& state = state_;
     for (; converted > 0; --converted) {
         PackJob& job = pinned(jobs.front());
         if (job.writes_at > now) {
             break;
         }
         if (job.tells_size) {
-            state_.tdma.packers[job.packer].finish(job.issue.thread, job.told.tile, job.told.counts_header,
-                                                   job.told.is_queued);
+            state.tdma.packers[job.packer].finish(job.issue.thread, job.told.tile, job.told.counts_header,
+                                                  job.told.is_queued);
         }
-        if (job.unusual.any() || !unsettled_.empty()) [[unlikely]] {
-            write_unusual(job, now);
-        } else if (pack_flow::wanted(state_)) {
-            write_described(job, now);
+        const auto copy = [&](const PackJob::Output& output, const uint8_t* bytes) {
+            write_l1(state, output.address, output.bytes, job.issue, now,
+                     [&](uint8_t* to) { std::memcpy(to, bytes, output.bytes); });
+        };
+        if (job.is_plain && job.adder == Adder::None && (job.datums.zeros | job.exponents.zeros) == 0 &&
+            unsettled_.empty() && !pack_flow::wanted(state)) [[likely]] {
+            if (job.exponents.bytes != 0) {
+                copy(job.exponents, job.packed.exponents.data());
+            }
+            copy(job.datums, job.packed.datums.data());
         } else {
-            write_outputs(job, now);
+            write_any(job, now);
         }
         if (!job.has_sequel) {
-            state_.busy.packer.finish(job.issue.thread, now);
+            state.busy.packer.finish(job.issue.thread, now);
         }
         jobs.pop();
     }
     return converted;
 }
 
-[[gnu::noinline]] void PackPipeline::write_unusual(PackJob& job, Cycle now) {
+void PackPipeline::write_output(const PackJob::Output& output, const uint8_t* bytes, Adder adder, const Issue& issue,
+                                Cycle now) {
+    if (output.bytes + output.zeros == 0) {
+        return;
+    }
+    write_l1(state_, output.address, output.bytes + output.zeros, issue, now, [&](uint8_t* to) {
+        if (adder != Adder::None) {
+            accumulate(adder, {bytes, output.bytes}, to);
+            accumulate_zeros(adder, output.zeros, to + output.bytes);
+        } else {
+            std::memcpy(to, bytes, output.bytes);
+            std::memset(to + output.bytes, 0, output.zeros);
+        }
+    });
+}
+
+void PackPipeline::write_outputs(const PackJob& job, Cycle now) {
+    const OpenStep step = pack_flow::wanted(state_) ? pack_flow::write(state_, job, now) : nullptr;
+    write_output(job.exponents, job.packed.exponents.data(), Adder::None, job.issue, now);
+    write_output(job.datums, job.packed.datums.data(), job.adder, job.issue, now);
+}
+
+[[gnu::noinline]] void PackPipeline::write_any(PackJob& job, Cycle now) {
+    job.unusual.any() || !unsettled_.empty() ? write_unusual(job, now) : write_outputs(job, now);
+}
+
+void PackPipeline::write_unusual(PackJob& job, Cycle now) {
     if (job.unusual.sets_register) {
         return write_register(job, now);
     }
@@ -101,10 +107,10 @@ uint32_t PackPipeline::write_due(PackQueue& jobs, uint32_t converted, Cycle now)
         return unsettled_.push_back(job);
     }
     for (const PackJob& earlier : unsettled_) {
-        write_described(earlier, now);
+        write_outputs(earlier, now);
     }
     unsettled_.clear();
-    write_described(job, now);
+    write_outputs(job, now);
     const OpenStep step =
         pack_flow::wanted(state_) && !job.compressed.empty() ? pack_flow::write_compressed(state_, job, now) : nullptr;
     for (const auto& [address, bytes] : job.compressed) {

@@ -1,5 +1,6 @@
 #include "models/packer/packer.h"
 
+#include "models/packer/pack_start.h"
 #include "models/spec/timing.h"
 #include "models/spec/traits/packer.h"
 #include "models/state/pinned.h"
@@ -79,7 +80,7 @@ Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
 
 Dispatch Packer::present(const Issue& issue) { return takes_runs_ ? present_runs(issue) : present_rows(issue); }
 
-[[gnu::noinline]] Dispatch Packer::present_rows(const Issue& issue) {
+[[gnu::noinline, gnu::flatten]] Dispatch Packer::present_rows(const Issue& issue) {
     if (in_flight_.full()) {
         const Cycle has_room = std::max(in_flight_.front().writes_at, issue.cycle + 1);
         wake(has_room);
@@ -144,7 +145,9 @@ inline void Packer::hold_dst() {
 Cycle Packer::act(Cycle now) { return takes_runs_ ? act_on_runs(now) : act_on_rows(now); }
 
 [[gnu::noinline]] Cycle Packer::act_on_rows(Cycle now) {
-    converted_ = pipeline_.convert_due(in_flight_, converted_, now);
+    if (converted_ < in_flight_.size()) {
+        converted_ = pipeline_.convert_due(in_flight_, converted_, now);
+    }
     if (converted_ > 0 && converted_ < in_flight_.size()) {
         hold_dst();
     }

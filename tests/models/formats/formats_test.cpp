@@ -71,8 +71,7 @@ PackedRows encoded(Encoding encoding, const Bits& bits, uint16_t kept_columns = 
     WideRow row;
     std::ranges::transform(bits, row.high.begin(), high_cell);
     std::ranges::copy(bits, row.low.begin());
-    MaskedRows rows{};
-    rows.high.fill(&row.high);
+    MaskedRows rows{.base = &row.high, .count = 1};
     encoding.low_half_offset = 1;
     rows.kept_columns.fill(kept_columns);
     PackedRows packed{};
@@ -201,12 +200,12 @@ TEST_P(Formats, ABlockSharesItsLargestExponentAndRoundsTheRest) {
 TEST_P(Formats, UsualEncodingsGiveWhatTheGeneralStagesGive) {
     for (int trial = 0; trial < 200; ++trial) {
         std::array<Row, 12> cells{};
-        MaskedRows rows{.count = trial % kReadInterfaces + 1};
+        MaskedRows rows{.base = cells.data(), .high = {0, 1, 2, 3}, .count = trial % kReadInterfaces + 1};
+        std::ranges::rotate(rows.high, rows.high.begin() + trial / 4 % 2);
         for (unsigned row = 0; row < kReadInterfaces; ++row) {
             const Bits bits = random_row();
             std::ranges::transform(bits, cells[row].begin(), high_cell);
             std::ranges::copy(bits, cells[row + 8].begin());
-            rows.high[row] = &cells[row];
             rows.kept_columns[row] = trial % 3 == 0 ? random_row()[0] : 0xffff;
         }
         for (Encoding usual : kUsualEncodings) {

@@ -1,10 +1,9 @@
 // The packer's short ways to a row's place in Dst and in its tile.
-#include <gtest/gtest.h>
-
 #include <random>
 
 #include "models/packer/dst_groups.h"
 #include "models/packer/edge_masks.h"
+#include "tests/models/packer/pack_bench.h"
 
 namespace tilesim::test {
 namespace {
@@ -18,6 +17,25 @@ TEST(PackPlaces, GroupsPlaceEveryRowAsItsLayoutDoes) {
             ASSERT_EQ(place.high, place_of(row, layout, wide).high);
             ASSERT_EQ(place.flag, place_of(row, layout, wide).flag);
         }
+    }
+}
+
+TEST_F(Pack, EachInterfaceReadsItsRowOrZerosIfThatIsInvalid) {
+    std::mt19937 random(533);
+    for (int trial = 0; trial < 600; ++trial) {
+        const uint32_t first = random() % 64;
+        const uint32_t interfaces = 1 + random() % 15;
+        const uint32_t valid = std::array<uint32_t, 3>{0, 0xff, static_cast<uint32_t>(random())}[trial % 3];
+        std::vector<float> expected;
+        for (uint32_t row = first - first % 4; row < first + 4; ++row) {
+            const bool is_valid = state.dst.valid[high_row(row)] = (valid >> row % 8 & 1) != 0;
+            if (row >= first && (interfaces >> (row - first) & 1) != 0) {
+                expected.push_back(is_valid ? static_cast<float>(row * kColumns + 1) : 0);
+            }
+        }
+        counters()[0].y.set(first);
+        run({.addr_mod = kStay, .interfaces = interfaces, .last = 1});
+        ASSERT_EQ(first_column(expected.size()), expected) << "trial " << trial;
     }
 }
 
