@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "models/formats/accumulate.h"
-#include "models/riscv/arithmetic.h"
+#include "models/isa/riscv_atomics.h"
 
 namespace tilesim {
 namespace {
@@ -44,7 +44,7 @@ uint32_t new_word(Atomic atomic, uint32_t operation, uint32_t old, uint32_t oper
             return (old & ~counting) | ((old + operand) & counting);
         }
         case Atomic::CompareAndSwap: return old == field(operation, 2, 4) ? field(operation, 6, 4) : old;
-        case Atomic::Zaamo: return riscv::atomic_result(kZaamo[field(operation, 8, 3)], old, operand);
+        case Atomic::Zaamo: return atomic_result(kZaamo[field(operation, 8, 3)], old, operand);
         default: return operand;
     }
 }

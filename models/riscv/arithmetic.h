@@ -87,18 +87,4 @@ inline Division divide(RiscvOp op, uint32_t a, uint32_t b, const Timing& timing)
     return {result, std::min(timing.divide_trivial + steps * timing.divide_four_bits, timing.divide_longest)};
 }
 
-constexpr uint32_t atomic_result(RiscvOp op, uint32_t old, uint32_t operand) {
-    switch (op) {
-        case RiscvOp::AmoaddW: return old + operand;
-        case RiscvOp::AmoxorW: return old ^ operand;
-        case RiscvOp::AmoorW: return old | operand;
-        case RiscvOp::AmoandW: return old & operand;
-        case RiscvOp::AmominW: return signed_min(old, operand);
-        case RiscvOp::AmomaxW: return signed_max(old, operand);
-        case RiscvOp::AmominuW: return std::min(old, operand);
-        case RiscvOp::AmomaxuW: return std::max(old, operand);
-        default: return operand;
-    }
-}
-
 }  // namespace tilesim::riscv

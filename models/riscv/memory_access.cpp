@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "models/frontend/thread_registers.h"
-#include "models/riscv/arithmetic.h"
+#include "models/isa/riscv_atomics.h"
 #include "models/riscv/l1_access.h"
 
 namespace tilesim {
