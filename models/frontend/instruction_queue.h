@@ -27,7 +27,9 @@ public:
     // Returns the cycle at which the word can first reach the wait gate.
     Cycle push(uint32_t word, Origin origin, Cycle cycle) {
         // BRISC's words enter behind the MOP expander.
-        unexpanded_mops_ += opcode_of(word) == Opcode::Mop && origin.core != Core::Brisc ? 1 : 0;
+        if (opcode_of(word) == Opcode::Mop && origin.core != Core::Brisc) {
+            ++unexpanded_mops_;
+        }
         ++tracked_;
         last_arrival_ = cycle + state_.timing.push_latency;
         pushed_.grow().set(last_arrival_, origin, word, kEndsPush);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -19,50 +20,41 @@ public:
     explicit WriteWatch(Scheduler& scheduler) : scheduler_(scheduler) {}
 
     // `addresses` are word aligned and stay in place until the core wakes.
-    void watch(Core core, std::span<const uint32_t> addresses) {
-        watched_[static_cast<unsigned>(core)] = addresses;
-        sleeping_ |= 1U << static_cast<unsigned>(core);
-    }
-    void forget(Core core) { sleeping_ &= ~(1U << static_cast<unsigned>(core)); }
+    void watch(Core core, std::span<const uint32_t> addresses);
+    void forget(Core core);
 
     // Ends the run in the cycle in which this word is written, so that a host need not poll for it.
-    void stop_on_write(uint32_t address) { host_word_ = address & ~3U; }
+    void stop_on_write(uint32_t address);
     // The cycle of the first such write since the last call, or kNever.
     Cycle take_stop() { return std::exchange(stopped_at_, kNever); }
 
     // Whether a write to this word would wake a core or end the run.
-    bool is_watched(uint32_t word) const {
-        for (uint32_t cores = sleeping_; cores != 0; cores &= cores - 1) {
-            if (std::ranges::count(watched_[std::countr_zero(cores)], word) != 0) {
-                return true;
-            }
-        }
-        return word == host_word_;
-    }
+    bool is_watched(uint32_t word) const { return (pages_of(word, 4) & pages_) != 0 && is_among_watched(word); }
 
     void written(uint32_t address, uint32_t bytes, Cycle cycle) {
-        const auto covers = [first = address & ~3U, span = bytes + (address & 3)](uint32_t word) {
-            return word - first < span;
-        };
-        for (uint32_t cores = sleeping_; cores != 0; cores &= cores - 1) {
-            const unsigned core = std::countr_zero(cores);
-            for (const uint32_t word : watched_[core]) {
-                if (covers(word)) {
-                    scheduler_.wake(ActorId::Brisc + core, cycle);
-                }
-            }
-        }
-        if (covers(host_word_)) {
-            stopped_at_ = std::min(stopped_at_, cycle);
-            scheduler_.stop_after(cycle);
+        if ((pages_of(address, bytes) & pages_) != 0) {
+            wake_watchers(address, bytes, cycle);
         }
     }
 
 private:
+    using Pages = uint64_t;  // a bit for each 4 KiB, modulo 64
+
+    static Pages pages_of(uint32_t address, uint32_t bytes) {
+        constexpr uint32_t kPageBytes = 4096;
+        const uint32_t further = (address % kPageBytes + std::max(bytes, 1U) - 1) / kPageBytes;
+        return std::rotl((Pages{2} << std::min(further, 63U)) - 1, static_cast<int>(address / kPageBytes));
+    }
+
+    bool is_among_watched(uint32_t word) const;
+    void wake_watchers(uint32_t address, uint32_t bytes, Cycle cycle);
+    void gather_pages();
+
     Scheduler& scheduler_;
-    uint32_t sleeping_ = 0;
+    Pages pages_ = 0;  // of all watched words
     uint32_t host_word_ = ~3U;
     Cycle stopped_at_ = kNever;
+    std::array<Pages, kCoreCount> pages_by_core_{};
     std::array<std::span<const uint32_t>, kCoreCount> watched_{};
 };
 
