@@ -157,7 +157,7 @@ private:
             case Sh: return store<uint16_t>(a + imm, b);
             case Sw: return store<uint32_t>(a + imm, b);
             case Tensix: return kSprints ? give_up() : push_in_line();
-            case Undecoded: return kSprints ? give_up() : fetch();
+            case Undecoded: return fetch();
             default: {
                 const std::optional<uint32_t> value = rarer_result(in.op, a, b + imm);
                 return value ? result(*value) : execute_rare();
@@ -300,6 +300,9 @@ private:
 
     [[gnu::always_inline]] bool fetch() {
         save();
+        if (kSprints && !core_.code_.is_decoded(core_.pc_)) {
+            return give_up();
+        }
         if (!core_.can_fetch(core_.pc_)) [[unlikely]] {
             cycle_ = core_.stop_at_jump(core_.pc_).cycle;
             return false;

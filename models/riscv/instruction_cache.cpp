@@ -63,11 +63,21 @@ void InstructionCache::make_room_for_branch(uint32_t pc) {
     *std::copy(leaving + 1, held.end(), leaving) = pc;
 }
 
-void InstructionCache::keep_predictor(UndoLog& log) {
+void InstructionCache::keep(UndoLog& log) {
+    log.keep(lines_.data(), std::span(lines_).size_bytes());
+    log.keep(last_fill_);
     log.keep(branch_count_);
     for (uint32_t& pc : std::span(branches_.data(), branch_count_)) {
         log.keep(pc);
         log.keep(slot_at(pc)->predicted_skip);
+    }
+}
+
+void InstructionCache::mark_lines(bool as_present) {
+    for (const uint32_t line : lines_) {
+        if (line != kNoLine) {
+            mark_line(line, as_present);
+        }
     }
 }
 

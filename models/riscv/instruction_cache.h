@@ -31,13 +31,17 @@ public:
 
     // Call it before a branch that had no prediction gets one. A full predictor forgets its oldest.
     void make_room_for_branch(uint32_t pc);
-    void keep_predictor(UndoLog& log);  // all that make_room_for_branch() can change
+
+    // For a sprint. The first logs all that make_room_for_branch() and filling decoded lines can change, but for the
+    // slots' marks of which lines are present. Those are taken off before the log is undone, and put back after.
+    void keep(UndoLog& log);
+    void mark_lines(bool as_present);
+    bool is_decoded(uint32_t pc) { return slot_at(pc)->decoded != RiscvOp::Undecoded; }
 
     // Brings in the line of `pc`, which the core wants at `cycle`, and returns the cycle at which it is there.
     [[gnu::always_inline]] Cycle fill(uint32_t pc, Cycle cycle, bool foreseen) {
         const uint32_t line = pc / kLineBytes;
-        CodeSlot* const slots = slot_at(line * kLineBytes);
-        if (slots->decoded == RiscvOp::Undecoded) [[unlikely]] {
+        if (!is_decoded(line * kLineBytes)) [[unlikely]] {
             decode(line * kLineBytes);
         }
         if (!is_in_ram(pc)) {
@@ -45,10 +49,7 @@ public:
             cycle = last_fill_ =
                 foreseen ? std::max(cycle, last_fill_ + timing_.fetch_line_interval) : cycle + timing_.fetch_latency;
         }
-#pragma GCC unroll 4
-        for (CodeSlot& slot : std::span(slots, kLineSlots)) {
-            slot.instruction.op = slot.decoded;
-        }
+        mark_line(line, true);
         return cycle;
     }
     void clear();
@@ -58,16 +59,19 @@ private:
 
     static constexpr uint32_t kNoLine = ~0U;
 
+    [[gnu::always_inline]] void mark_line(uint32_t line, bool as_present) {
+#pragma GCC unroll 4
+        for (CodeSlot& slot : std::span(slot_at(line * kLineBytes), kLineSlots)) {
+            slot.instruction.op = as_present ? slot.decoded : RiscvOp::Undecoded;
+        }
+    }
     [[gnu::always_inline]] void enter_line(uint32_t line) {
         uint32_t* const set = &lines_[size_t{line % sets_} * ways_];
         for (uint32_t* way = set + ways_; way-- != set;) {  // too few to be worth a call of memmove
             std::swap(*way, line);
         }
         if (line != kNoLine) {
-#pragma GCC unroll 4
-            for (CodeSlot& slot : std::span(slots() + size_t{line} * kLineSlots, kLineSlots)) {
-                slot.instruction.op = RiscvOp::Undecoded;
-            }
+            mark_line(line, false);
         }
     }
     void decode(uint32_t address);

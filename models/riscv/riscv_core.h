@@ -52,6 +52,7 @@ public:
     // For its Sprint: sprint.cpp.
     bool can_sprint() const;
     void sprint();
+    InstructionCache& code() { return code_; }
 
     // For a debugger: debug_access.cpp. A core that waits, polls or has stopped accepts no change.
     void attach(CoreProbe& probe) { probe_ = &probe; }

@@ -69,7 +69,14 @@ void Sprint::run_through(Cycle last) {
 }
 
 void Sprint::undo() {
+    const auto mark_lines = [this](bool as_present) {
+        for (RiscvCore& core : cores_) {
+            core.code().mark_lines(as_present);
+        }
+    };
+    mark_lines(false);
     log.undo();
+    mark_lines(true);
     last_ = 0;
     for (unsigned core = 0; core < kCoreCount; ++core) {
         if (is_awake(core)) {
@@ -92,7 +99,7 @@ void RiscvCore::sprint() {
     [&log](auto&... parts) { (log.keep(parts), ...); }(pc_, cycle_, retired_less_position_, x_, ready_at_,
                                                        all_ready_at_, redirected_at_, unpredicted_until_, lsu_, poll_);
     log.keep(local_ram_.data(), local_ram_bytes_);
-    code_.keep_predictor(log);
+    code_.keep(log);
     if (sprint_.covers(cycle_)) {
         scheduler().postpone(actor_id(), execute<Pace::Sprint>());
     }

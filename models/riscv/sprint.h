@@ -13,7 +13,7 @@ class RiscvCore;
 // Takes a tile in which only cores are awake far ahead, one core after another, where they would otherwise take turns
 // with each other and with other tiles at every access to L1.
 //
-// That ends in the same state as cycle order if the cores keep to their registers, local RAM, cached code and L1, if
+// That ends in the same state as cycle order if the cores keep to their registers, local RAM, decoded code and L1, if
 // none writes a block that another touches, and if nothing reaches the tile meanwhile. None of this is known
 // beforehand, so a sprint logs what it changes, and is undone and run again up to the last cycle for which it all
 // holds.

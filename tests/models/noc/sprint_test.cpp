@@ -18,7 +18,7 @@ constexpr uint32_t kGo = kShared + 0x300;
 
 // Each loop stirs a0 with its area, a table in local RAM and unforeseeable branches, and seldom with something that a
 // sprint must not pass. It ends by logging a0 and the clock. TRISC2 first polls for a flag that the others may set.
-// After the first loop, all poll for a packet. It all runs twice, since only cached code sprints.
+// After the first loop, all poll for a packet. It all runs twice, since code that is new to a core never sprints.
 std::string random_program(std::mt19937& random, uint32_t poller_pc) {
     const auto below = [&](uint32_t limit) { return random() % limit; };
     const std::array usual = {
@@ -31,6 +31,7 @@ std::string random_program(std::mt19937& random, uint32_t poller_pc) {
         "lw t1, 64(s1); add a0, a0, t1",
         "sw a0, 0(s0); andi t0, a0, 3; 1: addi t0, t0, -1; bgez t0, 1b;"
         "lw t1, 16(s0); lw t2, 32(s0); lw t3, 48(s0); lw t4, 64(s0); lw t5, 80(s0); add a0, a0, t5",
+        "andi t0, a0, 7; bnez t0, 1f; .rept 130; addi a0, a0, 3; .endr; 1:",  // beyond a small instruction cache
         "ori t0, a0, 1; divu t1, s3, t0; add a0, a0, t1; fence",
     };
     const std::array seldom = {
