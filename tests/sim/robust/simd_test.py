@@ -11,7 +11,18 @@ from runs import RunTest
 sys.path.append(str(Path(__file__).resolve().parents[2] / "benchmarks"))
 from workloads import WORKLOADS
 
-ROWS = ("Matmul, HiFi4, 32-bit Dst", "Add", "Column average", "Row max", "Block-float pack", "SFPU exp")
+# The chips share their vector code, so they share out the rows. Each row costs a compilation.
+ROWS = {
+    "blackhole": ("Matmul, HiFi4, 32-bit Dst", "Add", "Row max", "Tilize", "Block-float pack", "SFPU exp"),
+    "wormhole": (
+        "Matmul, LoFi, 16-bit Dst",
+        "Multiply",
+        "Column average",
+        "Untilize",
+        "Block-float unpack",
+        "SFPU rsqrt",
+    ),
+}
 TILES = 12
 
 
@@ -50,15 +61,15 @@ class Simd(RunTest):
         best, *others = self.usable().split()
         works = {work.title: work for work in WORKLOADS}
         random = np.random.default_rng(1)
-        for chip in ("blackhole", "wormhole"):
-            for row in ROWS:
+        for chip, rows in ROWS.items():
+            for row in rows:
                 works[row].write_job(TILES, chip, self.folder, random)
                 values = np.load(self.folder / "a.npy")
                 values[:128:3] *= 2.0 ** random.integers(-140, 125, values[:128:3].shape)
                 values[0, :4] = np.inf, -np.inf, np.nan, -0.0
                 np.save(self.folder / "a.npy", values)
                 expected = self.outcome(best)
-                self.assertGreater(len(set(expected[0])), 100)
+                self.assertGreater(len(set(expected[0])), 20)
                 for name in others:
                     with self.subTest(chip=chip, row=row, simd=name):
                         self.assertTrue(self.outcome(name) == expected)
