@@ -18,14 +18,12 @@ public:
         : tile_(tile), state_(tile.state), now_(kernel_cycle()), unread_(saved) {}
 
     std::string walk() {
-        const std::string heading =
-            fmt::format("tilesim {} tile state {} {}\n", TILESIM_VERSION, kVersion, state_.spec.name);
+        const std::string heading = fmt::format("tilesim tile state {} {}\n", kVersion, state_.spec.name);
         if (!restores()) {
             saved_ = heading;
         } else if (take(heading.size()) != heading) {
             throw std::invalid_argument(
-                fmt::format("it is not the state of a {} core as tilesim {} saves it, in layout {}; capture it again",
-                            state_.spec.name, TILESIM_VERSION, kVersion));
+                fmt::format("it is not version {} of the state of a {} core", kVersion, state_.spec.name));
         }
         keep_configuration();
         keep_register_files();
@@ -41,14 +39,15 @@ public:
     }
 
 private:
-    // Parts are stored as they lie in memory, and one may change yet keep its size. So the release must match as well.
-    static constexpr unsigned kVersion = 2;
+    // Parts are stored as they lie in memory, and users keep captures. So a change to a part's layout needs a new
+    // version, and a migration from the old one.
+    static constexpr unsigned kVersion = 1;
 
     bool restores() const { return unread_.has_value(); }
 
     static void require(bool is_sound) {
         if (!is_sound) {
-            throw std::invalid_argument("it is damaged, or another version of tilesim wrote it; capture it again");
+            throw std::invalid_argument("it is damaged; capture it again");
         }
     }
 

@@ -323,19 +323,13 @@ TEST_F(Captures, ReplayWithWhatEarlierLaunchesLeftAndOnlyTheDramThatMatters) {
     EXPECT_EQ(explanation.steps[0].deed.name, "NoC write");
 
     std::string state = read_file(folder_of(3) / "capture/1-2.state");
-    const auto refusal_with_flip = [&](size_t place) {
-        state[place] ^= 1;
-        write(folder_of(3) / "capture/1-2.state", state);
-        state[place] ^= 1;
-        return refusal([&] {
-            const Job damaged = read_job(folder_of(3) / "job.json", {});
-            run(PreparedJob(damaged));
-        });
-    };
-    const size_t heading = state.find('\n') + 1;
-    EXPECT_THAT(refusal_with_flip(heading + random() % (state.size() - heading)),
+    state[random() % state.size()] ^= 1;
+    write(folder_of(3) / "capture/1-2.state", state);
+    EXPECT_THAT(refusal([&] {
+                    const Job damaged = read_job(folder_of(3) / "job.json", {});
+                    run(PreparedJob(damaged));
+                }),
                 AllOf(HasSubstr("state.1-2"), HasSubstr("damaged")));
-    EXPECT_THAT(refusal_with_flip(state.find('.') + 1), AllOf(HasSubstr("state.1-2"), HasSubstr("saves it")));
 }
 
 using Resets = Host;
