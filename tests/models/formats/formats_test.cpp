@@ -201,7 +201,7 @@ TEST_P(Formats, UsualEncodingsGiveWhatTheGeneralStagesGive) {
     for (int trial = 0; trial < 200; ++trial) {
         std::array<Row, 12> cells{};
         MaskedRows rows{.base = cells.data(), .high = {0, 1, 2, 3}, .count = trial % kReadInterfaces + 1};
-        std::ranges::rotate(rows.high, rows.high.begin() + trial / 4 % 2);
+        std::swap(rows.high[0], rows.high[trial / 4 % 2]);
         for (unsigned row = 0; row < kReadInterfaces; ++row) {
             const Bits bits = random_row();
             std::ranges::transform(bits, cells[row].begin(), high_cell);
