@@ -51,6 +51,17 @@ void decode(Decoding decoding, const EncodedRows& from, std::span<WideRow> to) {
     kDecoders[static_cast<size_t>(decoding)](from, to);
 }
 
+void fill(std::span<WideRow> rows, uint16_t high, uint16_t low) {
+    const Datums datums{all(high), all(low)};
+    HWY_UNROLL(8)
+    for (WideRow& row : rows) {
+        for (size_t column = 0; column < kColumns; column += kLanes) {
+            hn::Store(datums.high, kCells, &row.high[column]);
+            hn::Store(datums.low, kCells, &row.low[column]);
+        }
+    }
+}
+
 void narrow(std::span<WideRow> rows) {
     for (WideRow& row : rows) {
         for (size_t column = 0; column < kColumns; column += kLanes) {
@@ -105,6 +116,7 @@ namespace tilesim {
 
 HWY_EXPORT(decode);
 HWY_EXPORT(decode_transposed);
+HWY_EXPORT(fill);
 HWY_EXPORT(narrow);
 HWY_EXPORT(transpose_halves);
 
@@ -115,6 +127,8 @@ void decode_rows(Decoding decoding, const EncodedRows& from, std::span<WideRow> 
 void decode_face_transposed(Decoding decoding, const EncodedRows& from, std::span<WideRow, kFaceRows> face) {
     TILESIM_DISPATCH(decode_transposed)(decoding, from, face);
 }
+
+void fill_rows(std::span<WideRow> rows, uint16_t high, uint16_t low) { TILESIM_DISPATCH(fill)(rows, high, low); }
 
 void narrow_fp16(std::span<WideRow> rows) { TILESIM_DISPATCH(narrow)(rows); }
 

@@ -83,6 +83,9 @@ void decode_rows(Decoding decoding, const EncodedRows& from, std::span<WideRow> 
 // Fills a face of sixteen rows, with each row of `from` as one of its columns.
 void decode_face_transposed(Decoding decoding, const EncodedRows& from, std::span<WideRow, kFaceRows> face);
 
+// Gives every datum these two cells.
+void fill_rows(std::span<WideRow> rows, uint16_t high, uint16_t low);
+
 // Moves each FP16 datum into its high cell, as Dst holds it.
 void narrow_fp16(std::span<WideRow> rows);
 

@@ -121,13 +121,6 @@ void write_src(const UnpackJob& job, TensixState& state, SrcFile& src, Cycle now
     });
 }
 
-[[gnu::noinline]] void fill(SrcBank& bank, UnpackJob::Filler with) {
-    WideRow filler;
-    filler.high.fill(kFillers[static_cast<unsigned>(with)][0]);
-    filler.low.fill(kFillers[static_cast<unsigned>(with)][1]);
-    bank.rows.fill(filler);
-}
-
 }  // namespace
 
 inline void UnpackWriter::write(const UnpackJob& job, Cycle now) {
@@ -149,7 +142,8 @@ void UnpackWriter::clear(unsigned index, const UnpackJob& job, Cycle now) {
     const OpenStep step = unpack_flow::wanted(state_) ? unpack_flow::clear(state_, job, index, now) : nullptr;
     LastClear& last = last_clears_[index];
     if (last.filler != job.filler || last.bank_writes != bank.writes) {
-        fill(bank, job.filler);
+        const auto [high, low] = kFillers[static_cast<unsigned>(job.filler)];
+        fill_rows(bank.rows, high, low);
     }
     src_.wrote(index, 0, SrcBank::kRows, now, job.issue);
     last = {job.filler, bank.writes};
