@@ -11,7 +11,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace tilesim::datapath::HWY_NAMESPACE {
 
-constexpr unsigned kLaneProducts = 8;  // two lanes share each sum
+// Two lanes share each sum. A vector of results takes two passes: one for each lane, or, where a vector holds two rows,
+// one for each row with the lanes side by side.
+constexpr unsigned kLaneProducts = 8;
+constexpr unsigned kSrcAVectors = kDepth / kRowStep;
 
 // A vector's rows with each cell stored twice, because a 32-bit load can fill a row without a shuffle.
 class DoubledRows {
@@ -21,12 +24,12 @@ public:
         hn::Store(doubled.even, kWords, &words_[0][column / 2]);
         hn::Store(doubled.odd, kWords, &words_[1][column / 2]);
     }
-    // Each row's cell of this column, in all its columns.
-    HWY_INLINE Cells spread(unsigned column) const {
-        const int32_t* first = &words_[column % 2][column / 2];
+    // What the lanes of a pass take for their product `k`, in all columns.
+    HWY_INLINE Cells spread(unsigned pass, unsigned k) const {
+        const int32_t* first = &words_[k % 2][(pass * kRowStep * kLaneProducts + k) / 2];
         Words words = hn::Set(kWords, *first);
         if constexpr (kRowStep > 1) {
-            words = hn::IfThenElse(hn::FirstN(kWords, kColumns / 2), words, hn::Set(kWords, first[kColumns / 2]));
+            words = hn::IfThenElse(hn::FirstN(kWords, kColumns / 2), words, hn::Set(kWords, first[kLaneProducts / 2]));
         }
         return hn::BitCast(kCells, words);
     }
@@ -38,22 +41,35 @@ private:
 struct SrcBFactors {
     DoubledRows exponent;
     DoubledRows bits;
-    bool all_zero;
+    bool is_zero[2];  // in each pass
 };
 
-// The products from `First` on, each aligned to the largest of them.
-template <bool Fp16, unsigned First, size_t... K>
-HWY_INLINE Term sum_products(const Factor* a, const SrcBFactors& b, const Operands& operands,
+// A pass's products, each aligned to the largest of its lane.
+template <bool Fp16, unsigned Pass, size_t... K>
+HWY_INLINE Term sum_products(const Factor* factors, const SrcBFactors& b, const Operands& operands,
                              std::index_sequence<K...> /*all*/) {
-    const Cells exponents[] = {hn::Add(a[First + K].exponent, b.exponent.spread(First + K))...};
+    if (b.is_zero[Pass]) {  // as most rows are when a product sums or broadcasts
+        return product_term<Fp16>(all(0), all(0), operands);
+    }
+    const Factor* a = factors + Pass * kLaneProducts % kSrcAVectors;
+    const Cells exponents[] = {hn::Add(a[K].exponent, b.exponent.spread(Pass, K))...};
     Cells largest = all(kAlignmentReach);
     ((largest = hn::Max(largest, exponents[K])), ...);
     const Cells floor = hn::Sub(largest, all(kAlignmentReach));
     Cells sum = all(0);
-    ((sum =
-          hn::Add(sum, align_quarters(hn::MulHigh(a[First + K].bits, b.bits.spread(First + K)), exponents[K], floor))),
-     ...);
+    ((sum = hn::Add(sum, align_quarters(hn::MulHigh(a[K].bits, b.bits.spread(Pass, K)), exponents[K], floor))), ...);
     return product_term<Fp16>(sum, largest, operands);
+}
+
+// One lane's sums, from those of the two passes.
+template <unsigned Lane>
+HWY_INLINE Term lane_of(const Term (&passes)[2]) {
+    if constexpr (kRowStep == 1) {
+        return passes[Lane];
+    }
+    const auto half = [](Cells cells) HWY_ATTR { return Lane == 0 ? first_row_of(cells) : last_row_of(cells); };
+    return {of_rows(half(passes[0].exponent), half(passes[1].exponent)),
+            of_rows(half(passes[0].value), half(passes[1].value))};
 }
 
 template <bool Fp16>
@@ -67,27 +83,28 @@ HWY_NOINLINE HWY_FLATTEN void multiply_matrices_as(const Operands& given) {
         SrcBFactors& factors = b[at.first / kRowStep];
         factors.exponent.set(factor.exponent, at.column);
         factors.bits.set(factor.bits, at.column);
-        factors.all_zero = (at.column == 0 || factors.all_zero) && hn::AllTrue(kCells, hn::Eq(factor.exponent, all(0)));
+        const auto note_zeros = [&](unsigned pass, RowCells exponents) HWY_ATTR {
+            factors.is_zero[pass] = (at.column == 0 || factors.is_zero[pass]) &&
+                                    hn::AllTrue(kRowCells, hn::Eq(exponents, hn::Zero(kRowCells)));
+        };
+        note_zeros(0, first_row_of(factor.exponent));
+        note_zeros(1, last_row_of(factor.exponent));
     });
     for (unsigned column = 0; column < kColumns; column += kStep) {
-        Factor a[kDepth];
+        Factor a[kSrcAVectors];
 #pragma GCC unroll 4
-        for (unsigned k = 0; k < kDepth; ++k) {
-            a[k] = src_a_factor(load(operands.a[k], column), operands.phase);
+        for (unsigned k = 0; k < kSrcAVectors; ++k) {
+            a[k] = src_a_factor(load(operands.a[k], operands.a[k + kDepth - kSrcAVectors], column), operands.phase);
         }
         constexpr std::make_index_sequence<kLaneProducts> kProducts;
         Term sums[kMaxVectors][2];
         for (unsigned i = 0; i * kRowStep < rows; ++i) {
             asm("" : : "r"(a) : "memory");  // or GCC copies all the factors to other places on the stack
-            if (b[i].all_zero) {            // as most rows are when a product sums or broadcasts
-                sums[i][0] = sums[i][1] = product_term<Fp16>(all(0), all(0), operands);
-            } else {
-                sums[i][0] = sum_products<Fp16, 0>(a, b[i], operands, kProducts);
-                sums[i][1] = sum_products<Fp16, kLaneProducts>(a, b[i], operands, kProducts);
-            }
+            sums[i][0] = sum_products<Fp16, 0>(a, b[i], operands, kProducts);
+            sums[i][1] = sum_products<Fp16, 1>(a, b[i], operands, kProducts);
         }
         for (unsigned i = 0; i * kRowStep < rows; ++i) {
-            accumulate<Fp16>(operands, Place(i * kRowStep, rows, column), sums[i][0], sums[i][1]);
+            accumulate<Fp16>(operands, Place(i * kRowStep, rows, column), lane_of<0>(sums[i]), lane_of<1>(sums[i]));
         }
     }
 }

@@ -147,14 +147,17 @@ HWY_INLINE Halves split(Words even, Words odd) {
     return {hn::OddEven(odds, odd_to_even(evens)), hn::OddEven(even_to_odd(odds), evens)};
 }
 
-HWY_INLINE Halves load(const WideRow& row, unsigned column) { return {load(row.high, column), load(row.low, column)}; }
+HWY_INLINE Halves load(const WideRow& first, const WideRow& last, unsigned column) {
+    return {load(first.high, last.high, column), load(first.low, last.low, column)};
+}
+HWY_INLINE Halves load(const WideRow& row, unsigned column) { return load(row, row, column); }
 HWY_INLINE Halves load(const WideRow* rows, Place at, Broadcast broadcast = {}) {
     const WideRow& first = rows[broadcast.row() ? 0 : at.first];
     const WideRow& last = rows[broadcast.row() ? 0 : at.last];
     if (broadcast.column()) {
         return {by_row(first.high[0], last.high[0]), by_row(first.low[0], last.low[0])};
     }
-    return {load(first.high, last.high, at.column), load(first.low, last.low, at.column)};
+    return load(first, last, at.column);
 }
 
 constexpr unsigned kDepth = 16;  // rows of SrcA in a product or a pool

@@ -67,8 +67,7 @@ public:
     }
     HWY_INLINE bool takes_part(unsigned k) const { return (operands_.b->high[k] & 0xff) != 0; }
     HWY_INLINE Columns of_src(unsigned first, unsigned last) const {
-        const Halves a{load(operands_.a[first].high, operands_.a[last].high, column_),
-                       load(operands_.a[first].low, operands_.a[last].low, column_)};
+        const Halves a = load(operands_.a[first], operands_.a[last], column_);
         const Cells scale = hn::And(by_row(operands_.b->high[first], operands_.b->high[last]), all(exponent_bits_));
         const Halves rank =
             rank_of({hn::And(a.high, src_bits_.high), hn::And(a.low, src_bits_.low)}, hn::Add(scale, all(rebias_)));
