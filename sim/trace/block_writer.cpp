@@ -66,7 +66,7 @@ struct BlockWriter::Queue {
     std::thread thread;
 };
 
-BlockWriter::Block BlockWriter::new_block() { return Block(new char[kBlockBytes + kSlack]); }
+BlockWriter::Block BlockWriter::new_block() { return Block(new char[kBlockBytes]); }
 
 BlockWriter::BlockWriter(int descriptor) : queue_(std::make_unique<Queue>()) { queue_->descriptor = descriptor; }
 

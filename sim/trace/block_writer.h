@@ -10,7 +10,6 @@ namespace tilesim {
 class BlockWriter {
 public:
     static constexpr size_t kBlockBytes = 1 << 20;
-    static constexpr size_t kSlack = 2048;  // after each block, so that its filler may look ahead
     using Block = std::unique_ptr<char[]>;  // NOLINT(modernize-avoid-c-arrays): a container would touch every page
 
     static Block new_block();

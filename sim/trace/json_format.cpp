@@ -88,10 +88,9 @@ public:
 
     void on(const SrcWritten& event) override {
         if (open_effect(event, name_of(event.src))) {
-            number("bank", event.bank);
-            number("row", event.row);
-            word("high", HexRow(event.datums.high));
-            if (!same_cells(event.datums.low, {})) {
+            file_.put(R"(,"bank":)", event.bank, R"(,"row":)", event.row, R"(,"high":")", HexRow(event.datums.high),
+                      "\"");
+            if (!same_cells(event.datums.low, kZeroCells)) {
                 word("low", HexRow(event.datums.low));
             }
             file_ << "}\n";

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "sim/trace/text_pieces.h"
 #include "sim/trace/trace_text.h"
@@ -18,10 +19,28 @@ using Text = NumberTexts::Text;
     return std::to_chars(next, next + sizeof(Text::letters), value).ptr;
 }
 
-char* write_text(char* next, const Text& text) {
+[[gnu::noinline]] void fill(Text& text, uint16_t high, uint16_t low) {
+    text.size = write_number(text.letters.data(), register_value(high, low)) - text.letters.data();
+}
+
+[[gnu::always_inline]] inline char* write_known(char* next, Text* table, uint16_t high, uint16_t low) {
+    // By exponent first, so that the values of one tensor lie close together.
+    Text& text = table[low >> NumberTexts::kDroppedBits << 16 | std::rotl(high, 8)];
+    if (text.size == 0) [[unlikely]] {
+        fill(text, high, low);
+    }
     const size_t size = text.size;
     std::memcpy(next, &text, sizeof(text));
     return next + size;
+}
+
+char* write_known_row(char* next, Text* table, const Row& high, const auto& low_of) {
+#pragma GCC unroll 16
+    for (unsigned column = 0; column < kColumns; ++column) {
+        next = write_known(next, table, high[column], low_of(column));
+        *next++ = ',';
+    }
+    return next - 1;
 }
 
 // For the floats of one exponent: the fewest decimals that tell each from its neighbours.
@@ -94,43 +113,7 @@ private:
     unsigned decimals_;
 };
 
-}  // namespace
-
-NumberTexts::NumberTexts()
-    : texts_(static_cast<Text*>(std::calloc(size_t{1} << (32 - kDroppedBits), sizeof(Text))), std::free) {
-    if (!texts_) {
-        throw std::bad_alloc();
-    }
-}
-
-inline const Text& NumberTexts::of(uint16_t high, uint16_t low) {
-    // By exponent first, so that the values of one tensor lie close together.
-    Text& text = texts_.get()[low >> kDroppedBits << 16 | std::rotl(high, 8)];
-    if (text.size == 0) [[unlikely]] {
-        text.size = write_number(text.letters.data(), register_value(high, low)) - text.letters.data();
-    }
-    return text;
-}
-
-[[gnu::flatten]] char* RowNumbers::write(char* next) const {
-    uint16_t low_bits = 0;
-    for (const uint16_t cell : low) {
-        low_bits |= cell;
-    }
-    const auto look_up = [&](const auto& low_of) {
-#pragma GCC unroll 4
-        for (unsigned column = 0; column < kColumns; ++column) {
-            next = write_text(next, texts.of(high[column], low_of(column)));
-            *next++ = ',';
-        }
-        return next - 1;
-    };
-    if (low_bits == 0) {
-        return look_up([](unsigned /*column*/) { return 0; });
-    }
-    if (low_bits % (1U << NumberTexts::kDroppedBits) == 0) {
-        return look_up([&](unsigned column) { return low[column]; });
-    }
+[[gnu::noinline]] char* write_wide_row(char* next, const Row& high, const Row& low) {
     // In two passes, since digits that were stored a moment ago are slow to load again.
     std::array<PlainDecimal, kColumns> decimals;
     for (unsigned column = 0; column < kColumns; ++column) {
@@ -141,6 +124,25 @@ inline const Text& NumberTexts::of(uint16_t high, uint16_t low) {
         *next++ = ',';
     }
     return next - 1;
+}
+
+}  // namespace
+
+NumberTexts::NumberTexts()
+    : texts_(static_cast<Text*>(std::calloc(size_t{1} << (32 - kDroppedBits), sizeof(Text))), std::free) {
+    if (!texts_) {
+        throw std::bad_alloc();
+    }
+}
+
+char* RowNumbers::write(char* next) const {
+    if (same_cells(low, kZeroCells)) {
+        return write_known_row(next, texts.table(), high, [](unsigned /*column*/) { return 0; });
+    }
+    if (std::reduce(low.begin(), low.end(), 0U, std::bit_or()) % (1U << NumberTexts::kDroppedBits) == 0) {
+        return write_known_row(next, texts.table(), high, [&](unsigned column) { return low[column]; });
+    }
+    return write_wide_row(next, high, low);
 }
 
 }  // namespace tilesim

@@ -20,7 +20,7 @@ public:
 
     NumberTexts();
 
-    const Text& of(uint16_t high, uint16_t low);
+    Text* table() { return texts_.get(); }
 
 private:
     std::unique_ptr<Text, void (*)(void*)> texts_;  // from calloc, so only the pages in use take memory

@@ -9,21 +9,23 @@ constexpr auto kHexPairs = digit_table<16, 2, 256>();
 
 }  // namespace
 
-char* write_piece(char* next, uint64_t number) {
-    const std::string_view digits = three_digits(number % 1000);
-    if (number >= 1000) {
-        return write_piece(write_piece(next, number / 1000), digits);
-    }
-    *next = digits[0];
-    next += number >= 100 ? 1 : 0;
-    *next = digits[1];
-    next += number >= 10 ? 1 : 0;
-    *next = digits[2];
-    return next + 1;
+char* write_thousands(char* next, uint64_t number) {
+    return write_pieces(next, number / 1000, three_digits(number % 1000));
 }
 
 template <typename Word, size_t kCount>
 char* HexWords<Word, kCount>::write(char* next) const {
+    // Most of the rows that a kernel writes are cleared ones.
+    static constexpr auto kZeros = [] {
+        std::array<char, kMostBytes> text{};
+        for (size_t index = 0; index < text.size(); ++index) {
+            text[index] = (index + 1) % (kMostBytes / kCount) == 0 ? ',' : '0';
+        }
+        return text;
+    }();
+    if (constexpr std::array<Word, kCount> kNone{}; std::memcmp(&words, &kNone, sizeof(words)) == 0) {
+        return write_piece(next, {kZeros.data(), kZeros.size()}) - 1;
+    }
 #pragma GCC unroll 16
     for (const Word word : words) {
         for (int shift = 8 * sizeof(Word) - 8; shift >= 0; shift -= 8, next += 2) {

@@ -11,9 +11,9 @@
 
 namespace tilesim {
 
-template <unsigned kBase, size_t kDigits, size_t kCount>
+template <unsigned kBase, size_t kDigits, size_t kCount, size_t kRoom = kDigits>
 constexpr auto digit_table() {
-    std::array<std::array<char, kDigits>, kCount> table{};
+    std::array<std::array<char, kRoom>, kCount> table{};
     for (size_t number = 0; number < kCount; ++number) {
         for (size_t digit = kDigits, rest = number; digit-- > 0; rest /= kBase) {
             table[number][digit] = "0123456789abcdef"[rest % kBase];
@@ -22,7 +22,7 @@ constexpr auto digit_table() {
     return table;
 }
 
-inline constexpr auto kDecimalTriples = digit_table<10, 3, 1000>();
+inline constexpr auto kDecimalTriples = digit_table<10, 3, 1000, 8>();
 
 // Of a number below 1,000, with leading zeros.
 constexpr std::string_view three_digits(unsigned number) { return {kDecimalTriples[number].data(), 3}; }
@@ -43,7 +43,15 @@ constexpr size_t most_bytes(const Piece& /*piece*/) {
     std::memcpy(next, text.data(), text.size());
     return next + text.size();
 }
-char* write_piece(char* next, uint64_t number);
+char* write_thousands(char* next, uint64_t number);
+[[gnu::always_inline]] inline char* write_piece(char* next, uint64_t number) {
+    if (number >= 1000) {
+        return write_thousands(next, number);
+    }
+    const size_t size = 1 + (number >= 10 ? 1 : 0) + (number >= 100 ? 1 : 0);
+    std::memcpy(next, kDecimalTriples[number].data() + 3 - size, 4);
+    return next + size;
+}
 template <WritesItself Piece>
 [[gnu::always_inline]] inline char* write_piece(char* next, const Piece& piece) {
     return piece.write(next);

@@ -35,10 +35,11 @@ void TraceFile::commit() {
     if (writer_->is_in_forked_child()) {
         return;
     }
+    spill_recent();
     const std::string opening = opening_();
     make_room_for(opening.size());
     writer_->write(opening, 0);
-    writer_->write({block_.get(), next_}, room_ + stored_);
+    writer_->write({block_.get(), filled_}, room_ + stored_);
     int error = writer_->wait();
     writer_.reset();
     if (close(descriptor_) != 0 || (error == 0 && std::rename(draft_.c_str(), path_.c_str()) != 0)) {
@@ -50,10 +51,12 @@ void TraceFile::commit() {
     }
 }
 
+void TraceFile::spill_recent() { spill({recent_.data(), std::exchange(next_, recent_.data())}); }
+
 void TraceFile::spill(std::string_view text) {
     while (true) {
-        const size_t copied = text.copy(next_, end_ - next_);
-        next_ += copied;
+        const size_t copied = text.copy(block_.get() + filled_, BlockWriter::kBlockBytes - filled_);
+        filled_ += copied;
         text.remove_prefix(copied);
         if (text.empty()) {
             return;
@@ -64,8 +67,7 @@ void TraceFile::spill(std::string_view text) {
         }
         block_ = writer_->exchange(std::move(block_), room_ + stored_);
         stored_ += BlockWriter::kBlockBytes;
-        next_ = block_.get();
-        end_ = next_ + BlockWriter::kBlockBytes;
+        filled_ = 0;
     }
 }
 

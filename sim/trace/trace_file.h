@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -25,14 +25,10 @@ public:
     // Inlined, so that a literal is copied without a call.
     template <typename... Pieces>
     [[gnu::always_inline]] TraceFile& put(const Pieces&... pieces) {
-        const size_t most = (most_bytes(pieces) + ...);
-        if (most <= static_cast<size_t>(end_ - next_)) [[likely]] {
-            for (size_t line = 0; line < std::min(most, kMostFetched); line += kCacheLine) {
-                __builtin_prefetch(next_ + BlockWriter::kSlack - kMostFetched + line, 1);
-            }
+        if ((most_bytes(pieces) + ...) <= static_cast<size_t>(recent_.end() - next_)) [[likely]] {
             next_ = write_pieces(next_, pieces...);
         } else {
-            (put_across_blocks(pieces), ...);
+            (put_when_full(pieces), ...);
         }
         return *this;
     }
@@ -49,14 +45,12 @@ public:
     void commit();
 
 private:
-    // The writer's core has read the block last, and stores that wait for its lines would take twice the time.
-    static constexpr size_t kCacheLine = 64;
-    static constexpr size_t kMostFetched = 3 * kCacheLine;
-
     template <typename Piece>
-    [[gnu::cold, gnu::noinline]] void put_across_blocks(const Piece& piece) {
+    [[gnu::cold, gnu::noinline]] void put_when_full(const Piece& piece) {
+        spill_recent();
         spill(text_of_piece(piece));
     }
+    void spill_recent();
     void spill(std::string_view text);
     void make_room_for(size_t opening_bytes);
     [[noreturn]] void fail(int error) const;
@@ -66,8 +60,10 @@ private:
     int descriptor_;
     std::optional<BlockWriter> writer_;  // while the file is open
     BlockWriter::Block block_ = BlockWriter::new_block();
-    char* next_ = block_.get();
-    char* end_ = next_ + BlockWriter::kBlockBytes;
+    size_t filled_ = 0;
+    // Text gathers here first. The writer's core has read the block last, and small stores would each wait for it.
+    std::array<char, 16 << 10> recent_;
+    char* next_ = recent_.data();
     std::function<std::string()> opening_ = [] { return ""; };
     size_t room_ = 0;    // for the opening
     size_t stored_ = 0;  // after that room

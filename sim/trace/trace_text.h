@@ -21,6 +21,8 @@ constexpr float register_value(uint32_t high, uint32_t low) {
     return std::bit_cast<float>((high & 0x8000) << 16 | (high & 0xff) << 23 | (high & 0x7f00) << 8 | low);
 }
 
+constexpr Row kZeroCells{};
+
 // Unlike ==, it does not become a call.
 inline bool same_cells(const Row& first, const Row& second) { return std::memcmp(&first, &second, sizeof(Row)) == 0; }
 

@@ -53,17 +53,22 @@ private:
     template <typename Event>
     void pass(const Event& event, Cycle cycle) {
         latest_ = std::max(latest_, cycle);
-        if (latest_ < first_) {
-            earlier_->on(event);
-            return;
-        }
         if (earlier_) [[unlikely]] {
-            std::exchange(earlier_, nullptr)->replay(*format_, first_);
-            format_->start();
-        }
-        if (cycle <= last_) {
+            pass_first(event, cycle);
+        } else if (cycle <= last_) {
             format_->on(event);
         }
+    }
+
+    // Apart, so that the usual way is a bare jump to the format.
+    template <typename Event>
+    [[gnu::noinline]] void pass_first(const Event& event, Cycle cycle) {
+        if (latest_ < first_) {
+            return earlier_->on(event);
+        }
+        std::exchange(earlier_, nullptr)->replay(*format_, first_);
+        format_->start();
+        pass(event, cycle);
     }
 
     Cycle first_;

@@ -20,6 +20,15 @@ constexpr unsigned kSemaphores = std::tuple_size_v<decltype(SyncState::semaphore
 constexpr unsigned kLregs = 17;
 constexpr std::string_view kNothing = "-";
 
+// A signal's text, with a digest that is cheaper to keep and to compare.
+struct Token {
+    Token() = default;
+    explicit Token(std::string shown) : text(std::move(shown)) {}
+
+    std::string text{kNothing};
+    size_t digest = std::hash<std::string>()(text);
+};
+
 // Units choose which signals there are. A signal of state follows every write, whoever makes it.
 class VcdFormat final : public TraceFormat {
 public:
@@ -97,7 +106,7 @@ public:
         advance(event.cycle);
         const RuleInfo& rule = rule_info(event.rule);
         const bool is_error = rule.severity == Severity::Error;
-        const std::string& place = place_of(event.cause.origin).source;
+        const std::string& place = place_of(event.cause.origin).source.text;
         file_.set_text(is_error ? error_ : warning_,
                        place == kNothing ? vcd_text(rule.id) : vcd_text(fmt::format("{} at ", rule.id)) + place);
         file_.set_number(finding_count_, ++findings_);
@@ -107,12 +116,7 @@ public:
         }
     }
 
-    void forget_sources() override {
-        places_ = {};
-        for (ThreadSignals& signals : threads_) {
-            signals.origin.reset();
-        }
-    }
+    void forget_sources() override { places_ = {}; }
 
     void finish(Cycle last_cycle, const RunSummary& /*summary*/) override {
         rows_.flush();
@@ -127,14 +131,15 @@ private:
         VcdSignal* source;
         VcdSignal* instruction;
         VcdSignal* stall;
-        // What they show, since a loop often repeats it.
+        // What they show.
         const char* reason = name_of(Stall::NoInstruction).data();
-        std::optional<uint32_t> word;
-        std::optional<uint64_t> origin;
+        size_t shown_api_call = Token().digest;
+        size_t shown_source = Token().digest;
+        size_t shown_instruction = Token().digest;
     };
     struct Place {
-        std::string api_call;
-        std::string source;
+        Token api_call;
+        Token source;
     };
 
     void advance(Cycle cycle) {
@@ -160,7 +165,7 @@ private:
     const Place& place_of(Origin origin) {
         return places_.get(key_of(origin), [&] {
             const SourceLocation source = setup_.find_source(origin.core, origin.pc);
-            return Place{vcd_text(source.api_call), vcd_text(short_place(source))};
+            return Place{Token(vcd_text(source.api_call)), Token(vcd_text(short_place(source)))};
         });
     }
 
@@ -173,19 +178,19 @@ private:
             file_.change_text(*signals.stall, stall);
         }
         if (issue == nullptr) {
-            signals.word.reset();
-            file_.set_text(signals.instruction, kNothing);
-            return;
+            return show_token(*signals.instruction, signals.shown_instruction, nothing_);
         }
-        if (std::exchange(signals.word, issue->word) != issue->word) {
-            file_.set_text(signals.instruction, words_.get(issue->word, [&] {
-                return vcd_text(disassemble_tensix(issue->word, issue->arch));
-            }));
-        }
-        if (std::exchange(signals.origin, key_of(issue->origin)) != key_of(issue->origin)) {
-            const Place& place = place_of(issue->origin);
-            file_.set_text(signals.api_call, place.api_call);
-            file_.set_text(signals.source, place.source);
+        show_token(*signals.instruction, signals.shown_instruction, words_.get(issue->word, [&] {
+            return Token(vcd_text(disassemble_tensix(issue->word, issue->arch)));
+        }));
+        const Place& place = place_of(issue->origin);
+        show_token(*signals.api_call, signals.shown_api_call, place.api_call);
+        show_token(*signals.source, signals.shown_source, place.source);
+    }
+
+    [[gnu::always_inline]] void show_token(VcdSignal& signal, size_t& shown, const Token& token) {
+        if (std::exchange(shown, token.digest) != token.digest) {
+            file_.change_text(signal, std::string_view(token.text));
         }
     }
 
@@ -226,7 +231,8 @@ private:
     VcdSignal* finding_count_ = &file_.add_number("findings", "count", 32);
     uint32_t findings_ = 0;
     std::optional<Cycle> first_error_;
-    TextCache<> words_;
+    const Token nothing_;
+    TextCache<Token> words_;
     TextCache<Place> places_;
 };
 

@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::string_view kInvalid = "invalid";
 constexpr unsigned kRowsInFocus = 8;
-constexpr Row kZeros{};
 
 }  // namespace
 
@@ -53,27 +52,35 @@ void VcdRows::map_physical_rows() {
     }
 }
 
-VcdRows::DstSignals& VcdRows::dst_signals(bool wide, unsigned row) {
+[[gnu::noinline]] void VcdRows::add_dst_signals(bool wide, unsigned row) {
     DstSignals& signals = dst_signals_[wide][row];
-    if (signals.values.signal == nullptr) {
-        signals.values.signal = &file_.add_text(wide ? "dst32" : "dst16", fmt::format("row{}", row));
-        if (wide) {
-            signals.high.signal = &file_.add_text("dst32", fmt::format("row{}_high", row));
-            signals.low.signal = &file_.add_text("dst32", fmt::format("row{}_low", row));
-        }
+    signals.values.signal = &file_.add_text(wide ? "dst32" : "dst16", fmt::format("row{}", row));
+    if (wide) {
+        signals.high.signal = &file_.add_text("dst32", fmt::format("row{}_high", row));
+        signals.low.signal = &file_.add_text("dst32", fmt::format("row{}_low", row));
     }
-    return signals;
+}
+
+inline VcdRows::DstSignals& VcdRows::dst_signals(bool wide, unsigned row) {
+    if (dst_signals_[wide][row].values.signal == nullptr) [[unlikely]] {
+        add_dst_signals(wide, row);
+    }
+    return dst_signals_[wide][row];
+}
+
+[[gnu::noinline]] VcdSignal* VcdRows::add_src_signal(Src src, unsigned bank, unsigned row) {
+    return &file_.add_text(fmt::format("{}{}", name_of(src), bank), fmt::format("row{}", row));
 }
 
 inline VcdRows::RowSignal& VcdRows::src_signal(Src src, unsigned bank, unsigned row) {
     RowSignal& shown = src_signals_[static_cast<unsigned>(src)][bank][row];
     if (shown.signal == nullptr) [[unlikely]] {
-        shown.signal = &file_.add_text(fmt::format("{}{}", name_of(src), bank), fmt::format("row{}", row));
+        shown.signal = add_src_signal(src, bank, row);
     }
     return shown;
 }
 
-inline bool VcdRows::RowSignal::take(const Row& high, const Row& low) {
+[[gnu::always_inline]] inline bool VcdRows::RowSignal::take(const Row& high, const Row& low) {
     if (shows == Shows::Cells && same_cells(cells.high, high) && same_cells(cells.low, low)) {
         return false;
     }
@@ -83,7 +90,7 @@ inline bool VcdRows::RowSignal::take(const Row& high, const Row& low) {
     return true;
 }
 
-inline void VcdRows::show(RowSignal& row, const Row& high, const Row& low, bool valid) {
+[[gnu::always_inline]] inline void VcdRows::show(RowSignal& row, const Row& high, const Row& low, bool valid) {
     if (valid) {
         if (row.take(high, low)) {
             file_.change_text(*row.signal, RowNumbers{numbers_, high, low});
@@ -94,11 +101,11 @@ inline void VcdRows::show(RowSignal& row, const Row& high, const Row& low, bool 
     }
 }
 
-inline void VcdRows::touch(bool wide, unsigned row, bool may_add) {
+[[gnu::always_inline]] inline void VcdRows::touch(bool wide, unsigned row, bool may_add) {
     DstRow& state = dst_rows_[wide][row];
     if (state == DstRow::Shown || (state == DstRow::Absent && may_add && watched_.dst[row])) {
         state = DstRow::Changed;
-        changed_.emplace_back(wide, row);
+        changed_.push_back({wide, row});
     }
 }
 
@@ -137,13 +144,13 @@ void VcdRows::flush() {
             const Row& high = dst_.rows[layout_.wide_row(row)];
             const Row& low = dst_.rows[layout_.wide_row(row) + DstLayout::kLowHalfOffset];
             show(signals.values, high, low, dst_.valid[layout_.wide_flag_row(row)]);
-            show(signals.high, high, kZeros);
-            if (signals.low.take(kZeros, low)) {
+            show(signals.high, high, kZeroCells);
+            if (signals.low.take(kZeroCells, low)) {
                 file_.change_text(*signals.low.signal, HexRow(low));
             }
         } else {
             const unsigned physical = layout_.narrow_row(row);
-            show(signals.values, dst_.rows[physical], kZeros, dst_.valid[physical]);
+            show(signals.values, dst_.rows[physical], kZeroCells, dst_.valid[physical]);
         }
     }
     changed_.clear();

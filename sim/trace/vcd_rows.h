@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <optional>
 #include <vector>
 
@@ -59,6 +60,8 @@ private:
     using SrcSignals = std::array<RowSignal, SrcBank::kRows>;
 
     void map_physical_rows();
+    void add_dst_signals(bool wide, unsigned row);
+    VcdSignal* add_src_signal(Src src, unsigned bank, unsigned row);
     DstSignals& dst_signals(bool wide, unsigned row);
     RowSignal& src_signal(Src src, unsigned bank, unsigned row);
     void touch(bool wide, unsigned row, bool may_add);
@@ -77,7 +80,7 @@ private:
     std::array<uint16_t, Dst::kRows> flagged_wide_row_of_{};
     std::array<std::array<DstSignals, Dst::kRows>, 2> dst_signals_{};  // the 16-bit view, then the 32-bit one
     std::array<std::array<DstRow, Dst::kRows>, 2> dst_rows_{};
-    std::vector<std::pair<bool, unsigned>> changed_;
+    boost::container::static_vector<std::pair<bool, unsigned>, 2 * Dst::kRows> changed_;
     std::optional<std::pair<bool, unsigned>> focus_;
 
     std::array<std::array<SrcSignals, 2>, 2> src_signals_{};
