@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -14,12 +15,14 @@ from usage import Usage, run_command
 
 TRACE_FILES = {"vcd": "trace.vcd", "json": "trace.jsonl", "perfetto": "perfetto.json", "html": "trace.html"}
 FLOAT32 = ["--set=buffers.*.format=Float32", "--set=compute.fp32_dest_acc_en=true"]
+# The example, its overrides, and the share of the tiles that keeps its page within the limit.
 KERNELS = {
-    "Copy": ("copy", []),
-    "Add": ("add", []),
-    "Row sum": ("reduce", []),
-    "Matmul": ("matmul", []),
-    "Add, Float32": ("add", FLOAT32),
+    "Copy": ("copy", [], 1),
+    "Add": ("add", [], 1),
+    "Row sum": ("reduce", [], 1),
+    "Matmul": ("matmul", [], 1),
+    "Add, Float32": ("add", FLOAT32, 1),
+    "Matmul, Float32, half the tiles": ("matmul", FLOAT32, 0.5),
 }
 GROWTH = 10
 DIFFERS = 1  # the exit code of tilesim diff
@@ -69,8 +72,8 @@ def runs_of(tilesim: Path, job: Path, overrides: list[str]) -> dict[str, Callabl
 def print_costs(options: argparse.Namespace, chip: str, folder: Path) -> None:
     caption = f"{chip}, {options.tiles} tiles, against a plain run: wall time (processor time), and the trace's size"
     print_heading(caption, "Kernel", *(f"`{trace}`" for trace in TRACE_FILES))
-    for title, (example, overrides) in KERNELS.items():
-        job = write_example(example, options.tiles, chip, folder, np.random.default_rng(options.seed))
+    for title, (example, overrides, share) in KERNELS.items():
+        job = write_example(example, math.ceil(options.tiles * share), chip, folder, np.random.default_rng(options.seed))
         best = best_of(options.rounds, runs_of(options.tilesim, job, overrides))
         plain = best["plain"]
         cells = [
