@@ -31,10 +31,11 @@ InstructionCache::InstructionCache(const ZeroedMemory& l1, const ChipSpec& chip,
       lines_(size_t{sets_} * ways_, kNoLine),
       branches_(timing_.predicted_branches) {}
 
-// The host's pages stay, as the next launch's code is likely to lie in the same place.
+// The host's pages stay, as the next launch is likely to decode code in the same place.
 void InstructionCache::clear() {
     for (const uint32_t address : used_lines_) {
         std::memset(slot_at(address), 0, sizeof(DecodedCode::Line));
+        __builtin_prefetch(l1_.data() + (is_in_ram(address) ? 0 : address));  // here the host fetches many at once
     }
     used_lines_.clear();
     std::ranges::fill(lines_, kNoLine);
