@@ -73,7 +73,8 @@ def print_costs(options: argparse.Namespace, chip: str, folder: Path) -> None:
     caption = f"{chip}, {options.tiles} tiles, against a plain run: wall time (processor time), and the trace's size"
     print_heading(caption, "Kernel", *(f"`{trace}`" for trace in TRACE_FILES))
     for title, (example, overrides, share) in KERNELS.items():
-        job = write_example(example, math.ceil(options.tiles * share), chip, folder, np.random.default_rng(options.seed))
+        tiles = math.ceil(options.tiles * share)
+        job = write_example(example, tiles, chip, folder, np.random.default_rng(options.seed))
         best = best_of(options.rounds, runs_of(options.tilesim, job, overrides))
         plain = best["plain"]
         cells = [
