@@ -14,7 +14,7 @@ namespace tilesim {
 // Reads and writes the backend configuration for threads and cores. A WRCFG, CFGSHIFTMASK or STREAMWRCFG lands after
 // the next instruction has issued, so that instruction still sees the old value. A core's access waits for every
 // instruction that has entered, so a stream of WRCFG starves it.
-class ConfigUnit : public sc_core::sc_module, public BackendUnit, public RegisterBlock, private Actor {
+class ConfigUnit : public BackendUnit, public sc_core::sc_module, public RegisterBlock, private Actor {
 public:
     // Cores see both states, on some chips a window that writes to both, and then each thread's words.
     static constexpr uint32_t kAddress = 0xFFEF0000;

@@ -7,7 +7,7 @@
 namespace tilesim {
 
 // Sets the unpackers' and the packer's address counters. It takes one instruction from each thread in every cycle.
-class MiscUnit : public sc_core::sc_module, public BackendUnit {
+class MiscUnit : public BackendUnit, public sc_core::sc_module {
 public:
     MiscUnit(const sc_core::sc_module_name& name, TensixState& state) : sc_module(name), state_(state) {}
 

@@ -8,7 +8,7 @@
 namespace tilesim {
 
 // ThCon: arithmetic on the threads' GPRs, and accesses to registers and L1. It is not pipelined, and holds its thread.
-class ScalarUnit : public sc_core::sc_module, public BackendUnit {
+class ScalarUnit : public BackendUnit, public sc_core::sc_module {
 public:
     ScalarUnit(const sc_core::sc_module_name& name, TensixState& state) : sc_module(name), state_(state) {}
 

@@ -10,7 +10,7 @@
 namespace tilesim {
 
 // Semaphores and mutexes. The waits that it issues are latched by each thread's WaitGate.
-class SyncUnit : public sc_core::sc_module, public BackendUnit {
+class SyncUnit : public BackendUnit, public sc_core::sc_module {
 public:
     static constexpr unsigned kSemaphores = 8;
     static constexpr uint32_t kSemaphoreAddress = SyncState::kSemaphoreAddress;  // where a TRISC sees the first one

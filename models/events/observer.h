@@ -119,6 +119,12 @@ public:
         }
     }
 
+    // For a caller that has asked wants(). The copy would stall the host, row after row.
+    template <typename Event>
+    void emit_wanted(const Event& event) const {
+        deliver(event, interest::kOf<Event>);
+    }
+
     void report(Cycle cycle, Cause cause, Rule rule, std::string_view detail = {}) const {
         deliver(Finding{cycle, cause, rule, detail}, kFindings);
     }

@@ -22,6 +22,7 @@ public:
     bool full(Cycle cycle) const {
         return tracked_ >= capacity_ && last_arrival_ != cycle + state_.timing.push_latency;
     }
+    bool has_room_for(unsigned count) const { return tracked_ + count <= capacity_; }
     bool empty() const { return tracked_ == 0; }
 
     // Returns the cycle at which the word can first reach the wait gate.
@@ -36,15 +37,19 @@ public:
         return last_arrival_;
     }
 
-    // The same for `count` words that a TRISC has in line from `origin` on, none of them later than `cycle`.
-    void push_all(unsigned count, const auto& word_at, Origin origin, Cycle cycle) {
-        const Cycle arrival = last_arrival_ = cycle + state_.timing.push_latency;
+    // The same for `count` words that a TRISC has in line from `origin` on: one a cycle from `first`, but none before
+    // `earliest`. `word_at` takes an index.
+    void push_all(unsigned count, const auto& word_at, Origin origin, Cycle first, Cycle earliest) {
+        const Cycle latency = state_.timing.push_latency;
+        Cycle arrival = last_arrival_;
         uint32_t mops = 0;
         for (unsigned index = 0; index < count; ++index, origin.pc += 4) {
             const uint32_t word = word_at(index);
             mops += opcode_of(word) == Opcode::Mop ? 1 : 0;
+            arrival = std::max(first + index, earliest) + latency;
             pushed_.grow().set(arrival, origin, word, kEndsPush);
         }
+        last_arrival_ = arrival;
         unexpanded_mops_ += mops;
         tracked_ += count;
     }

@@ -39,8 +39,8 @@ std::string_view awaited(Stall stall) {
 
 TensixThread::TensixThread(const sc_core::sc_module_name& name, unsigned index, TensixState& state, SyncUnit& sync,
                            const BackendUnits& units)
-    : sc_module(name),
-      Actor(state.scheduler, ActorId::Thread0 + index),
+    : Actor(state.scheduler, ActorId::Thread0 + index),
+      sc_module(name),
       state_(state),
       routes_(routes_of(state.spec.arch)),
       units_(units),

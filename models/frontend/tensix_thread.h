@@ -16,7 +16,7 @@ namespace tilesim {
 using BackendUnits = std::array<BackendUnit*, kUnitCount>;
 
 // Issues one thread's instructions in order, at most one a cycle.
-class TensixThread : public sc_core::sc_module, private Actor {
+class TensixThread : private Actor, public sc_core::sc_module {
 public:
     TensixThread(const sc_core::sc_module_name& name, unsigned index, TensixState& state, SyncUnit& sync,
                  const BackendUnits& units);
@@ -36,13 +36,12 @@ public:
         return true;
     }
 
-    // The same for the words for which a TRISC has awaited places. `word_at` takes an index.
-    bool push_all(unsigned count, const auto& word_at, Origin origin, Cycle cycle) {
-        if (!push(word_at(0), origin, cycle)) {
+    // The same for the words for which a TRISC has awaited places, or for none of them. See InstructionQueue.
+    bool push_all(unsigned count, const auto& word_at, Origin origin, Cycle first, Cycle earliest) {
+        if (starved_ || !queue_.has_room_for(count)) {
             return false;
         }
-        queue_.push_all(
-            count - 1, [&](unsigned index) { return word_at(index + 1); }, {origin.pc + 4, origin.core}, cycle);
+        queue_.push_all(count, word_at, origin, first, earliest);
         return true;
     }
 

@@ -1,3 +1,4 @@
+#include "models/formats/decode.h"
 #include "models/formats/layout.h"
 #include "models/math/instructions.h"
 #include "models/math/math_flow.h"
@@ -116,16 +117,12 @@ void execute(const op::Zerosrc& op, const MathContext& math) {
         if (!has(op.sources, static_cast<unsigned>(src.which))) {
             continue;
         }
-        WideRow filler;
-        if (op.negative_infinity != 0 && src.which == Src::A) {
-            filler.high.fill(0xffff);
-            filler.low.fill(0xe000);
-        }
+        const bool sets_all_bits = op.negative_infinity != 0 && src.which == Src::A;
         const unsigned chosen = op.matrix_bank != 0 ? src.matrix_index : src.unpacker_index;
         for (unsigned bank = 0; bank < src.banks.size(); ++bank) {
             if (op.both_banks != 0 || bank == chosen) {
                 const OpenStep step = math_flow::wanted(math) ? math_flow::fill(math, src.which, bank) : nullptr;
-                src.banks[bank].rows.fill(filler);
+                fill_rows(src.banks[bank].rows, sets_all_bits ? 0xffff : 0, sets_all_bits ? 0xe000 : 0);
                 src.wrote(bank, 0, SrcBank::kRows, math.issue.cycle, math.issue);
             }
         }

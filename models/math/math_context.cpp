@@ -65,12 +65,12 @@ void MathContext::require_modelled(DataFormat format) const {
 
 void MathContext::announce(const DstSpan& span, DstPart part) const {
     const auto emit = [&](unsigned row) {
-        state.events.emit(DstWritten{issue.cycle, issue, row, state.dst.rows[row], state.dst.valid[row]});
+        state.events.emit_wanted(DstWritten{issue.cycle, issue, row, state.dst.rows[row], state.dst.valid[row]});
     };
     if (span.first_flag != span.first_row || span.gap != 0 || part == DstPart::LowHalf) {
         // These rows' flags lie elsewhere, so their own events do not carry them.
         for (unsigned i = 0; i < span.rows; ++i) {
-            state.events.emit(DstFlagsWritten{issue.cycle, issue, span.first_flag + i, 1, span.valid(i)});
+            state.events.emit_wanted(DstFlagsWritten{issue.cycle, issue, span.first_flag + i, 1, span.valid(i)});
         }
     }
     for (unsigned i = 0; i < span.rows; ++i) {

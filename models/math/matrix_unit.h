@@ -12,7 +12,7 @@ namespace tilesim {
 // The matrix unit's pipeline. It takes one instruction a cycle from any thread, once its Src banks are there.
 // An instruction that meets a hazard waits in the unit's entry, while its thread goes on to other units. It samples its
 // configuration and has its effects when it issues; the hazards keep others from seeing a result early.
-class MatrixUnit : public sc_core::sc_module, public BackendUnit {
+class MatrixUnit : public BackendUnit, public sc_core::sc_module {
 public:
     MatrixUnit(const sc_core::sc_module_name& name, TensixState& state);
 

@@ -14,7 +14,7 @@ namespace tilesim {
 //
 // To save activations, each later stage runs when it is due for the newest PACR and catches up with the older ones.
 // Only a program that fails to wait for the packer can tell, and that program races on the card too.
-class Packer final : public sc_core::sc_module, public BackendUnit, private Actor {
+class Packer final : public BackendUnit, public sc_core::sc_module, private Actor {
 public:
     Packer(const sc_core::sc_module_name& name, TensixState& state);
 

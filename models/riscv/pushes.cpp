@@ -42,14 +42,18 @@ void RiscvCore::push_run(Cycle now) {
     unsigned left = std::exchange(awaited_run_, 0) - 1;
     poll_.reset();
     const auto word_at = [slot](unsigned index) { return slot[index].instruction.immediate; };
-    const bool is_all_late = cycle_ + left <= now && slot->instruction.op == RiscvOp::Tensix;
-    if (is_all_late && !is_traced() && own_thread_->push_all(left + 1, word_at, origin(), now)) {
-        lsu_.send_at_once(now);
-        cycle_ = now + 1;
-        pc_ += 4 * (left + 1);
+    const bool is_all_late = cycle_ + left <= now;
+    cycle_ = std::max(cycle_ + left, now) - left;
+    const unsigned count = left + (is_all_late ? 1 : 0);
+    if (slot->instruction.op == RiscvOp::Tensix && !is_traced() &&
+        own_thread_->push_all(count, word_at, origin(), cycle_, now)) {
+        if (is_all_late) {
+            lsu_.send_at_once(now);
+        }
+        cycle_ += count;
+        pc_ += 4 * count;
         return;
     }
-    cycle_ = std::max(cycle_ + left, now) - left;
     account_until(cycle_);
     for (; left != 0 && slot->instruction.op == RiscvOp::Tensix; --left, ++slot) {
         if (!own_thread_->push(slot->instruction.immediate, origin(), std::max(cycle_, now))) {

@@ -11,8 +11,8 @@ namespace tilesim {
 
 RiscvCore::RiscvCore(const sc_core::sc_module_name& name, Core core, TensixState& state,
                      std::span<TensixThread, kThreadCount> threads, Sprint& sprint, DecodedCode& decoder)
-    : sc_module(name),
-      Actor(state.scheduler, actor_of(core)),
+    : Actor(state.scheduler, actor_of(core)),
+      sc_module(name),
       core_(core),
       watches_ttsync_(is_trisc() && kCoreTraits[state.spec.arch].ttsync_load_must_finish),
       state_(state),

@@ -22,7 +22,7 @@ enum class Pace : uint8_t { Plain, Traced, Sprint };
 
 // One of a tile's five RV32 cores. It runs ahead over its registers, its local RAM, pushes to a FIFO with room and most
 // stores to registers, which land later, and waits for its turn at everything else.
-class RiscvCore final : public sc_core::sc_module, private Actor {
+class RiscvCore final : private Actor, public sc_core::sc_module {
 public:
     static constexpr uint32_t kLocalRamAddress = 0xFFB00000;
     static constexpr uint32_t kMostLocalRamBytes = 8192;

@@ -56,7 +56,7 @@ LaneMask check_unusual_load(DstGroup group, LaneMask lanes, const VectorContext&
 void announce_store(DstGroup group, LaneMask lanes, const VectorContext& vector) {
     const Dst& dst = vector.tile.dst;
     const auto emit = [&](unsigned row) {
-        vector.tile.events.emit(DstWritten{vector.cycle, vector.issue, row, dst.rows[row], dst.valid[row]});
+        vector.tile.events.emit_wanted(DstWritten{vector.cycle, vector.issue, row, dst.rows[row], dst.valid[row]});
     };
     for (unsigned row = 0; row < kLaneRows; ++row) {
         if ((lanes & lanes_of_row(row)) != 0) {

@@ -44,7 +44,9 @@ public:
         if (op.two_cycles) {
             hide_results(op, start + 1);
         }
-        op.execute(op, {tile_, state, issue, issue.cycle, state.enabled()});
+        if (op.opcode != Opcode::Sfpnop) {
+            op.execute(op, {tile_, state, issue, issue.cycle, state.enabled()});
+        }
     }
 
     VectorState state;

@@ -73,9 +73,9 @@ public:
     // Whoever changes rows calls this afterwards.
     void wrote(unsigned bank, unsigned first_row, unsigned rows, Cycle now, Cause cause) {
         ++banks[bank].writes;
-        if (events_.tracing()) {
+        if (events_.wants(interest::kRows)) {
             for (unsigned row = first_row; row < first_row + rows; ++row) {
-                events_.emit(SrcWritten{now, cause, which, bank, row, banks[bank].rows[row]});
+                events_.emit_wanted(SrcWritten{now, cause, which, bank, row, banks[bank].rows[row]});
             }
         }
     }
@@ -98,7 +98,9 @@ public:
 
 private:
     void announce(unsigned bank, Cycle now, Cause cause) const {
-        events_.emit(BankChanged{now, cause, which, bank, banks[bank].owner, banks[bank].tag});
+        if (events_.wants(interest::kBanks)) {
+            events_.emit_wanted(BankChanged{now, cause, which, bank, banks[bank].owner, banks[bank].tag});
+        }
     }
 
     const EventStream& events_;

@@ -8,7 +8,7 @@
 namespace tilesim {
 
 // Both unpackers, and what they share: the address stage, and their ports to L1 in the faster modes.
-class Unpackers final : public sc_core::sc_module, public BackendUnit {
+class Unpackers final : public BackendUnit, public sc_core::sc_module {
 public:
     Unpackers(const sc_core::sc_module_name& name, TensixState& state);
 
