@@ -152,6 +152,9 @@ void Noc::arrive(Packet packet) {
 
 void Noc::land(Packet packet) {
     const Request& request = *packet.request;
+    if (request.is_abandoned()) {
+        return;
+    }
     bool answers = true;
     Cycle departure = packet.time + timing_.noc_memory_latency;
     if (request.kind == Kind::Atomic) {

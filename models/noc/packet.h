@@ -41,6 +41,8 @@ struct Request : boost::intrusive_ref_counter<Request, boost::thread_unsafe_coun
         return {data.data(), bytes};
     }
     std::span<const uint8_t> payload() const { return {data.data(), data.size()}; }
+    // For one that is due to land: its sender failed before it had read the data.
+    bool is_abandoned() const { return kind != Kind::Atomic && data.size() != bytes; }
     std::span<const uint8_t> header() const { return payload().first(std::min(bytes, 16U)); }
 
     Origin origin;

@@ -218,6 +218,9 @@ void NocInterface::arrive(Packet packet) {
 
 void NocInterface::land(Packet packet) {
     const Request& request = *packet.request;
+    if (request.is_abandoned()) {
+        return;
+    }
     const Cycle now = packet.due;
     const bool is_atomic = request.kind == Kind::Atomic;
     {

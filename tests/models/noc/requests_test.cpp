@@ -4,6 +4,7 @@
 #include "models/events/unmodelled.h"
 #include "models/spec/grid.h"
 #include "tests/models/noc/script.h"
+#include "tests/support/assembler.h"
 
 namespace tilesim::test {
 namespace {
@@ -261,6 +262,21 @@ TEST(Noc, TheFirstTileToFailIsNamed) {
     EXPECT_THROW(bench.run(), Unmodelled);
     EXPECT_EQ(bench.chip.failed_worker(), kB);
     EXPECT_THROW(bench.chip.tile({1, 2}), std::out_of_range);
+}
+
+// A core that has run far ahead puts the failure's cycle beyond the write's arrival.
+TEST(Noc, AWriteThatAFailedTileHasNotReadNeverLands) {
+    const ChipSpec& spec = blackhole();
+    for (const Coordinate target : {spec.dram_ports[1][0], kB}) {
+        GridBench bench(spec, {kA, kB});
+        bench.write(kA, kHere, counting(4096));
+        bench.write(kA, spec.core(Core::Trisc0).default_reset_pc, assemble("1: addi a0, a0, 1; j 1b", 0));
+        bench.on(kA).send({0, kWrite, target, kThere, kHere, 16384}).log(niu(0) + 0x300);
+        bench.start();
+        bench.write(kA, 0xFFB121B0, {0x46000});
+        EXPECT_THROW(bench.chip.run(100'000), Unmodelled);
+        EXPECT_EQ(bench.word(target, kThere), 0);
+    }
 }
 
 }  // namespace
