@@ -100,9 +100,8 @@ void RiscvCore::sprint() {
                                                        all_ready_at_, redirected_at_, unpredicted_until_, lsu_, poll_);
     log.keep(local_ram_.data(), local_ram_bytes_);
     code_.keep(log);
-    if (sprint_.covers(cycle_)) {
-        scheduler().postpone(actor_id(), execute<Pace::Sprint>());
-    }
+    // Even a core that is beyond the sprint may have been woken for a cycle within it.
+    scheduler().postpone(actor_id(), sprint_.covers(cycle_) ? execute<Pace::Sprint>() : cycle_);
 }
 
 }  // namespace tilesim

@@ -157,5 +157,24 @@ TEST(Sprint, EndsAsCycleOrderDoes) {
     EXPECT_GE(runs_that_sprinted, 18);
 }
 
+// The tile's next run makes a sprint final, so it must not come while a packet can still arrive within the sprint.
+TEST(Sprint, LeavesNoTurnWithinItToACoreThatWasWokenEarly) {
+    const ChipSpec& spec = blackhole();
+    GridBench bench(spec, {spec.worker});
+    bench.write(spec.worker, 0, assemble("li s0, 0x40000; 1: addi a0, a0, 1; sw a0, 0(s0); j 1b", 0));
+    bench.write(spec.worker, spec.core(Core::Trisc0).default_reset_pc, assemble("1: addi a0, a0, 1; j 1b", 0));
+    bench.write(spec.worker, 0xFFB121B0, {0x46000});
+    TensixTile& tile = bench.chip.tile(spec.worker);
+    Scheduler& scheduler = tile.state.scheduler;
+    scheduler.run_through(200, 100'000);
+    scheduler.wake(ActorId::Trisc0, 201);
+    for (int wait = 0; wait < 256; ++wait) {
+        tile.sprint.note_wait();
+    }
+    tile.sprint.run_if_wanted();
+    ASSERT_GT(tile.sprint.cycles_gained(), 0);
+    EXPECT_GT(scheduler.next_due(), 201 + tile.sprint.cycles_gained());
+}
+
 }  // namespace
 }  // namespace tilesim::test
