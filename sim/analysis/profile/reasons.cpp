@@ -10,12 +10,11 @@ namespace tilesim {
 namespace {
 
 CoreUse use_of_noc_register(uint32_t offset) {
-    constexpr uint32_t kWritesAcknowledged = 0x204, kReadsReceived = 0x208, kWritesSent = 0x228, kPostedSent = 0x22C;
-    switch (offset) {
-        case kReadsReceived: return CoreUse::NocRead;
-        case kWritesAcknowledged:
-        case kWritesSent:
-        case kPostedSent: return CoreUse::NocWrite;
+    switch ((offset - niu::kCountersOffset) / 4) {
+        case niu::kReadsAnswered: return CoreUse::NocRead;
+        case niu::kWritesAcknowledged:
+        case niu::kWritesSentPair:
+        case niu::kWritesSentPair + 1: return CoreUse::NocWrite;
         default: return CoreUse::Noc;
     }
 }
