@@ -332,6 +332,21 @@ TEST_F(Captures, ReplayWithWhatEarlierLaunchesLeftAndOnlyTheDramThatMatters) {
                 AllOf(HasSubstr("state.1-2"), HasSubstr("damaged")));
 }
 
+TEST_F(Captures, KeepBranchPredictionOff) {
+    set("TILESIM_CAPTURE", "3");
+    compile("unpredict", ".option arch, +zicsr\ncsrsi 0x7c0, 2");
+    compile("count", kCount);
+    boot();
+    launch(kFirst, "count", 1000);
+    launch(kFirst, "unpredict");
+    launch(kFirst, "count", 1000);
+    card.reset();
+    const auto cycles = report_of(3)["cycles"].get<uint64_t>();
+    ASSERT_GT(cycles, 2 * report_of(1)["cycles"].get<uint64_t>());
+    const Job job = read_job(folder_of(3) / "job.json", {});
+    EXPECT_EQ(run(PreparedJob(job)).cycles, cycles);
+}
+
 using Resets = Host;
 
 TEST_F(Resets, CoresReleasedByReadingAndWritingTheirRegistersAreOneLaunch) {
