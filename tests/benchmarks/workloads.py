@@ -8,7 +8,7 @@ import numpy as np
 from jobs import TILE, save_job, save_normal
 
 KERNELS = Path(__file__).resolve().parent / "kernels"
-BLOCK = 3  # tiles across a tensor, and in Dst at a time
+BLOCK = 2  # tiles across a tensor, and in Dst at a time
 MEAN_GOAL = 8
 
 
@@ -117,31 +117,31 @@ def reduction(direction: str, pool: str, source: str, result: str) -> TileWork:
 Work = TileWork | IntegerWork
 
 WORKLOADS: list[Work] = [
-    TileWork("Matmul, HiFi4, 16-bit Dst", "matmul", "Float16_b", "Float16_b", goal=15),
-    TileWork("Matmul, HiFi4, 32-bit Dst", "matmul", "Float32", "Float32", goal=15),
-    TileWork("Matmul, LoFi, 16-bit Dst", "matmul", "Bfp8_b", "Float16_b", goal=10, fidelity="LoFi"),
-    TileWork("Matmul, LoFi, 32-bit Dst", "matmul", "Float16_b", "Float32", goal=10, fidelity="LoFi"),
-    TileWork("Copy", "copy", "Float32", "Float32"),
-    TileWork("Add", "add", "Float16", "Float16"),
-    TileWork("Multiply", "multiply", "Float16_b", "Float16_b"),
-    TileWork("Transpose", "transpose", "Float16_b", "Float16_b"),
-    reduction("Row", "sum", "Float16_b", "Float16_b"),
-    reduction("Row", "average", "Float16", "Float16"),
-    reduction("Row", "max", "Bfp8_b", "Float16_b"),
-    reduction("Column", "sum", "Float16", "Float16"),
-    reduction("Column", "average", "Bfp8_b", "Float16_b"),
-    reduction("Column", "max", "Float16_b", "Float16_b"),
-    reduction("Scalar", "sum", "Bfp8_b", "Float16_b"),
-    reduction("Scalar", "average", "Float16_b", "Float16_b"),
-    reduction("Scalar", "max", "Float16_b", "Float16_b"),
-    TileWork("Tilize", "tilize", "Float16", "Float16"),
-    TileWork("Untilize", "untilize", "Float32", "Float32"),
-    TileWork("Block-float pack", "copy", "Float16_b", "Bfp8_b"),
-    TileWork("Block-float unpack", "copy", "Bfp4_b", "Float16_b"),
-    TileWork("SFPU exp", "unary<exp_tile_init,exp_tile>", "Float32", "Float32"),
-    TileWork("SFPU floor", "unary<rounding_op_tile_init,floor_tile>", "Float16_b", "Float16_b"),
-    TileWork("SFPU leaky ReLU", "own<functions::leaky_relu>", "Bfp8_b", "Float16_b"),
-    TileWork("SFPU hardswish", "own<functions::hardswish>", "Float16_b", "Float16_b"),
-    TileWork("SFPU rsqrt", "own<functions::rsqrt>", "Float16_b", "Float32"),
+    TileWork("Matmul, HiFi4, 16-bit Dst", "matmul", "Float16", "Float16", goal=15),
+    TileWork("Matmul, HiFi4, 32-bit Dst", "matmul", "Bfp8_b", "Float32", goal=15),
+    TileWork("Matmul, LoFi, 16-bit Dst", "matmul", "Float16_b", "Bfp8_b", goal=10, fidelity="LoFi"),
+    TileWork("Matmul, LoFi, 32-bit Dst", "matmul", "Float32", "Float32", goal=10, fidelity="LoFi"),
+    TileWork("Copy", "copy", "Float16", "Float16"),
+    TileWork("Add", "add", "Bfp8_b", "Bfp8_b"),
+    TileWork("Multiply", "multiply", "Float32", "Float32"),
+    TileWork("Transpose", "transpose", "Float32", "Float32"),
+    reduction("Row", "sum", "Float16", "Float16"),
+    reduction("Row", "average", "Bfp8_b", "Float16_b"),
+    reduction("Row", "max", "Float16_b", "Float16_b"),
+    reduction("Column", "sum", "Bfp8_b", "Float16_b"),
+    reduction("Column", "average", "Float16_b", "Float16_b"),
+    reduction("Column", "max", "Bfp8_b", "Float16_b"),
+    reduction("Scalar", "sum", "Float16_b", "Float16_b"),
+    reduction("Scalar", "average", "Float16", "Float16"),
+    reduction("Scalar", "max", "Bfp8_b", "Float16_b"),
+    TileWork("Tilize", "tilize", "Float32", "Float32"),
+    TileWork("Untilize", "untilize", "Float16", "Float16"),
+    TileWork("Block-float pack", "copy", "Float16_b", "Bfp4_b"),
+    TileWork("Block-float unpack", "copy", "Bfp2_b", "Float16_b"),
+    TileWork("SFPU exp", "unary<exp_tile_init,exp_tile>", "Float16_b", "Float16_b"),
+    TileWork("SFPU floor", "unary<rounding_op_tile_init,floor_tile>", "Float32", "Float32"),
+    TileWork("SFPU leaky ReLU", "own<functions::leaky_relu>", "Float16_b", "Float16_b"),
+    TileWork("SFPU hardswish", "own<functions::hardswish>", "Bfp8_b", "Float16_b"),
+    TileWork("SFPU rsqrt", "own<functions::rsqrt>", "Float32", "Float32"),
     IntegerWork(),
 ]
