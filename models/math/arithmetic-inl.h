@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    alignas(Cells) int32_t words_[2][kRowStep * kColumns / 2];
+    alignas(kRowStep * sizeof(Row)) int32_t words_[2][kRowStep * kColumns / 2];
 };
 
 struct SrcBFactors {

@@ -63,6 +63,23 @@ protected:
 INSTANTIATE_TEST_SUITE_P(Target, OtherStyles, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& info) { return hwy::TargetName(info.param); });
 
+// Kept difference: lane-sum-rounds-once. The sum is 8 - 2^-10, and Dst's last place is worth 16.
+TEST_P(OtherStyles, ALaneSumJustUnderHalfAUnitAddsNothing) {
+    constexpr uint16_t kOne = 0x3c00;
+    constexpr uint16_t k16384 = 0x7400;
+    a().tag = DataFormat::Float16;
+    fill(a(), 0, 7, fp16_in_src(kOne));
+    fill(a(), 7, 1, fp16_in_src(0x3bc0));  // 31/32
+    fill(b(), 0, 2, fp16_in_src(kOne));
+    put_datum(b().rows[0], 7, fp16_in_src(0x3c20));  // 33/32
+    put_datum(b().rows[1], 7, fp16_in_src(0x3c30));  // 67/64, which takes the sum past the half
+    state.dst.rows[0].fill(fp16_cell(k16384));
+    state.dst.rows[1].fill(fp16_cell(k16384));
+    issue(op::Mvmul{});
+    EXPECT_EQ(state.dst.rows[0][0], fp16_cell(k16384));
+    EXPECT_EQ(state.dst.rows[1][0], fp16_cell(k16384 + 1));
+}
+
 TEST_P(OtherStyles, Fp16ArithmeticMatchesTheReference) {
     a().tag = DataFormat::Float16;
     for (unsigned round = 0; round < 600; ++round) {
