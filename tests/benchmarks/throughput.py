@@ -92,7 +92,7 @@ def measure(options: argparse.Namespace, columns: dict[str, list[Column]], folde
     return results
 
 
-def time_transformer(chip: str, peer: Path, columns: list[Column], rounds: int) -> dict[str, float]:
+def time_transformer(chip: str, peer: Path, columns: list[Column], options: argparse.Namespace) -> dict[str, float]:
     """Seconds by the title of a column, and the peer's."""
     print(f"the {TRANSFORMER.title} on {chip}", file=sys.stderr)
     titles = ["Peer", columns[0].title]
@@ -100,7 +100,8 @@ def time_transformer(chip: str, peer: Path, columns: list[Column], rounds: int) 
     if columns[-1].title == NARROW:
         titles.append(NARROW)
         command += ["--simd", "avx2"]
-    timed = subprocess.run([*command, "--rounds", str(rounds)], stdout=subprocess.PIPE, text=True)
+    command += ["--rounds", str(options.rounds), "--seed", str(options.seed)]
+    timed = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     if timed.returncode != 0:
         sys.exit(f"the {TRANSFORMER.title} failed on {chip}")
     return dict(zip(titles, map(float, timed.stdout.splitlines()[-1].split()), strict=True))
@@ -149,7 +150,7 @@ def benchmark(options: argparse.Namespace, folder: Path) -> None:
         print("Ratios are rounded down. Without AVX-512, a ratio is short if it is under half its goal.")
     for chip, peer in peers.items():
         has_transformer = peer and options.has_transformer
-        transformer = time_transformer(chip, peer, columns[chip], options.rounds) if has_transformer else {}
+        transformer = time_transformer(chip, peer, columns[chip], options) if has_transformer else {}
         print(f"\n### {chip.title()}\n")
         print_ratios(results[chip], columns[chip], transformer) if peer else print_rates(results[chip], columns[chip])
         sys.stdout.flush()

@@ -1,7 +1,9 @@
 """Measures the simulation time of ttnn programs on the whole grid, beside a peer. docs/ttnn.md describes the method."""
 
 import argparse
+import os
 import sys
+import time
 
 from host import Host, same_bits
 
@@ -25,7 +27,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--case", help="print only the times of this case of tests/ttnn: the peer's, then tilesim's")
     parser.add_argument("--simd", metavar="NAME", help="with --case, add tilesim's time under this TILESIM_SIMD")
+    parser.add_argument("--seed", default=str(time.time_ns()), help="for the data; new by default")
     arguments = parser.parse_args()
+    os.environ["CASE_SEED"] = arguments.seed
 
     with Host(arguments.chip) as ours, Host(arguments.chip, "--peer", arguments.peer) as peer:
         if arguments.case:

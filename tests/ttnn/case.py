@@ -1,5 +1,6 @@
 """What a case is: seeded inputs, a ttnn call, the same in torch, and how far apart the two may be."""
 
+import os
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -44,7 +45,8 @@ class Case:
     tolerance: float
 
     def values(self):
-        generator = torch.Generator().manual_seed(zlib.crc32(self.name.encode()))
+        seed = zlib.crc32((self.name + os.environ.get("CASE_SEED", "")).encode())  # the benchmark sets it
+        generator = torch.Generator().manual_seed(seed)
         return [each.draw(generator) for each in self.inputs]
 
     def upload(self, device):

@@ -14,6 +14,8 @@
 
 namespace tilesim {
 
+inline const std::string kCount = "addi a0, a0, 1; 1: addi a0, a0, -1; bnez a0, 1b";
+
 class Host : public Workspace {
 protected:
     static constexpr Coordinate kFirst{1, 2};

@@ -1,7 +1,7 @@
 """What a release has stored opens in every later one.
 
 Never remake a file in stored/. Where a format must change, give it a new version, migrate the old one as it is read,
-and add a file. capture-N is launch 3 of card_test.cpp's Captures test with state files of version N. Its result
+and add a file. capture-N is launch 3 of captures_test.cpp's first test, with state files of version N. Its result
 depends on DRAM, a register, local RAM, a GPR and a stream register, as earlier launches left them.
 """
 
