@@ -1,5 +1,6 @@
 #include <random>
 
+#include "sim/run/run.h"
 #include "tests/sim/card/host.h"
 
 namespace tilesim {
