@@ -45,6 +45,10 @@ struct SyncState {
     static constexpr uint32_t kMailboxBytes = 0x1000;
     static constexpr unsigned kMailboxCores = 4;
 
+    static constexpr bool is_mailbox(uint32_t address) {
+        return address - kMailboxAddress < kMailboxCores * kMailboxBytes;
+    }
+
     struct Semaphore {
         uint32_t value = 0;
         uint32_t maximum = 0;

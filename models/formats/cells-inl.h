@@ -35,8 +35,6 @@ constexpr uint16_t kInfinity = 0x7f80;
 constexpr uint16_t kSmallestNormal = 0x80;
 constexpr uint16_t kMantissa = 0x7f;
 
-constexpr uint16_t kTf32LowBits = 0xe000;
-
 HWY_INLINE Cells all(uint16_t value) { return hn::Set(kCells, value); }
 HWY_INLINE Cells only(Cells cells, uint16_t bits) { return hn::And(cells, all(bits)); }
 

@@ -115,7 +115,7 @@ HWY_INLINE void convert_cells(EarlyConversion conversion, unsigned descale, cons
     using enum EarlyConversion;
     switch (conversion) {
         case None: return truncate_floats(stage, 0xffff);
-        case TruncateToTf32: return truncate_floats(stage, 0xe000);
+        case TruncateToTf32: return truncate_floats(stage, kTf32LowBits);
         case TruncateToBf16: return truncate_floats(stage, 0);
         case MinusZeroToInfinity:
             return change_each(stage, [](Datums cells, size_t) HWY_ATTR {

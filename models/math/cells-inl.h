@@ -163,7 +163,6 @@ HWY_INLINE Halves load(const WideRow* rows, Place at, Broadcast broadcast = {}) 
 constexpr unsigned kDepth = 16;  // rows of SrcA in a product or a pool
 
 constexpr int kSignBit = 0x8000;
-constexpr int kTf32LowBits = 0xe000;
 
 HWY_INLINE Cells signs_of(Halves datums) { return hn::BroadcastSignBit(datums.high); }
 HWY_INLINE Cells exponent_of(Halves datums) { return hn::And(datums.high, all(0xff)); }

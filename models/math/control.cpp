@@ -122,7 +122,7 @@ void execute(const op::Zerosrc& op, const MathContext& math) {
         for (unsigned bank = 0; bank < src.banks.size(); ++bank) {
             if (op.both_banks != 0 || bank == chosen) {
                 const OpenStep step = math_flow::wanted(math) ? math_flow::fill(math, src.which, bank) : nullptr;
-                fill_rows(src.banks[bank].rows, sets_all_bits ? 0xffff : 0, sets_all_bits ? 0xe000 : 0);
+                fill_rows(src.banks[bank].rows, sets_all_bits ? 0xffff : 0, sets_all_bits ? kTf32LowBits : 0);
                 src.wrote(bank, 0, SrcBank::kRows, math.issue.cycle, math.issue);
             }
         }

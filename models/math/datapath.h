@@ -30,9 +30,9 @@ struct Operands {
 
 // Dst += SrcB @ SrcA, over sixteen rows of SrcA.
 void multiply_matrices(const Operands& operands);
-// Dst += SrcA * SrcB, over eight rows like the next.
+// Dst += SrcA * SrcB, over eight rows.
 void multiply_elements(const Operands& operands, Broadcast broadcast);
-// Dst = SrcA + SrcB, or with the old Dst or the negated SrcB.
+// Dst = SrcA + SrcB, over eight rows, or with the old Dst or the negated SrcB.
 void add_elements(const Operands& operands, Broadcast broadcast, bool subtract, bool accumulate);
 // Folds sixteen rows of SrcA, each scaled by the exponent of a SrcB datum, into the first Dst row.
 void fold_maxima(const Operands& operands);

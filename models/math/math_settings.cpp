@@ -25,7 +25,6 @@ std::optional<DataFormat> configured_format(const ConfigReader& config, const Ch
 
 DroppedBits dropped_bits(const ConfigReader& config, const ChipSpec& spec, Src src) {
     constexpr uint16_t kHighExponent = 0xe0;
-    constexpr uint16_t kLowMantissa = 0xe000;
     if (!kMatrixTraits[spec.arch].truncates_sources) {
         return {};
     }
@@ -37,8 +36,8 @@ DroppedBits dropped_bits(const ConfigReader& config, const ChipSpec& spec, Src s
         case Bfp8:
         case Int8: return {.high = kHighExponent};
         case Bfp4:
-        case Bfp2: return {kHighExponent, kLowMantissa};
-        default: return {.low = kLowMantissa};
+        case Bfp2: return {kHighExponent, kTf32LowBits};
+        default: return {.low = kTf32LowBits};
     }
 }
 

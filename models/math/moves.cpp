@@ -139,7 +139,7 @@ WideRow cells_to_src_row(const Row& cells, Style style) {
     if (style == Style::Fp16) {
         for (unsigned column = 0; column < kColumns; ++column) {
             row.high[column] = cells[column] & 0xff1f;
-            row.low[column] = cells[column] << 8 & 0xe000;
+            row.low[column] = cells[column] << 8 & kTf32LowBits;
         }
     }
     return row;
@@ -154,7 +154,7 @@ WideRow to_src_row(const Row& high, const Row& low, Style style, bool low_half) 
         const uint16_t bits = low[column];
         // The low-half form takes the 13 bits that Tf32 drops: as an exponent, and the end of a mantissa.
         row.high[column] = low_half ? (bits & 0xff) | (bits >> 3 & 0x300) : high[column];
-        row.low[column] = (low_half ? bits << 5 : bits) & 0xe000;
+        row.low[column] = (low_half ? bits << 5 : bits) & kTf32LowBits;
     }
     return row;
 }

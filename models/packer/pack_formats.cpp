@@ -79,7 +79,7 @@ void read_relu(const ConfigReader& config, DataFormat in, Widths datums, ReadMod
         relu.limit.fill((threshold | ~(datums.exponent == 5 ? kFp16Exponent : kBf16Exponent)) & 0x7fff);
     } else {
         relu.limit.fill(threshold);
-        relu.compared_low_bits = clamps && in == Float32 ? 0xe000 : 0xffff;  // a clamp sees only Tf32's bits
+        relu.compared_low_bits = clamps && in == Float32 ? kTf32LowBits : 0xffff;
         if (!clamps && in == Float16 && datums.exponent == 5 && threshold % 8 != 0 && !mode.wide && !mode.ten_bits) {
             for (unsigned column = 0; column < kColumns; ++column) {
                 relu.limit[column] -= kPackerTraits[config.arch()].columns_kept_when_equal >> column & 1;

@@ -81,7 +81,7 @@ struct PackJob {
     uint8_t descale = 0;
     bool continues_row = false;  // for compression, whatever its instruction says
 
-    // From convert().
+    // Set as the job is converted.
     Adder adder = Adder::None;
     Output datums;
     Output exponents;

@@ -26,7 +26,7 @@ template <typename Fill>
     fill(state.l1.data() + address);
     state.write_watch.written(address, size, now);
     if (state.events.wants(interest::kOf<L1Packed>)) {
-        state.events.emit(L1Packed{now, issue, address, size});
+        state.events.emit_wanted(L1Packed{now, issue, address, size});
     }
 }
 

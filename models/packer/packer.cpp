@@ -47,7 +47,7 @@ Cycle Packer::cycles_lost_to_noc(const PackJob::TileEnd& end, Cycle now) const {
         writes_at += load.end.latency + lost;
     }
     if (state_.events.wants(interest::kOf<EngineOccupied>)) {
-        state_.events.emit(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
+        state_.events.emit_wanted(EngineOccupied{issue, Engine::Packer, issue.cycle, free_at_});
     }
     if (runs.has_job()) {
         last_write_at_ = std::max(writes_at, last_write_at_);
@@ -113,7 +113,7 @@ Dispatch Packer::present(const Issue& issue) { return takes_runs_ ? present_runs
         wake(job.reads_at);
     }
     if (state_.events.wants(interest::kOf<EngineOccupied>)) {
-        state_.events.emit(EngineOccupied{issue, Engine::Packer, start, free_at_});
+        state_.events.emit_wanted(EngineOccupied{issue, Engine::Packer, start, free_at_});
     }
 
     state_.busy.packer.begin(issue.thread);

@@ -73,7 +73,7 @@ RiscvCore::Outcome RiscvCore::load_from_register(uint32_t address, unsigned byte
 // The model finishes a TTSync load before it goes on, so it looks back at what lay between that and this load.
 void RiscvCore::watch_ttsync(uint32_t address) {
     const uint32_t offset = address - ThreadRegisters::kSyncAddress;
-    if (offset >= ThreadRegisters::kPcBufferBytes && address - SyncState::kMailboxAddress >= 0x4000) {
+    if (offset >= ThreadRegisters::kPcBufferBytes && !SyncState::is_mailbox(address)) {
         return;
     }
     const uint64_t distance = ttsync_load_ ? retired() - ttsync_load_->retired : 0;

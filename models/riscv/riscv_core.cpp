@@ -146,8 +146,10 @@ void RiscvCore::wake_from_poll(Cycle now) {
 void RiscvCore::set_options(uint32_t cfg0) {
     options_ = CoreOptions(cfg0);
     options_.fuses = options_.fuses && is_trisc();
-    unpredicted_until_ = options_.predicts ? redirected_at_ : kNever;
+    apply_prediction_option();
 }
+
+void RiscvCore::apply_prediction_option() { unpredicted_until_ = options_.predicts ? redirected_at_ : kNever; }
 
 RiscvCore::Outcome RiscvCore::stop(Rule rule, const std::string& detail) {
     if (!take_turn()) {

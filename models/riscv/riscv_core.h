@@ -87,6 +87,7 @@ private:
     void wake_from_poll(Cycle now);
     void take_delay();
     void set_options(uint32_t cfg0);
+    void apply_prediction_option();
     Outcome stop(Rule rule, const std::string& detail);
     Outcome stop_at_jump(uint32_t target);
     bool can_fetch(uint32_t pc) const { return (pc < l1_.size() || code_.is_in_ram(pc)) && pc % 4 == 0; }

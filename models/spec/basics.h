@@ -53,4 +53,6 @@ struct WideRow {
     bool operator==(const WideRow&) const = default;
 };
 
+constexpr uint16_t kTf32LowBits = 0xe000;
+
 }  // namespace tilesim

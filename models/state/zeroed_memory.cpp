@@ -32,6 +32,4 @@ ZeroedMemory::ZeroedMemory(size_t size, bool is_sparse) {
 
 ZeroedMemory::~ZeroedMemory() { munmap(data() - kGuardBytes, size() + 2 * kGuardBytes); }
 
-void ZeroedMemory::clear() { madvise(data(), size(), MADV_DONTNEED); }
-
 }  // namespace tilesim

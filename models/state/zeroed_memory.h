@@ -18,7 +18,6 @@ public:
     uint8_t* data() const { return bytes_.data(); }
     size_t size() const { return bytes_.size(); }
     bool holds(uint64_t address, uint64_t bytes) const { return address <= size() && bytes <= size() - address; }
-    void clear();
 
 private:
     std::span<uint8_t> bytes_;

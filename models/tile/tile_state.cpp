@@ -182,8 +182,8 @@ private:
             core.release_reset(pc, now_ + delay);
         }
         keep(core.x_, core.f_, core.options_, core.lsu_.lines_, core.lsu_.next_line_, core.lsu_.cache_requests_);
-        if (restores() && !core.options_.predicts) {
-            core.unpredicted_until_ = kNever;
+        if (restores()) {
+            core.apply_prediction_option();
         }
         keep_map(core.csrs_.plain_);
         keep_bytes(std::as_writable_bytes(core.local_ram()));

@@ -13,7 +13,7 @@ namespace {
 using Face = std::array<WideRow, kFaceRows>;
 
 // The high and the low cell of each UnpackJob::Filler. Minus infinity has all nineteen bits set.
-constexpr uint16_t kFillers[][2] = {{0, 0}, {0xffff, 0xe000}, {15, 0}, {127, 0}, {16, 1 << 13}};
+constexpr uint16_t kFillers[][2] = {{0, 0}, {0xffff, kTf32LowBits}, {15, 0}, {127, 0}, {16, 1 << 13}};
 
 [[gnu::always_inline]] inline EncodedRows input_from(unsigned row, const UnpackJob& job, const TensixState& state) {
     const uint8_t* datums = state.l1.data() + job.datums_address + job.offset_of(row);

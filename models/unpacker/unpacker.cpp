@@ -58,7 +58,7 @@ Unpacker::Unpacker(Src src, TensixState& state, Cycle& both_ports_free_at)
     free_at_tick_ = start_tick + datum_ticks + load.exponent_ticks;
     if (state_.events.wants(interest::kOf<EngineOccupied>)) {
         const Engine engine = src_.which == Src::A ? Engine::Unpacker0 : Engine::Unpacker1;
-        state_.events.emit(EngineOccupied{job.issue, engine, cycle_from(start_tick), cycle_from(free_at_tick_)});
+        state_.events.emit_wanted(EngineOccupied{job.issue, engine, cycle_from(start_tick), cycle_from(free_at_tick_)});
     }
     return cycle_from(free_at_tick_);
 }

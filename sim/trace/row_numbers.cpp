@@ -128,13 +128,6 @@ private:
 
 }  // namespace
 
-NumberTexts::NumberTexts()
-    : texts_(static_cast<Text*>(std::calloc(size_t{1} << (32 - kDroppedBits), sizeof(Text))), std::free) {
-    if (!texts_) {
-        throw std::bad_alloc();
-    }
-}
-
 char* RowNumbers::write(char* next) const {
     if (same_cells(low, kZeroCells)) {
         return write_known_row(next, texts.table(), high, [](unsigned /*column*/) { return 0; });

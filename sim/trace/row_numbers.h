@@ -2,10 +2,9 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 
 #include "models/spec/basics.h"
+#include "models/state/zeroed_memory.h"
 
 namespace tilesim {
 
@@ -18,12 +17,10 @@ public:
     };
     static constexpr unsigned kDroppedBits = 13;  // of the low half
 
-    NumberTexts();
-
-    Text* table() { return texts_.get(); }
+    Text* table() { return reinterpret_cast<Text*>(texts_.data()); }
 
 private:
-    std::unique_ptr<Text, void (*)(void*)> texts_;  // from calloc, so only the pages in use take memory
+    ZeroedMemory texts_{sizeof(Text) << (32 - kDroppedBits)};
 };
 
 // The piece of text that has a row's values as std::to_chars writes them, with commas between them.

@@ -34,7 +34,7 @@ def against(goal: float, ratio: float) -> str:
 
 
 def print_row(row: list[str]) -> None:
-    print(f"| {' | '.join(row)} |")
+    print(f"| {' | '.join(row)} |", flush=True)
 
 
 def print_header(titles: list[str]) -> None:
@@ -55,6 +55,7 @@ def print_ratios(results: dict[Work, Result], columns: list[Column], transformer
     assert first.peer
     print_header(["Work", "Data", "Rate", "Peer", "Goal", *(column.title for column in columns)])
     on_tiles = [work for work in results if isinstance(work, TileWork)]
+    compared = [results[each] for each in on_tiles if not results[each].obstacle()]
     for work, result in results.items():
         if obstacle := result.obstacle():
             print_row([work.title, work.data, "", "", f"{work.goal}x", *[obstacle] * len(columns)])
@@ -62,7 +63,6 @@ def print_ratios(results: dict[Work, Result], columns: list[Column], transformer
             rates = [result.thousands(way, first.span) for way in (first.ours, first.peer)]
             ratios = [against(work.goal * column.share_of_goal, result.ratio(column)) for column in columns]
             print_row([work.title, work.data, *rates, f"{work.goal}x", *ratios])
-        compared = [results[each] for each in on_tiles if not results[each].obstacle()]
         if on_tiles[-1:] == [work] and compared:
             means = [statistics.geometric_mean(each.ratio(column) for each in compared) for column in columns]
             ratios = [against(MEAN_GOAL * each.share_of_goal, mean) for each, mean in zip(columns, means, strict=True)]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from jobs import ROOT, write_example
+from table import print_header, print_row
 from usage import Usage, run_command
 
 TRACE_FILES = {"vcd": "trace.vcd", "json": "trace.jsonl", "perfetto": "perfetto.json", "html": "trace.html"}
@@ -26,16 +27,6 @@ KERNELS = {
 }
 GROWTH = 10
 DIFFERS = 1  # the exit code of tilesim diff
-
-
-def print_row(*cells: str) -> None:
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def print_heading(caption: str, *cells: str) -> None:
-    print(f"{caption}\n")
-    print_row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def best_of(rounds: int, commands: dict[str, Callable[[], Usage]]) -> dict[str, Usage]:
@@ -70,8 +61,8 @@ def runs_of(tilesim: Path, job: Path, overrides: list[str]) -> dict[str, Callabl
 
 
 def print_costs(options: argparse.Namespace, chip: str, folder: Path) -> None:
-    caption = f"{chip}, {options.tiles} tiles, against a plain run: wall time (processor time), and the trace's size"
-    print_heading(caption, "Kernel", *(f"`{trace}`" for trace in TRACE_FILES))
+    print(f"{chip}, {options.tiles} tiles, against a plain run: wall time (processor time), and the trace's size\n")
+    print_header(["Kernel", *(f"`{trace}`" for trace in TRACE_FILES)])
     for title, (example, overrides, share) in KERNELS.items():
         tiles = math.ceil(options.tiles * share)
         job = write_example(example, tiles, chip, folder, np.random.default_rng(options.seed))
@@ -83,7 +74,7 @@ def print_costs(options: argparse.Namespace, chip: str, folder: Path) -> None:
             f"{(folder / trace / file).stat().st_size / 1e6:.0f} MB"
             for trace, file in TRACE_FILES.items()
         ]
-        print_row(title, *cells)
+        print_row([title, *cells])
 
 
 def measure_page(page: Path) -> dict[str, Usage]:
@@ -112,12 +103,12 @@ def print_growth(options: argparse.Namespace, chip: str, folder: Path) -> None:
     tiles = max(options.tiles // GROWTH, 1)
     small = measure_tools(options, tiles, chip, folder)
     large = measure_tools(options, GROWTH * tiles, chip, folder)
-    caption = f"\n{chip}, a matmul: processor time and peak memory"
-    print_heading(caption, "Command", f"{tiles:,} tiles", f"{GROWTH * tiles:,} tiles", "Growth in time")
+    print(f"\n{chip}, a matmul: processor time and peak memory\n")
+    print_header(["Command", f"{tiles:,} tiles", f"{GROWTH * tiles:,} tiles", "Growth in time"])
     for name in small:
         both = (small[name], large[name])
         cells = [f"{usage.processor_seconds * 1e3:,.0f} ms, {usage.peak_megabytes:.0f} MB" for usage in both]
-        print_row(name, *cells, f"{large[name].processor_seconds / small[name].processor_seconds:.1f}x")
+        print_row([name, *cells, f"{large[name].processor_seconds / small[name].processor_seconds:.1f}x"])
 
 
 def print_trace_costs(options: argparse.Namespace, chip: str, folder: Path) -> None:

@@ -50,9 +50,8 @@ CoreUse use_of_polling(uint32_t address) {
     }
     return address - SyncState::kSemaphoreAddress < 32  ? CoreUse::Semaphore
            : address - ThreadRegisters::kThreadIdle < 8 ? CoreUse::TensixSync
-           : address - SyncState::kMailboxAddress < SyncState::kMailboxCores * SyncState::kMailboxBytes
-               ? CoreUse::Mailbox
-               : CoreUse::Register;
+           : SyncState::is_mailbox(address)             ? CoreUse::Mailbox
+                                                        : CoreUse::Register;
 }
 
 CoreUse use_of(const CoreStalled& stall) {

@@ -29,6 +29,9 @@ Inbox::~Inbox() {
     nng_aio_free(receiver_);
 }
 
+// Nothing more is received then, which in the end makes the host wait.
+bool Inbox::is_full() const { return collected_bytes_ >= kMostBytes; }
+
 void Inbox::collect(void* self) {
     Inbox& inbox = *static_cast<Inbox*>(self);
     if (nng_aio_result(inbox.receiver_) != 0) {  // the socket is closing
@@ -40,7 +43,7 @@ void Inbox::collect(void* self) {
     std::unique_lock lock(inbox.mutex_);
     inbox.collected_.push_back(std::move(message));
     inbox.collected_bytes_ += bytes.size() + kBytesOfEnvelope;
-    const bool is_full = inbox.is_full_ = inbox.collected_bytes_ >= kMostBytes;
+    const bool is_full = inbox.is_full();
     const bool is_urgent = inbox.is_urgent_ |= is_full || !can_wait;
     lock.unlock();
     if (is_urgent) {
@@ -57,10 +60,11 @@ std::optional<Inbox::Bytes> Inbox::take(std::chrono::milliseconds patience) {
         taken_ = 0;
         std::unique_lock lock(mutex_);
         ready_.wait_for(lock, patience, [this] { return is_urgent_; });
+        const bool was_full = is_full();
         batch_.swap(collected_);
         collected_bytes_ = 0;
         is_urgent_ = false;
-        if (std::exchange(is_full_, false)) {
+        if (was_full) {
             lock.unlock();
             nng_recv_aio(socket_, receiver_);
         }

@@ -33,6 +33,7 @@ private:
     using Message = std::unique_ptr<nng_msg, Free>;
 
     static void collect(void* self);
+    bool is_full() const;
 
     nng_socket socket_;
     bool (*can_wait_)(Bytes);
@@ -45,7 +46,6 @@ private:
     std::vector<Message> collected_;
     size_t collected_bytes_ = 0;
     bool is_urgent_ = false;
-    bool is_full_ = false;  // nothing more is received, which in the end makes the host wait
 };
 
 }  // namespace tilesim

@@ -20,10 +20,6 @@ constexpr uint32_t kMailboxHasWord = 4;
 
 bool is_awake(const Wait& wait) { return !wait.registers.empty(); }
 
-bool is_mailbox(uint32_t address) {
-    return address - SyncState::kMailboxAddress < SyncState::kMailboxCores * SyncState::kMailboxBytes;
-}
-
 }  // namespace
 
 void LoopWatch::begin(const Launch& launch, Cycle first_search) {
@@ -43,7 +39,7 @@ std::optional<uint32_t> LoopWatch::steady_word(Core core, uint32_t address) {
     if (const uint32_t index = (address - SyncState::kSemaphoreAddress) / 4; index < sync_.semaphores.size()) {
         return sync_.semaphores[index].value;
     }
-    if (is_mailbox(address) && (address & kMailboxHasWord) != 0 && core != Core::Ncrisc) {
+    if (SyncState::is_mailbox(address) && (address & kMailboxHasWord) != 0 && core != Core::Ncrisc) {
         const uint32_t sender = (address - SyncState::kMailboxAddress) / SyncState::kMailboxBytes;
         return sync_.unread[sender][static_cast<unsigned>(core)] != 0;
     }
@@ -111,7 +107,7 @@ bool LoopWatch::is_deadlocked() {
                 return is_store
                            ? address < launch_.chip->l1_bytes && !signals_the_end(address) && !wakes_a_core(address)
                            : address != ThreadRegisters::kSyncAddress &&
-                                 (!is_mailbox(address) || (address & kMailboxHasWord) != 0);
+                                 (!SyncState::is_mailbox(address) || (address & kMailboxHasWord) != 0);
             };
             const std::optional<std::set<uint32_t>> stored = prove_endless(wait, surroundings);
             if (!stored) {
